@@ -1,0 +1,59 @@
+import { builtinModules } from 'node:module';
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const ban = (regex, message) => ({ regex, message });
+const layers = (...names) =>
+  ban(`^\\.\\./(\\.\\./)*(${names.join('|')})(/|$)`, 'Data flows one way; see docs/architecture.md.');
+
+const editor = ban('^vscode($|-languageclient)', 'Only client/ imports vscode.');
+const protocol = ban('^vscode-(languageserver|jsonrpc)', 'Only lsp/ knows the protocol.');
+const disk = ban('^(node:)?fs(/|$)', 'Only workspace/ reads the disk for analysis.');
+const outside = ban(
+  '^(node:)?(https?|http2|net|tls|dgram|dns|child_process|vm)(/|$)',
+  "Seawall opens no connection and never runs the user's code.",
+);
+const node = ban(`^(node:|(${builtinModules.join('|')})$)`, 'This code also runs in a browser.');
+const compiler = ban('^typescript$', 'This layer works on plain data, not on syntax.');
+const core = [editor, protocol, outside];
+
+const boundary = (files, ...patterns) => ({
+  files: [files],
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+export default defineConfig(
+  { ignores: ['dist/', '.cache/', '.vscode-test/', 'test/**/fixtures/'] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    files: ['{server,client,simulation,scripts,bench}/**/*.{ts,tsx}'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  {
+    files: ['test/**'],
+    rules: { '@typescript-eslint/no-non-null-assertion': 'off', '@typescript-eslint/no-explicit-any': 'off' },
+  },
+  boundary('server/src/*.ts', ...core, disk),
+  boundary('server/src/workspace/**', ...core, layers('analysis', 'fixes', 'cascade', 'lsp', 'cli')),
+  boundary(
+    'server/src/catalog/**',
+    ...core,
+    disk,
+    compiler,
+    layers('workspace', 'analysis', 'rules', 'fixes', 'cascade', 'lsp', 'cli'),
+  ),
+  boundary('server/src/analysis/**', ...core, disk, layers('rules', 'fixes', 'cascade', 'lsp', 'cli')),
+  boundary('server/src/rules/**', ...core, disk, compiler, layers('fixes', 'cascade', 'lsp', 'cli')),
+  boundary('server/src/fixes/**', ...core, disk, layers('cascade', 'lsp', 'cli')),
+  boundary('server/src/cascade/**', ...core, disk, compiler, layers('lsp', 'cli')),
+  boundary('server/src/cli/**', ...core),
+  boundary('server/src/lsp/**', editor, outside, disk, layers('cli')),
+  boundary('client/webview/**', editor, protocol, node, compiler),
+  boundary('simulation/**', editor, protocol, node, compiler, layers('server', 'client')),
+  {
+    files: ['simulation/**'],
+    rules: { 'no-restricted-globals': ['error', 'window', 'document', 'process', 'Buffer', 'require'] },
+  },
+);

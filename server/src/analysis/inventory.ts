@@ -1,0 +1,289 @@
+import type { Effect, OperationKind, TimeoutCover } from '../catalog/client-entry';
+import type { FileComments } from './comments';
+
+/** What one file does on the network. Plain data: rules, fixes, hovers and the cascade read nothing else. */
+export interface FileInventory {
+  file: string;
+  /** In source order. */
+  calls: OutboundCall[];
+  /** The breakers, bulkheads, fan-outs, retries and fallbacks that are written in this file. */
+  breakers: Breaker[];
+  bulkheads: Bulkhead[];
+  fanOuts: FanOut[];
+  retries: Retry[];
+  fallbacks: Fallback[];
+  blindSpots: BlindSpot[];
+  comments: FileComments;
+}
+
+/** Offsets into a file's text. */
+export interface Span {
+  file: string;
+  start: number;
+  end: number;
+}
+
+export interface OutboundCall {
+  /** The callee, without the arguments. */
+  at: Span;
+  /** The whole call expression. */
+  expression: Span;
+  /** The id of the catalog entry, and the index of the call form in it. Both describe the library call. */
+  client: string;
+  form: number;
+  /** The expression that made the client, such as `axios.create(…)`. */
+  clientCreation?: Span;
+  /** Set where this calls the user's own wrapper and decides its timeout or dependency. */
+  wrapper?: WrapperUse;
+  /** What this call leaves to its callers, which are listed as calls of their own and reported instead. */
+  leftToCallers: { timeout: boolean; dependency: boolean };
+  dependency: Dependency;
+  /** Upper case, and the URL's path with `*` for what is not constant. */
+  request: { method?: string; path?: string };
+  effect: Effect;
+  operation: OperationKind;
+  timeout: Timeout;
+  /** The client's own attempts, the first included. Retries around the call are among a path's guards. */
+  attempts: { count: number; afterTimeout: boolean; setAt?: Span };
+  /** The longest the call can wait, the client's own attempts included. Absent if endless or unknown. */
+  holdMs?: number;
+  /** Present only if it is on every path. */
+  breaker: Protection<BreakerGuard>;
+  bulkhead: Protection<BulkheadGuard>;
+  /** The shortest path from each entry point; with none known, one path from the outermost caller. */
+  paths: CallPath[];
+  /** The tightest deadline above the call on any path, and how often the call is tried within it. */
+  enclosingDeadline?: { ms: number; at: Span; attempts: number };
+  transaction?: TransactionGuard;
+  fanOut?: FanOutGuard;
+  /** The response is a stream that nothing reads or releases. */
+  unreadBody: boolean;
+}
+
+export interface WrapperUse {
+  name: string;
+  /** The library's own call expression, inside the wrapper. */
+  libraryCall: Span;
+  /** Where a caller hands over a bound: the argument and, within it, the path of the option. */
+  timeoutInput?: { argument: number; option: string[]; takes: 'milliseconds' | 'signal' };
+}
+
+export interface Dependency {
+  name: string;
+  /** `code` is the fallback: named after the expression that holds the address. */
+  namedBy: 'comment' | 'configuration' | 'host' | 'environment' | 'service' | 'code';
+  /** The address comes from data or from callers, so the calls may reach many hosts. */
+  hostVaries: boolean;
+  p50Ms?: number;
+  p99Ms?: number;
+  /** The entry of `services` in seawall.json that answers it. */
+  service?: string;
+}
+
+export type Timeout =
+  | {
+      state: 'present';
+      /** Absent where the value cannot be worked out. */
+      ms?: number;
+      /** Absent for the library's default. */
+      setAt?: Span;
+      covers: TimeoutCover;
+      perAttempt: boolean;
+      /** Where the body is read although the deadline has ended. */
+      untimedBodyAt?: Span;
+    }
+  /** `defaultMs` is a library default that is too long to count. */
+  | { state: 'absent'; defaultMs?: number }
+  | { state: 'ineffective'; flaw: TimeoutFlaw; reason: string; at: Span; ms?: number; defaultMs?: number }
+  /** `at` is the expression that makes the signal. */
+  | { state: 'reused'; at: Span; ms?: number }
+  | { state: 'unknown'; reason: string };
+
+/** With each flaw, what the timeout's `at` points to. */
+export type TimeoutFlaw =
+  /** The property that the client ignores. */
+  | 'ignored-option'
+  /** The property that needs a second option, or a listener, before it aborts anything. */
+  | 'incomplete-option'
+  /** The controller, timeout signal or policy call whose signal does not reach the call. */
+  | 'signal-not-passed'
+  /** The `clearTimeout` that runs before the call has been awaited. */
+  | 'timer-cleared-early'
+  /** The race, or policy call, that frees the caller and leaves the request open. */
+  | 'race';
+
+export type Protection<Found> =
+  | { state: 'present'; guard: Found }
+  /** `note` says why something that is there does not count. */
+  | { state: 'absent'; note?: string }
+  | { state: 'unknown'; reason: string };
+
+export interface CallPath {
+  entry?: EntryPoint;
+  /** From the entry point down; the last is the function that holds the call. */
+  steps: { name: string; at: Span }[];
+  /** Outermost first. */
+  guards: Guard[];
+}
+
+export interface EntryPoint {
+  /** Such as `POST /checkouts`, `queue emails` or `start-up`. */
+  name: string;
+  kind: 'route' | 'health-probe' | 'function' | 'job' | 'schedule' | 'start-up';
+  framework: string;
+  at: Span;
+  method?: string;
+  path?: string;
+  /** A platform's limit on the run, such as Next.js `maxDuration`. */
+  deadline?: { ms: number; at: Span };
+  /** How many jobs a worker takes at once. */
+  concurrency?: { size: number; at: Span };
+}
+
+/** Something around a call. `at` is where it is made. */
+export type Guard =
+  | TimeoutGuard
+  | BreakerGuard
+  | BulkheadGuard
+  | LimiterGuard
+  | RetryGuard
+  | FallbackGuard
+  | TransactionGuard
+  | FanOutGuard;
+
+export interface TimeoutGuard {
+  kind: 'timeout';
+  at: Span;
+  library: string;
+  ms?: number;
+  /** Whether it ends the request by itself, offers a signal that does, or only frees the caller. */
+  ends: 'request' | 'by-signal' | 'wait';
+}
+
+export interface BreakerGuard {
+  kind: 'breaker';
+  at: Span;
+  library: string;
+  settings: BreakerSettings;
+}
+
+/** Library defaults are filled in. What is absent could not be read or does not apply. */
+export interface BreakerSettings {
+  window?: number;
+  windowMs?: number;
+  consecutiveFailures?: number;
+  minimumCalls?: number;
+  /** From 0 to 1, like `jitter`. */
+  threshold?: number;
+  openMs?: number;
+  jitter?: number;
+  probes?: number;
+}
+
+export interface BulkheadGuard {
+  kind: 'bulkhead';
+  at: Span;
+  library: string;
+  limit?: number;
+  queue?: number;
+}
+
+/** A cap whose queue has no bound: it limits a fan-out, but its waiters still hold their slots. */
+export interface LimiterGuard {
+  kind: 'limiter';
+  at: Span;
+  library: string;
+  limit?: number;
+}
+
+export interface RetryGuard {
+  kind: 'retry';
+  at: Span;
+  library: string;
+  /** The first attempt included. Absent where the cap cannot be read. */
+  attempts?: number | 'endless';
+  backoffMs?: number;
+}
+
+export interface FallbackGuard {
+  kind: 'fallback';
+  at: Span;
+  library: string;
+}
+
+export interface TransactionGuard {
+  kind: 'transaction';
+  at: Span;
+  library: string;
+  pool?: { size: number; at: Span };
+}
+
+export interface FanOutGuard {
+  kind: 'fan-out';
+  at: Span;
+  /** Absent for a list of unknown size. */
+  size?: number;
+}
+
+/** `undefined` in a yes-or-no field means that it could not be worked out. */
+export interface Breaker {
+  /** The callee of its construction. */
+  at: Span;
+  expression: Span;
+  library: string;
+  settings: BreakerSettings;
+  /** The function that builds it anew for each request. */
+  rebuiltIn?: Span;
+  dependencies: { name: string; at: Span }[];
+  countsClientErrors: boolean | undefined;
+  ignoresServerErrors: boolean | undefined;
+  observed: boolean | undefined;
+  databaseCall?: { library: string; at: Span };
+}
+
+export interface Bulkhead {
+  at: Span;
+  expression: Span;
+  library: string;
+  rebuiltIn?: Span;
+  dependencies: { name: string; at: Span }[];
+}
+
+export interface FanOut {
+  /** The callee, `Promise.all` or its like. */
+  at: Span;
+  expression: Span;
+  /** The function that runs for each item. */
+  callback: Span;
+  /** Whether the list's size, or a limiter inside the callback, bounds it. */
+  bounded: boolean | undefined;
+  dependencies: { name: string; at: Span }[];
+}
+
+export interface Retry {
+  /** The callee of the retrying or repeated call. */
+  at: Span;
+  library: string;
+  attempts?: number | 'endless';
+  dependencies: { name: string; at: Span }[];
+  /** A retry beneath this one, a client's own included. */
+  inner?: { name: string; attempts?: number; at: Span };
+  /** A breaker beneath it whose rejections it retries. */
+  retriedBreaker?: Span;
+}
+
+export interface Fallback {
+  at: Span;
+  /** The write or payment that it stands in for. */
+  write?: { dependency: string; effect: Effect; at: Span };
+  reportsSuccess: boolean | undefined;
+}
+
+/** An import that could not be followed and may reach the network. */
+export interface BlindSpot {
+  at: Span;
+  module: string;
+  reason: string;
+  /** The members that are called, in the form that `clients` in seawall.json takes. */
+  calls: string[];
+}

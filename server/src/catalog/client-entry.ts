@@ -1,0 +1,137 @@
+/**
+ * What is known about one client library.
+ *
+ * Values are matched by their access path from the import: members joined by dots, with `()` for each call
+ * or `new`. `axios.create({…}).get` is `create().get`, and `new Stripe(key).charges.create` is
+ * `().charges.create`. A default import, a namespace import and `require` all start from the empty path.
+ * Each pattern must match the whole of its part of the path.
+ */
+export interface ClientEntry {
+  id: string;
+  /** As people write it, for messages and docs. */
+  label: string;
+  /** Import names, without `node:`; subpaths match too. `globalThis` stands for the globals. */
+  packages: (string | RegExp)[];
+  /** A semver range. Where no version is known, the first entry for the package is taken. */
+  versions?: string;
+  /** Whether `npm run test:clients` checks the claims against the real package. */
+  evidence: 'ran' | 'read';
+  /** The dependency's name where no address is given. `$1` is the first group of a package pattern. */
+  service?: string;
+  /** Where the address may be among the client's options, such as `baseURL`. */
+  addressOptions?: string[];
+  clients: ClientForm[];
+  /** Calls on a client that give another client with merged options, such as `extend()`. */
+  derivations?: ClientForm[];
+  /** Exported types and classes whose values are clients. */
+  types?: RegExp;
+  /** The first that matches is taken. A call that matches none is local. */
+  calls: CallForm[];
+  /** Members that look remote and are not. Checked before `calls`. */
+  localCalls?: RegExp;
+  /** Every way to bound a call, the one that a fix should prefer first. */
+  bounds: Bound[];
+  decoys?: Decoy[];
+  /** For each attempt. Absent where it waits for ever. */
+  defaultTimeout?: { ms: number; covers: TimeoutCover };
+  retries?: Retries;
+  failure: Failure;
+  /** Options that cap sockets and queue the rest without a bound. */
+  socketLimits?: { on: Place; option: string }[];
+}
+
+export interface ClientForm {
+  /** From the import to the client. The empty path makes the import itself a client. */
+  path: RegExp;
+  /** Which argument of the path's last call holds the client's options. */
+  options?: number;
+  /** Which argument of the path's last call is the address. */
+  address?: number;
+}
+
+export interface CallForm {
+  /** From the client to the callee, such as `charges.create`. The empty path calls the client itself. */
+  path: RegExp;
+  /** Narrows the form to calls whose first argument is an object, or is `new` of a matching class. */
+  firstArgument?: 'object' | RegExp;
+  /** An argument, or an option of the call. */
+  url?: number | string;
+  /** Which argument holds the call's options. Absent where it takes none. */
+  options?: number;
+  /** Optional arguments before the options may be left out, or more ids may push them back. */
+  optionsFloat?: { from: number };
+  /** What a fix writes for a missing argument before the options. The default is `undefined`. */
+  filler?: string;
+  /** `by-method` reads the HTTP method from the callee's name, a route string or the `method` option. */
+  effect: Effect | 'by-method';
+  /** The default is `request`. `stream: true` and `responseType: 'stream'` make any call a stream. */
+  operation?: OperationKind;
+  /** The default is `promise`. Anything else loses behaviour inside an async wrapper. */
+  returns?: 'promise' | 'extended-promise' | 'lazy-builder' | 'observable' | 'handle' | 'iterable';
+  /** The response's stream, which pins a pooled socket until it is read or released. */
+  pinnedBody?: string;
+  /** These replace the entry's own for this form. */
+  bounds?: Bound[];
+  decoys?: Decoy[];
+  retries?: Retries;
+}
+
+export type Effect = 'read' | 'write' | 'payment' | 'unknown';
+export type OperationKind = 'request' | 'upload' | 'download' | 'model' | 'stream' | 'long-poll';
+/** `idle` restarts with each chunk; `headers` leaves the body untimed. */
+export type TimeoutCover = 'total' | 'idle' | 'headers';
+export type Place = 'call' | 'client';
+
+/**
+ * The mechanisms, each written once for detection and once for fixes. An `option` is a dotted path, and it
+ * looks through constructors: `requestHandler.socketTimeout` also finds `new Handler({ socketTimeout })`.
+ */
+export type Bound =
+  | { mechanism: 'signal-option'; on: Place; option: string }
+  | {
+      mechanism: 'number-option';
+      on: Place;
+      option: string;
+      covers: TimeoutCover;
+      /** The default is for each attempt. */
+      spansAttempts?: true;
+      /** A client option that must be `true` before the timeout aborts anything. */
+      needs?: string;
+      /** A call option that switches this one off. */
+      droppedBy?: string;
+    }
+  /** A point in time, as in gRPC. */
+  | { mechanism: 'deadline-option'; option: string }
+  /** A statement of its own: `client.defaults.timeout = ms` or `client.setTimeout(ms)`. */
+  | { mechanism: 'setter'; member: string; style: 'assignment' | 'call'; covers: TimeoutCover }
+  /** A method chained to the call: `.timeout(ms)` or `.abortSignal(signal)`. */
+  | { mechanism: 'chained'; method: string; takes: 'milliseconds' | 'signal' }
+  /** A `timeout` option or `setTimeout` on the request, with a listener that destroys it. */
+  | { mechanism: 'timeout-listener' }
+  /** The user's own transport, such as a custom `fetch`. It makes the timeout unknown; no fix writes it. */
+  | { mechanism: 'transport-option'; on: Place; option: string };
+
+/** An option that only seems to bound a call. */
+export interface Decoy {
+  /** A number is an argument other than the options. */
+  on: Place | number;
+  option: string;
+  /** Completes "`option` …", as in "is ignored by fetch". */
+  because: string;
+}
+
+export interface Retries {
+  /** By default, the first attempt included. */
+  attempts: number;
+  afterTimeout: boolean;
+  readsOnly?: true;
+  /** `retries` leaves the first attempt out of its count. */
+  options: { on: Place; option: string; counts: 'retries' | 'attempts' }[];
+}
+
+export interface Failure {
+  /** How an HTTP error status reaches the caller. */
+  shows: 'throws' | 'resolves' | 'callback';
+  /** Dotted paths to the status, on the error or on the result. */
+  status: string[];
+}

@@ -1,0 +1,39 @@
+import type { ClientEntry } from '../client-entry';
+
+export const axios: ClientEntry = {
+  id: 'axios',
+  label: 'axios',
+  packages: ['axios'],
+  evidence: 'ran',
+  addressOptions: ['baseURL'],
+  clients: [{ path: /(?:)/ }, { path: /Axios\(\)/, options: 0 }],
+  derivations: [{ path: /create\(\)/, options: 0 }],
+  types: /Axios|AxiosInstance|AxiosStatic/,
+  calls: [
+    { path: /get|delete|head|options/, url: 0, options: 1, effect: 'by-method' },
+    {
+      path: /(post|put|patch)(Form)?/,
+      url: 0,
+      options: 2,
+      effect: 'by-method',
+      decoys: [
+        { on: 1, option: 'timeout', because: 'is sent as the body: the options are the third argument' },
+      ],
+    },
+    { path: /request/, url: 'url', options: 0, effect: 'by-method' },
+    { path: /(?:)/, firstArgument: 'object', url: 'url', options: 0, effect: 'by-method' },
+    { path: /(?:)/, url: 0, options: 1, effect: 'by-method' },
+  ],
+  bounds: [
+    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'idle' },
+    { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'idle' },
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+    { mechanism: 'signal-option', on: 'client', option: 'signal' },
+    { mechanism: 'setter', member: 'defaults.timeout', style: 'assignment', covers: 'idle' },
+  ],
+  failure: { shows: 'throws', status: ['response.status'] },
+  socketLimits: [
+    { on: 'client', option: 'httpAgent.maxSockets' },
+    { on: 'client', option: 'httpsAgent.maxSockets' },
+  ],
+};

@@ -1,0 +1,39 @@
+import { Analysis } from './analysis/analysis';
+import type { EntryPoint, FileInventory } from './analysis/inventory';
+import type { Finding } from './rules/finding';
+import { applyRules } from './rules/apply-rules';
+import type { Note, Workspace } from './workspace/workspace';
+
+export interface FileReview {
+  /** In source order, with severities and ignore comments applied. */
+  findings: Finding[];
+  /** Absent for a file that is skipped or whose analysis failed. */
+  inventory?: FileInventory;
+  notes: Note[];
+}
+
+/** The core that the editor and the command line share. It follows the workspace's changes by itself. */
+export class Reviewer {
+  private readonly analysis: Analysis;
+
+  constructor(readonly workspace: Workspace) {
+    this.analysis = new Analysis(workspace);
+  }
+
+  /** Never throws: a failure becomes a note, so that it costs no other file its findings. */
+  review(file: string): FileReview {
+    try {
+      const inventory = this.workspace.role(file) === 'server' ? this.analysis.inventory(file) : undefined;
+      const findings = inventory ? applyRules(inventory, this.workspace.configFor(file).config) : [];
+      return { findings, inventory, notes: [...this.workspace.notesFor(file)] };
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
+      return { findings: [], notes: [{ file, message: `could not be reviewed: ${cause}` }] };
+    }
+  }
+
+  /** The routes, jobs and handlers that are declared in a file. */
+  entryPoints(file: string): EntryPoint[] {
+    return this.workspace.role(file) === 'server' ? this.analysis.entryPoints(file) : [];
+  }
+}

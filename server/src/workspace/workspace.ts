@@ -1,0 +1,92 @@
+import type ts from 'typescript';
+import type { Config } from './config/schema';
+
+/**
+ * The files under one root, as the analysis sees them: unsaved text first, then the disk.
+ * Paths are absolute and use `/`. Text has no byte-order mark, and offsets count UTF-16 units of it.
+ */
+export interface Workspace {
+  readonly root: string;
+  /** Grows whenever an answer given here may have changed. */
+  readonly revision: number;
+
+  /** Every TypeScript and JavaScript file that is not git-ignored or in node_modules, sorted. */
+  sourceFiles(): readonly string[];
+  /** The text of any file, source or not. */
+  text(file: string): string | undefined;
+  /** The same tree, with parent pointers, until the file changes or `releaseSyntax` is called. */
+  syntax(file: string): ts.SourceFile | undefined;
+  /** How many characters of source are held as syntax trees. */
+  readonly parsedCharacters: number;
+  releaseSyntax(): void;
+  /** Judged from the path and the text, without parsing. */
+  role(file: string): FileRole;
+  /** The files of role `server` whose text holds this identifier-like word, sorted. */
+  filesMentioning(word: string): readonly string[];
+  resolve(specifier: string, importer: string): Resolution;
+  /** Starts at 1 for both line and column. */
+  position(file: string, offset: number): Position;
+
+  /** The nearest package.json at or above the file. */
+  packageOf(file: string): PackageInfo | undefined;
+  /** The installed version or, failing that, the lowest declared one. */
+  versionOf(packageName: string, importer: string): string | undefined;
+  /** The nearest seawall.json with its overrides applied, or the defaults. */
+  configFor(file: string): FileConfig;
+  /** What kept the file, or the tsconfig or package.json it needs, from being read in full. */
+  notesFor(file: string): readonly Note[];
+
+  /** Sets a file's unsaved text, or with `undefined` goes back to the disk. */
+  setUnsaved(file: string, text: string | undefined): void;
+  /** Reports files or folders that were created, changed or deleted on disk. */
+  changedOnDisk(paths: readonly string[]): void;
+}
+
+/** Only `server` files get findings. Imports are followed into all but `bundle` and `unreadable` ones. */
+export type FileRole =
+  | 'server'
+  | 'browser'
+  | 'test'
+  | 'example'
+  | 'generated'
+  | 'declaration'
+  | 'excluded'
+  | 'bundle'
+  | 'unreadable';
+
+/** Nothing in node_modules is ever resolved to a file, so answers do not depend on what is installed. */
+export type Resolution =
+  | { kind: 'file'; file: string }
+  /** `name` has no `node:` prefix; `subpath` is empty or like `lib/core`. */
+  | { kind: 'package'; name: string; subpath: string }
+  /** A relative path or an alias that leads to no source file. */
+  | { kind: 'missing' }
+  /** JSON, styles, images and the like. */
+  | { kind: 'asset' };
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface PackageInfo {
+  manifest: string;
+  folder: string;
+  name: string | undefined;
+  isModule: boolean;
+  /** Declared ranges of every kind of dependency. */
+  dependencies: Readonly<Record<string, string>>;
+}
+
+export interface FileConfig {
+  /** The seawall.json that applies, if there is one. */
+  file: string | undefined;
+  /** What the paths in it are relative to. */
+  folder: string;
+  config: Config;
+}
+
+export interface Note {
+  file: string;
+  message: string;
+}
