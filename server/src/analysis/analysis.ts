@@ -1,0 +1,59 @@
+import type ts from 'typescript';
+import type { Workspace } from '../workspace/workspace';
+import { blindSpotsIn } from './blind-spots';
+import { callsInFile } from './calls/calls-in-file';
+import { entryPointsIn } from './entry-points/entry-points-in';
+import { commentsIn } from './file-comments';
+import type { EntryPoint, FileInventory } from './inventory';
+import { Project } from './project';
+import { holdsPolicyFactory } from './values/declared-externals';
+
+/** Syntax trees take about 25 times the space of their text, so this keeps them near 300 MB. */
+const MAX_PARSED_CHARACTERS = 12_000_000;
+
+/** Turns files into inventories, parsing and following only what each one leads to. */
+export class Analysis {
+  private current?: { project: Project; revision: number };
+
+  constructor(private readonly workspace: Workspace) {}
+
+  inventory(file: string): FileInventory | undefined {
+    return this.withSource(file, (project, source) => {
+      const isReviewed = !holdsPolicyFactory(source);
+      return {
+        file,
+        calls: isReviewed ? callsInFile(project, source) : [],
+        breakers: [],
+        bulkheads: [],
+        fanOuts: [],
+        retries: [],
+        fallbacks: [],
+        blindSpots: isReviewed ? blindSpotsIn(project, source) : [],
+        comments: commentsIn(source),
+      };
+    });
+  }
+
+  entryPoints(file: string): EntryPoint[] {
+    return this.withSource(file, entryPointsIn) ?? [];
+  }
+
+  private withSource<Result>(
+    file: string,
+    analyse: (project: Project, source: ts.SourceFile) => Result,
+  ): Result | undefined {
+    const { workspace } = this;
+    if (workspace.parsedCharacters > MAX_PARSED_CHARACTERS) {
+      workspace.releaseSyntax();
+      this.current = undefined;
+    }
+    const { revision } = workspace;
+    const project = this.current?.revision === revision ? this.current.project : new Project(workspace);
+    // A failure may leave half-made answers behind, so the project is kept only after a success.
+    this.current = undefined;
+    const source = workspace.syntax(file);
+    const result = source && analyse(project, source);
+    this.current = { project, revision };
+    return result;
+  }
+}

@@ -1,0 +1,48 @@
+import { isBuiltin } from 'node:module';
+import ts from 'typescript';
+import { isCataloguedModule, packageNameOf } from '../catalog/lookup';
+import { mayReachNetwork } from '../catalog/uncatalogued';
+import { libraryCallsAt } from './calls/library-call';
+import { append } from './collections';
+import { calleesOf } from './graph/resolve';
+import { imposedBy } from './guards/surroundings';
+import type { BlindSpot } from './inventory';
+import type { Project } from './project';
+import { callsWithin } from './syntax/file-index';
+import { isAwaited, spanOf, withWrappers } from './syntax/nodes';
+import { invocationOf, openPlace } from './values/frames';
+import { GLOBALS, ofKind, type External, type Invocation } from './values/value';
+
+const HTTP_VERBS = /(^|\.)(get|post|put|patch|delete|request|fetch)$/;
+
+/** The imports that a file calls and waits for, that could not be followed and may reach the network. */
+export function blindSpotsIn(project: Project, source: ts.SourceFile): BlindSpot[] {
+  const byModule = new Map<string, { call: Invocation; callee: External }[]>();
+  for (const node of callsWithin(source)) {
+    if (!isAwaited(node) && !ts.isReturnStatement(withWrappers(node).parent)) continue;
+    const call = invocationOf(openPlace(project, node));
+    const [callee] = ofKind(calleesOf(call), 'external');
+    if (callee && isBlind(call, callee)) append(byModule, callee.module, { call, callee });
+  }
+  return [...byModule].flatMap(([module, uses]) => {
+    const calls = [
+      ...new Set(
+        uses.map(({ callee }) => callee.path.replaceAll(/\(\)|!/g, '').replace(/^\./, '') || 'default'),
+      ),
+    ];
+    const isMissing = project.workspace.resolve(module, source.fileName).kind !== 'package';
+    const reason = isMissing ? 'the import leads to no source file' : 'the package is not in the catalog';
+    return uses[0] ? [{ at: spanOf(uses[0].call.node.expression), module, reason, calls }] : [];
+  });
+}
+
+function isBlind(call: Invocation, { module, path }: External): boolean {
+  if (module === GLOBALS || isBuiltin(module) || isCataloguedModule(module) || path.includes('<'))
+    return false;
+  if (libraryCallsAt(call).length > 0 || imposedBy(call).guards.length > 0) return false;
+  const isMissing =
+    call.frame.project.workspace.resolve(module, call.node.getSourceFile().fileName).kind === 'missing';
+  if (isMissing) return isAwaited(call.node);
+  const takesUrl = /url|uri|endpoint|https?:/i.test(call.args[0]?.getText().slice(0, 80) ?? '');
+  return mayReachNetwork(packageNameOf(module), path) || (takesUrl && (path === '' || HTTP_VERBS.test(path)));
+}

@@ -1,0 +1,77 @@
+import type ts from 'typescript';
+import { Reader } from '../graph/reader';
+import type { OutboundCall } from '../inventory';
+import type { Project } from '../project';
+import { callsWithin } from '../syntax/file-index';
+import { nameOf, spanOf } from '../syntax/nodes';
+import { invocationOf, openPlace } from '../values/frames';
+import { GLOBALS, type Invocation } from '../values/value';
+import { outermostOpen } from '../wrappers/binding';
+import type { Decider } from '../wrappers/deciders';
+import { delegatingCallsBeneath, delegationOf } from '../wrappers/delegation';
+import { timeoutInputOf } from '../wrappers/timeout-input';
+import { requestAddresses } from './dependency';
+import { describeCall } from './describe-call';
+import { libraryCallsAt } from './library-call';
+
+/** A file's library calls, and its calls of wrappers that leave the timeout or the dependency to it. */
+export function callsInFile(project: Project, source: ts.SourceFile): OutboundCall[] {
+  return callsWithin(source).flatMap((node) => {
+    const site = invocationOf(openPlace(project, node));
+    const call = libraryCallsAt(site).length > 0 ? directCall(site) : wrapperCall(site);
+    return call ?? [];
+  });
+}
+
+function directCall(site: Invocation): OutboundCall | undefined {
+  const call = staysInBrowser(site) ? undefined : describeCall(site, site);
+  if (!call) return undefined;
+  const { timeout, dependency, representative } = delegationOf(site);
+  const leftToCallers = { timeout: timeout.length > 0, dependency: dependency.length > 0 };
+  // A wrapper that no caller bounds is as unbounded as it is for any of them.
+  const shown =
+    (representative && call.timeout.state === 'unknown' && describeCall(site, representative.inner)) || call;
+  const wrapper = nameOf(outermostOpen(site.frame).owner) ?? 'this wrapper';
+  return {
+    ...call,
+    leftToCallers,
+    timeout: leftToCallers.timeout
+      ? { state: 'unknown', reason: `only some callers of ${wrapper} set one` }
+      : shown.timeout,
+    holdMs: leftToCallers.timeout ? undefined : shown.holdMs,
+    dependency: leftToCallers.dependency
+      ? { name: `the hosts of ${wrapper}`, namedBy: 'code', hostVaries: true }
+      : call.dependency,
+  };
+}
+
+/** Node's fetch refuses a relative URL, and `data:` and `blob:` URLs never leave the process. */
+function staysInBrowser(call: Invocation): boolean {
+  return libraryCallsAt(call).every((found) => {
+    const addresses =
+      found.client.value.module === GLOBALS ? requestAddresses(found, new Reader('joined')) : [];
+    return addresses.length > 0 && addresses.every(({ text }) => /^(\.{0,2}\/|data:|blob:)/.test(text));
+  });
+}
+
+function wrapperCall(site: Invocation): OutboundCall | undefined {
+  const isHere = (decider: Decider): boolean => decider.site.node === site.node;
+  const described = [...new Set(delegatingCallsBeneath(site))].flatMap((library) => {
+    const delegation = delegationOf(library);
+    const timing = delegation.timeout.find(isHere);
+    const naming = delegation.dependency.find(isHere);
+    const decider = timing ?? naming;
+    const call = decider && !staysInBrowser(decider.inner) ? describeCall(site, decider.inner) : undefined;
+    if (!decider || !call) return [];
+    const open = outermostOpen(decider.unbound.frame);
+    const wrapper = {
+      name: nameOf(open.owner) ?? site.node.expression.getText(),
+      libraryCall: spanOf(library.node),
+      timeoutInput: timeoutInputOf(decider.unbound, open),
+    };
+    return [{ ...call, wrapper, leftToCallers: { timeout: !timing, dependency: !naming } }];
+  });
+  const isReported = ({ timeout, leftToCallers }: OutboundCall): boolean =>
+    !leftToCallers.timeout && timeout.state === 'absent';
+  return described.find(isReported) ?? described[0];
+}

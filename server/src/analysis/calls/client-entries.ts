@@ -1,0 +1,48 @@
+import satisfies from 'semver/functions/satisfies';
+import type { Bound, ClientEntry } from '../../catalog/client-entry';
+import { clientsOf, packageNameOf } from '../../catalog/lookup';
+import type { DeclaredClient } from '../../workspace/config/schema';
+import { findDeclared } from '../values/declared-externals';
+import type { External, Invocation } from '../values/value';
+
+/** The id of the entries that are made from `clients` in seawall.json. */
+export const DECLARED_CLIENT = 'declared';
+
+/** The entries that may describe a callee: the user's own, or the catalog's for the version in use. */
+export function entriesFor(callee: External, { node, frame: { project } }: Invocation): ClientEntry[] {
+  const file = node.getSourceFile().fileName;
+  const declared = findDeclared(project.workspace.configFor(file).config.clients, callee, project, file);
+  if (declared) return [project.remember(entriesFor, declared, () => entryFrom(declared))];
+
+  const entries = clientsOf(callee.module);
+  if (!entries.some(({ versions }) => versions)) return entries;
+  const version = project.workspace.versionOf(packageNameOf(callee.module), file);
+  const fitting = entries.filter(({ versions }) => !versions || (version && satisfies(version, versions)));
+  return fitting.length > 0 ? fitting : entries;
+}
+
+function entryFrom(declared: DeclaredClient): ClientEntry {
+  const { module, dependency, urlArgument, optionsArgument, timeoutOption, signalOption, defaultTimeoutMs } =
+    declared;
+  const bounds: (Bound | false)[] = [
+    timeoutOption !== undefined && {
+      mechanism: 'number-option',
+      on: 'call',
+      option: timeoutOption,
+      covers: 'total',
+    },
+    signalOption !== undefined && { mechanism: 'signal-option', on: 'call', option: signalOption },
+  ];
+  return {
+    id: DECLARED_CLIENT,
+    label: module,
+    packages: [module],
+    evidence: 'read',
+    service: dependency ?? (urlArgument === undefined ? module : undefined),
+    clients: [{ path: /(?:)/ }],
+    calls: [{ path: /.*/, url: urlArgument, options: optionsArgument, effect: 'unknown' }],
+    bounds: bounds.filter((bound) => bound !== false),
+    defaultTimeout: defaultTimeoutMs === undefined ? undefined : { ms: defaultTimeoutMs, covers: 'total' },
+    failure: { shows: 'throws', status: [] },
+  };
+}

@@ -1,0 +1,156 @@
+import picomatch from 'picomatch';
+import ts from 'typescript';
+import { matchWhole, packageNameOf } from '../../catalog/lookup';
+import type { Config } from '../../workspace/config/schema';
+import { uniqueBy } from '../collections';
+import type { Reader } from '../graph/reader';
+import type { Dependency } from '../inventory';
+import { argumentOf } from '../values/evaluate';
+import { GLOBALS, stringsIn, type Value, type Values } from '../values/value';
+import { addressesOf, configurationKeyOf, environmentNameOf, hostIn, pathIn, type Address } from './address';
+import { withInjectedClients } from './injected-clients';
+import type { LibraryCall } from './library-call';
+import { optionAt, writtenOption } from './options';
+
+const MAX_LABEL_LENGTH = 48;
+
+/** Every dependency that a call may reach, before seawall.json and comments have their say. */
+export function dependenciesOf(calls: LibraryCall[], reader: Reader): Dependency[] {
+  const all = calls.flatMap(withInjectedClients).flatMap((found) => candidatesFor(found, reader));
+  return uniqueBy(all, ({ name }) => name);
+}
+
+export function requestAddresses(found: LibraryCall, reader: Reader): Address[] {
+  const { url } = found.form;
+  if (url === undefined) return [];
+  const given =
+    typeof url === 'number'
+      ? argumentOf(found.call, url)
+      : optionAt(found, 'call', url, reader).flatMap(({ values }) => values);
+  const fromParts = given.some(({ kind }) => kind === 'object') ? addressFromParts(given, reader) : [];
+  return fromParts.length > 0 ? fromParts : addressesOf(given, reader);
+}
+
+/** `{ hostname, port, path }`, as node:http takes it. */
+function addressFromParts(options: Values, reader: Reader): Address[] {
+  const part = (name: string): Values =>
+    reader.option(options, name).flatMap(({ node, values }) => (node ? values : []));
+  const [port] = part('port').flatMap((value) => (value.kind === 'constant' ? [`:${value.value}`] : []));
+  const [path = ''] = stringsIn(part('path'));
+  return addressesOf([...part('hostname'), ...part('host')], reader).map(({ text, hole }) => ({
+    text: `//${text}${port ?? ''}${path}`.replace('//', 'http://'),
+    hole,
+  }));
+}
+
+function baseAddresses(found: LibraryCall, reader: Reader): Address[] {
+  const options = (found.entry.addressOptions ?? []).flatMap((option) =>
+    writtenOption(found, option, reader),
+  );
+  const argument = found.client.creations.findLast(({ address }) => address)?.address ?? [];
+  const values = [...options.flatMap((slot) => slot.values), ...argument];
+  return addressesOf(values, reader).map(({ text, hole }) => ({
+    text: text.includes('://') ? text : `http://${text}`,
+    hole,
+  }));
+}
+
+function candidatesFor(found: LibraryCall, reader: Reader): Dependency[] {
+  const bases = baseAddresses(found, reader);
+  const mayBeAbsolute = bases.length === 0 || stringsOrText(found);
+  const own =
+    mayBeAbsolute && !(found.entry.service && bases.length === 0 && found.form.url === undefined)
+      ? requestAddresses(found, reader)
+      : [];
+  const absolute = own.filter((address) => hostIn(address) ?? (address.hole && bases.length === 0));
+  const addresses = absolute.length > 0 ? absolute : bases;
+  const service = serviceOf(found);
+
+  // A host beside a variable is that variable's default, for development.
+  const variables = addresses.flatMap(({ hole }) => (hole && environmentNameOf(hole)) ?? []);
+  if (variables.length > 0)
+    return variables.slice(0, 1).map((name) => ({ name, namedBy: 'environment', hostVaries: false }));
+  const hosts = addresses.flatMap((address) => hostIn(address) ?? []);
+  if (hosts.length > 0)
+    return hosts.map((name) => ({ name, namedBy: 'host', hostVaries: name.includes('*') }));
+  if (service) return [{ name: service, namedBy: 'service', hostVaries: false }];
+  const holes = addresses.flatMap(({ hole }) => hole ?? []);
+  return holes.length > 0
+    ? holes.map((hole) => namedByCode(hole, found, bases.length > 0))
+    : [namedByCode(undefined, found, true)];
+}
+
+/** With a base URL, only a URL that is written out is worth checking for a host of its own. */
+function stringsOrText({ call, form }: LibraryCall): boolean {
+  return (
+    typeof form.url !== 'number' ||
+    argumentOf(call, form.url).some(({ kind }) => kind === 'constant' || kind === 'text')
+  );
+}
+
+function serviceOf({ entry, client }: LibraryCall): string | undefined {
+  const name = packageNameOf(client.value.module);
+  const group = entry.packages.flatMap((pattern) =>
+    typeof pattern === 'string' ? [] : (matchWhole(pattern, name)?.[1] ?? []),
+  )[0];
+  return entry.service?.replace('$1', group ?? '');
+}
+
+function namedByCode(
+  hole: Value | undefined,
+  { call, client, entry, form }: LibraryCall,
+  isFixed: boolean,
+): Dependency {
+  const key = hole && configurationKeyOf(hole);
+  const argument = typeof form.url === 'number' && !isFixed ? call.args[form.url] : undefined;
+  const receiver = ts.isPropertyAccessExpression(call.node.expression)
+    ? call.node.expression.expression
+    : undefined;
+  const label = [
+    key,
+    hole && labelOf(hole),
+    argument?.getText(),
+    client.value.path === '' ? undefined : receiver?.getText(),
+  ].find((text) => text && text.length <= MAX_LABEL_LENGTH && !/[\r\n]/.test(text));
+  return { name: label ?? `the ${entry.label} target`, namedBy: 'code', hostVaries: !isFixed && !key };
+}
+
+function labelOf(value: Value): string | undefined {
+  if (value.kind === 'unknown') return value.origin?.getText();
+  if (value.kind === 'external')
+    return value.module === GLOBALS || /[(<]/.test(value.path) ? undefined : value.path;
+  if (value.kind !== 'parameter') return undefined;
+  const name = ts.isIdentifier(value.node.name) ? value.node.name.text : '';
+  return [name, value.path].filter(Boolean).join('.');
+}
+
+export function requestPathOf(found: LibraryCall, reader: Reader): string | undefined {
+  const [own] = requestAddresses(found, reader);
+  const [base] = own && hostIn(own) ? [] : baseAddresses(found, reader);
+  const prefix = (base && pathIn(base)?.replace(/\/$/, '')) ?? '';
+  const path = own && (pathIn(own) ?? (base && !own.hole ? `/${own.text}` : undefined));
+  return path && prefix + path;
+}
+
+/** Gives a dependency the name and figures that seawall.json has for it. */
+export function asConfigured(found: Dependency, { dependencies }: Config): Dependency {
+  const hostNames = [found.name, found.name.replace(/:\d+$/, '')];
+  const [name, configured] =
+    Object.entries(dependencies).find(
+      ([key, { hosts = [], env = [], sdks = [] }]) =>
+        key === found.name ||
+        [...env, ...sdks].includes(found.name) ||
+        (found.namedBy !== 'code' &&
+          hosts.some((host) => hostNames.some((each) => picomatch.isMatch(each, host.toLowerCase())))),
+    ) ?? [];
+  if (name === undefined || !configured) return found;
+  const { p50Ms, p99Ms, service } = configured;
+  return {
+    name,
+    namedBy: found.namedBy === 'comment' ? 'comment' : 'configuration',
+    hostVaries: false,
+    p50Ms,
+    p99Ms,
+    service,
+  };
+}

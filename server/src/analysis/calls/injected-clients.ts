@@ -1,0 +1,86 @@
+import ts from 'typescript';
+import { packageNameOf } from '../../catalog/lookup';
+import { callsWithin, identifiersNamed } from '../syntax/file-index';
+import { accessOn, callOf } from '../syntax/nodes';
+import { argumentOf, evaluate } from '../values/evaluate';
+import { invocationOf, openFrame, openPlace } from '../values/frames';
+import { resultOf } from '../values/invoke';
+import { member } from '../values/members';
+import { madeBy, ofKind, UNKNOWN, unionOver, type Values } from '../values/value';
+import { clientsAlong, type Client, type LibraryCall } from './library-call';
+
+/**
+ * A client that is known only by its type is taken to be one of those that the project makes. It stays as it
+ * is if the project makes none.
+ */
+export function withInjectedClients(found: LibraryCall): LibraryCall[] {
+  const { client, entry } = found;
+  if (!client.declaredAt) return [found];
+  const candidates =
+    entry.id === 'nest-http' ? registeredHttpServices(found, client.declaredAt) : clientsMade(found);
+  if (candidates.length === 0) return [found];
+  return candidates.map(({ value, creations }) => ({
+    ...found,
+    client: { value, creations: [...creations, ...client.creations] },
+  }));
+}
+
+function clientsMade({ call, client, entry }: LibraryCall): Client[] {
+  const { project } = call.frame;
+  const name = packageNameOf(client.value.module);
+  return project.remember(clientsMade, `${entry.id} ${name}`, () => {
+    const word = name.match(/[A-Za-z_]\w*/g)?.at(-1) ?? name;
+    const importsIt = new RegExp(`['"]${name.replaceAll('.', '\\.')}['"/]`);
+    return project.sourcesMentioning(word, importsIt).flatMap((source) =>
+      callsWithin(source).flatMap((node) =>
+        ofKind(evaluate(node, openPlace(project, node).frame), 'external')
+          .filter((value) => packageNameOf(value.module) === name && madeBy(value)?.node === node)
+          .flatMap((value) =>
+            clientsAlong(value, entry).filter((each) => each.value === value && !each.declaredAt),
+          ),
+      ),
+    );
+  });
+}
+
+/** Nest gives a class the HttpService of the module that provides it. */
+function registeredHttpServices({ call, client }: LibraryCall, declaredAt: ts.Node): Client[] {
+  const { project } = call.frame;
+  const className = ts.findAncestor(declaredAt, ts.isClassLike)?.name?.text;
+  const modules = project.sourcesMentioning('HttpModule');
+  const own = modules.filter(
+    (source) =>
+      className && identifiersNamed(source, className).some(({ parent }) => !ts.isClassLike(parent)),
+  );
+  const uses = (own.length > 0 ? own : modules)
+    .flatMap((source) => identifiersNamed(source, 'HttpModule'))
+    .map((name) =>
+      ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name,
+    );
+  const bare: Client = { value: client.value, creations: [] };
+  const clients = uses.flatMap((use): Client[] => {
+    const access = accessOn(use);
+    const node = access && callOf(access);
+    if (!node) return isImportedBare(use) ? [bare] : [];
+    const made = invocationOf(openPlace(project, node));
+    const options =
+      access.name.text === 'register' ? argumentOf(made, 0) : factoryResult(argumentOf(made, 0));
+    return [{ value: client.value, creations: [{ made, options }] }];
+  });
+  return clients.length > 0 ? clients : [bare];
+}
+
+function isImportedBare({ parent }: ts.Node): boolean {
+  const property = parent.parent;
+  return (
+    ts.isArrayLiteralExpression(parent) &&
+    ts.isPropertyAssignment(property) &&
+    property.name.getText() === 'imports'
+  );
+}
+
+function factoryResult(options: Values): Values {
+  return unionOver(member(options, 'useFactory'), (factory) =>
+    factory.kind === 'function' ? resultOf(openFrame(factory.node, factory.closure)) : UNKNOWN,
+  );
+}

@@ -1,0 +1,127 @@
+import ts from 'typescript';
+import type { CallForm, ClientEntry } from '../../catalog/client-entry';
+import { isClientType, matches } from '../../catalog/lookup';
+import { calleesOf, resolve } from '../graph/resolve';
+import { calleeName } from '../syntax/nodes';
+import { argumentOf } from '../values/evaluate';
+import {
+  ANY_KEY,
+  madeBy,
+  ofKind,
+  trailOf,
+  type External,
+  type Invocation,
+  type Values,
+} from '../values/value';
+import { entriesFor } from './client-entries';
+
+/** A call of a catalogued client. */
+export interface LibraryCall {
+  call: Invocation;
+  entry: ClientEntry;
+  form: CallForm;
+  client: Client;
+  /** The callee's last member, such as `get`; empty where the client itself is called. */
+  member: string;
+}
+
+export interface Client {
+  value: External;
+  /** The calls that made and derived it, first to last. */
+  creations: Creation[];
+  /** Set where it is known only by this declared type. */
+  declaredAt?: ts.Node;
+}
+
+export interface Creation {
+  made: Invocation;
+  options?: Values;
+  address?: Values;
+}
+
+/** One for each client that the callee may belong to. None for any other call. */
+export function libraryCallsAt(call: Invocation): LibraryCall[] {
+  return call.frame.project.remember(libraryCallsAt, call, () => {
+    if (call.node.expression.kind === ts.SyntaxKind.SuperKeyword) return [];
+    const found = ofKind(calleesOf(call), 'external').flatMap((callee) =>
+      entriesFor(callee, call)
+        .flatMap((entry) => match(call, callee, entry) ?? [])
+        .slice(0, 1),
+    );
+    const traced = found.filter(({ client }) => !client.declaredAt);
+    return traced.length > 0 ? traced : found;
+  });
+}
+
+function match(call: Invocation, callee: External, entry: ClientEntry): LibraryCall | undefined {
+  for (const client of clientsAlong(callee, entry).toReversed()) {
+    const path = between(client.value, callee);
+    if (matches(entry.localCalls, path)) return undefined;
+    const form = formFor(call, entry, path);
+    if (form) return { call, entry, form, client, member: path.split('.').at(-1) ?? '' };
+  }
+  return undefined;
+}
+
+function between(from: External, to: External): string {
+  return to.path.slice(from.path.length).replace(/^\./, '');
+}
+
+/** Each point on the way to a value at which it is a client. */
+export function clientsAlong(value: External, entry: ClientEntry): Client[] {
+  const clients: Client[] = [];
+  for (const step of trailOf(value)) {
+    const form = entry.clients.find(({ path }) => matches(path, step.path));
+    const derived = clients.toReversed().flatMap((parent) => {
+      const derivation = entry.derivations?.find(({ path }) => matches(path, between(parent.value, step)));
+      return derivation
+        ? [{ ...parent, value: step, creations: [...parent.creations, ...creationOf(step, derivation)] }]
+        : [];
+    })[0];
+    if (derived) clients.push(derived);
+    else if (form) clients.push({ value: step, creations: creationOf(step, form) });
+    else if (step.step?.kind === 'typed' && isClientType(entry, step.path.slice(0, -1))) {
+      clients.push({ value: step, creations: [], declaredAt: step.step.place.node });
+    }
+  }
+  return clients;
+}
+
+function creationOf(
+  value: External,
+  { options, address }: { options?: number; address?: number },
+): Creation[] {
+  const made = trailOf(value).map(madeBy).findLast(Boolean);
+  const argument = (index: number | undefined): Values | undefined =>
+    made && index !== undefined ? argumentOf(made, index) : undefined;
+  return made ? [{ made, options: argument(options), address: argument(address) }] : [];
+}
+
+function formFor(call: Invocation, { calls }: ClientEntry, path: string): CallForm | undefined {
+  if (path === ANY_KEY) {
+    // `client[method](url, …)` is taken to end with its options.
+    const byMethod = calls.filter(({ effect, url }) => effect === 'by-method' && url === 0);
+    return byMethod.find(({ options }) => options === call.args.length - 1) ?? byMethod[0];
+  }
+  const candidates = calls.filter(
+    (form) => matches(form.path, path) && !(path === '' && ts.isNewExpression(call.node)),
+  );
+  return candidates.find(({ firstArgument }) => !firstArgument || firstArgumentFits(call, firstArgument));
+}
+
+function firstArgumentFits(call: Invocation, wanted: 'object' | RegExp): boolean {
+  const values = resolve(argumentOf(call, 0));
+  if (wanted !== 'object') return values.some((value) => matches(wanted, madeByName(value)));
+  if (values.some(({ kind }) => kind === 'object' || kind === 'merged')) return true;
+  const isText = values.some(({ kind }) => kind === 'text' || kind === 'constant');
+  return (
+    !isText && call.args.length === 1 && !/url|uri|endpoint|path|href/i.test(call.args[0]?.getText() ?? '')
+  );
+}
+
+/** The class that made a value, as its package exports it. */
+function madeByName(value: Values[number]): string {
+  const made = madeBy(value);
+  if (!made || value.kind !== 'external') return '';
+  return value.parent?.step?.kind === 'member' ? value.parent.step.name : (calleeName(made.node) ?? '');
+}

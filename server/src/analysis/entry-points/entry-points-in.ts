@@ -1,0 +1,25 @@
+import ts from 'typescript';
+import type { EntryPoint } from '../inventory';
+import type { Project } from '../project';
+import { callsWithin } from '../syntax/file-index';
+import { exportsOf } from '../syntax/module-exports';
+import { invocationOf, moduleFrame, openPlace } from '../values/frames';
+import { decoratedEntry } from './decorated';
+import { exportedEntry } from './exported';
+import { registeredBy } from './registrations';
+
+/** The routes, jobs and handlers that a file declares. Middleware, which has no method, is left out. */
+export function entryPointsIn(project: Project, source: ts.SourceFile): EntryPoint[] {
+  const frame = moduleFrame(project, source);
+  const registered = callsWithin(source)
+    .flatMap((call) => registeredBy(invocationOf(openPlace(project, call))) ?? [])
+    .filter(({ kind, method, framework }) => kind !== 'route' || method || framework === 'trpc');
+  const decorated = source.statements
+    .filter(ts.isClassDeclaration)
+    .flatMap(({ members }) => members.filter(ts.isMethodDeclaration))
+    .flatMap((method) => decoratedEntry(method, frame) ?? []);
+  const exported = [...exportsOf(source).named].flatMap(
+    ([name, [node]]) => (node && exportedEntry(project, name, node)) ?? [],
+  );
+  return [...registered, ...decorated, ...exported].sort((first, second) => first.at.start - second.at.start);
+}

@@ -1,0 +1,45 @@
+import { relative } from 'node:path/posix';
+import ts from 'typescript';
+import { FRAMEWORKS } from '../../catalog/frameworks';
+import { matches, matchWhole } from '../../catalog/lookup';
+import type { EntryPoint } from '../inventory';
+import type { Project } from '../project';
+import { exportsOf } from '../syntax/module-exports';
+import { keyOf, spanOf } from '../syntax/nodes';
+import { member } from '../values/members';
+import { moduleValue } from '../values/modules';
+import { numberIn } from '../values/value';
+import { entryPoint, httpMethodOf, joinRoute } from './entry-point';
+
+/** The entry point that an export is by a framework's convention. */
+export function exportedEntry(project: Project, name: string, node: ts.Node): EntryPoint | undefined {
+  const source = node.getSourceFile();
+  const file = `/${relative(project.workspace.root, source.fileName)}`;
+  for (const { id: framework, exports = [] } of FRAMEWORKS) {
+    for (const { kind, directive, deadlineExport, ...convention } of exports) {
+      const match = matches(convention.name, name) && matchWhole(convention.file, file);
+      if (!match || (directive && !startsWithDirective(source, directive))) continue;
+      // Folders in parentheses group routes without being part of their path.
+      const path = match[1] === undefined ? undefined : joinRoute(match[1].replaceAll(/\([^/]*\)/g, ''));
+      const at = spanOf(ts.getNameOfDeclaration(node as ts.Declaration) ?? node);
+      const deadline = deadlineExport ? deadlineIn(project, source, deadlineExport) : undefined;
+      return entryPoint(
+        { kind, framework, at, method: httpMethodOf(name), path, deadline },
+        `${name} in ${file.slice(1)}`,
+      );
+    }
+  }
+  return undefined;
+}
+
+function startsWithDirective({ statements: [first] }: ts.SourceFile, directive: string): boolean {
+  return first !== undefined && ts.isExpressionStatement(first) && keyOf(first.expression) === directive;
+}
+
+function deadlineIn(project: Project, source: ts.SourceFile, name: string): EntryPoint['deadline'] {
+  const module = moduleValue(project, source);
+  const { named } = exportsOf(source);
+  const [node] = named.get(name) ?? named.get('config') ?? [];
+  const seconds = node && numberIn([...member(module, name), ...member(member(module, 'config'), name)]);
+  return node && seconds !== undefined ? { ms: seconds * 1000, at: spanOf(node) } : undefined;
+}

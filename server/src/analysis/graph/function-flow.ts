@@ -1,0 +1,190 @@
+import ts from 'typescript';
+import { getOrCreate } from '../collections';
+import { firedThrough } from '../guards/policies';
+import { callsOf } from '../syntax/file-index';
+import { isExportsObject } from '../syntax/module-exports';
+import {
+  accessOn,
+  callOf,
+  callTaking,
+  isAssignment,
+  isAwaited,
+  isFunction,
+  keyOf,
+  ownerOf,
+  withWrappers,
+  type CallNode,
+} from '../syntax/nodes';
+import { declarationOf, referencesTo } from '../syntax/scopes';
+import { classValueOf, constructorOf } from '../values/classes';
+import { evaluate } from '../values/evaluate';
+import { enter, invocationOf, placeOf, type Frame } from '../values/frames';
+import { parametersOf } from '../values/parameters';
+import { GLOBALS, ofKind, type ClassValue, type Invocation, type Place, type Values } from '../values/value';
+import { namesOfDefaultExport, referencesByName, type Resolver } from './references';
+
+/** Where a function ends up. */
+export type Use =
+  | { kind: 'called'; call: Invocation }
+  /** Given to code that cannot be seen into, as an argument or inside one. */
+  | { kind: 'handed'; call: Invocation }
+  | { kind: 'exported'; name: string; node: ts.Node };
+
+const MAX_PLACES = 5000;
+
+/** Follows one function through the variables, properties, arguments and results that hold it. */
+export class FunctionFlow {
+  private readonly seen = new Map<ts.Node, Set<Frame>>();
+
+  constructor(private readonly resolver: Resolver) {}
+
+  usesOf({ owner, closure }: Frame): Use[] {
+    if (!closure || !isFunction(owner)) return [];
+    const place = { node: owner, frame: closure };
+    const values: Values = [{ kind: 'function', node: owner, closure }];
+    if (ts.isConstructorDeclaration(owner)) return this.usesOfClass(classValueOf(owner.parent, closure));
+    if (ts.isFunctionDeclaration(owner)) return this.followDeclaration(owner, closure, values);
+    if (ts.isFunctionExpression(owner) || ts.isArrowFunction(owner)) return this.follow(place);
+    return this.followProperty(place, keyOf(owner.name), values);
+  }
+
+  usesOfClass(value: ClassValue): Use[] {
+    const { node, closure: frame } = value;
+    return ts.isClassExpression(node)
+      ? this.follow({ node, frame })
+      : this.followDeclaration(node, frame, [value]);
+  }
+
+  private follow(place: Place): Use[] {
+    const frames = getOrCreate(this.seen, place.node, () => new Set());
+    if (frames.has(place.frame) || frames.size > 8 || this.seen.size > MAX_PLACES) return [];
+    frames.add(place.frame);
+
+    const { frame } = place;
+    const node = withWrappers(place.node);
+    const { parent } = node;
+    const values = (): Values => evaluate(place.node as ts.Expression, frame);
+    const call = callOf(node);
+    if (call) return [{ kind: 'called', call: invocationOf({ node: call, frame }) }];
+    const taking = callTaking(node);
+    if (taking) return this.followArgument(invocationOf({ node: taking.call, frame }), taking.index);
+    const access = accessOn(node);
+    if (access) return this.followAccess(access, frame, values);
+
+    if (ts.isVariableDeclaration(parent) || ts.isParameter(parent))
+      return this.followDeclaration(parent, frame, values());
+    if (
+      ts.isPropertyAssignment(parent) ||
+      ts.isShorthandPropertyAssignment(parent) ||
+      ts.isPropertyDeclaration(parent)
+    ) {
+      return this.followProperty({ node: parent, frame }, keyOf(parent.name), values());
+    }
+    if (isAssignment(parent))
+      return parent.right === node ? this.followAssignment(parent, frame, values()) : [];
+    if (ts.isExportAssignment(parent)) return this.followExport('default', parent, frame, values());
+    if (ts.isExportSpecifier(parent)) return this.followExport(parent.name.text, parent, frame, values());
+    if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) return this.followResult(frame);
+    if (ts.isExpressionWithTypeArguments(parent) && ts.isClassLike(parent.parent.parent)) {
+      return this.followSubclass(parent.parent.parent, frame);
+    }
+    const passesOn =
+      ts.isArrayLiteralExpression(parent) ||
+      (ts.isConditionalExpression(parent) && parent.condition !== node) ||
+      (ts.isBinaryExpression(parent) && CHOICES.has(parent.operatorToken.kind));
+    return passesOn ? this.follow({ node: parent, frame }) : [];
+  }
+
+  private followAll(nodes: readonly ts.Node[], from: Frame): Use[] {
+    return nodes.flatMap((node) => this.follow(placeOf(node, from)));
+  }
+
+  private followNamed(name: string | undefined, from: Frame, values: Values): Use[] {
+    return name === undefined
+      ? []
+      : this.followAll(referencesByName(from.project, name, values, this.resolver), from);
+  }
+
+  private followAccess(access: ts.PropertyAccessExpression, frame: Frame, values: () => Values): Use[] {
+    const node = callOf(access);
+    const name = access.name.text;
+    if (!node) return [];
+    if (name === 'bind') return this.follow({ node, frame });
+    if (name === 'call' || name === 'apply')
+      return [{ kind: 'called', call: invocationOf({ node, frame }, 1) }];
+    const fires = ofKind(this.resolver(values()), 'external').some((policy) => firedThrough(policy) === name);
+    return fires ? [{ kind: 'called', call: invocationOf({ node, frame }) }] : [];
+  }
+
+  private followArgument(call: Invocation, index: number): Use[] {
+    const callees = this.resolver(evaluate(call.node.expression, call.frame));
+    const inside = ofKind(callees, 'function').flatMap((callee) => {
+      const parameter = parametersOf(callee.node)[index];
+      const frame = parameter && enter(callee, call);
+      return frame ? this.followAll(referencesTo(parameter), frame) : [];
+    });
+    if (inside.some(({ kind }) => kind !== 'exported')) return inside;
+    const onward = mayReturnWrapper(call.node, callees) ? this.follow(call) : [];
+    return onward.some(({ kind }) => kind !== 'exported') ? onward : [...onward, { kind: 'handed', call }];
+  }
+
+  private followDeclaration(declaration: ts.NamedDeclaration, frame: Frame, values: Values): Use[] {
+    const flags = ts.getCombinedModifierFlags(declaration);
+    const name = flags & ts.ModifierFlags.Default ? 'default' : keyOf(declaration.name);
+    const local = this.followAll(referencesTo(declaration), frame);
+    const isExported = name !== undefined && flags & ts.ModifierFlags.Export;
+    return isExported ? [...local, ...this.followExport(name, declaration, frame, values)] : local;
+  }
+
+  private followExport(name: string, node: ts.Node, frame: Frame, values: Values): Use[] {
+    const names =
+      name === 'default' ? namesOfDefaultExport(frame.project, node.getSourceFile().fileName) : [name];
+    return [
+      { kind: 'exported', name, node },
+      ...names.flatMap((each) => this.followNamed(each, frame, values)),
+    ];
+  }
+
+  private followProperty({ node, frame }: Place, name: string | undefined, values: Values): Use[] {
+    const named = this.followNamed(name, frame, values);
+    const taking = ts.isObjectLiteralExpression(node.parent) ? callTaking(node.parent) : undefined;
+    if (named.length > 0 || !taking) return named;
+    return [{ kind: 'handed', call: invocationOf(placeOf(taking.call, frame)) }];
+  }
+
+  private followAssignment({ left }: ts.BinaryExpression, frame: Frame, values: Values): Use[] {
+    if (isExportsObject(left)) return this.followExport('default', left, frame, values);
+    if (ts.isPropertyAccessExpression(left)) {
+      const name = left.name.text;
+      return isExportsObject(left.expression)
+        ? this.followExport(name, left, frame, values)
+        : this.followNamed(name, frame, values);
+    }
+    const declaration = ts.isIdentifier(left) ? declarationOf(left) : undefined;
+    return declaration ? this.followDeclaration(declaration, frame, values) : [];
+  }
+
+  private followResult(frame: Frame): Use[] {
+    if (frame.call) return this.follow(frame.call);
+    return this.usesOf(frame).flatMap((use) => (use.kind === 'called' ? this.follow(use.call) : []));
+  }
+
+  private followSubclass(node: ts.ClassLikeDeclaration, frame: Frame): Use[] {
+    const constructor = constructorOf(node);
+    if (!constructor) return this.usesOfClass(classValueOf(node, frame));
+    return callsOf(constructor)
+      .filter(({ expression }) => expression.kind === ts.SyntaxKind.SuperKeyword)
+      .map((call) => ({ kind: 'called', call: invocationOf(placeOf(call, frame)) }));
+  }
+}
+
+const CHOICES = new Set([ts.SyntaxKind.BarBarToken, ts.SyntaxKind.QuestionQuestionToken]);
+
+/** Whether a library call that takes a function may give one back, as middleware and memoizers do. */
+function mayReturnWrapper(call: CallNode, callees: Values): boolean {
+  const libraries = ofKind(callees, 'external').filter(({ module }) => module !== GLOBALS);
+  if (libraries.length === 0 || isAwaited(call)) return false;
+  const isBuiltOnce = !isFunction(ownerOf(call)) || ts.isConstructorDeclaration(ownerOf(call));
+  const isPlainFunction = libraries.some(({ path }) => !/[(!]/.test(path) || path.endsWith('.wrap'));
+  return isPlainFunction && (isBuiltOnce || ts.isNewExpression(call));
+}

@@ -1,0 +1,56 @@
+import ts from 'typescript';
+import { asDeclared } from '../values/declared-types';
+import { argumentOf } from '../values/evaluate';
+import { MISSING, slots, type Slot } from '../values/members';
+import { madeBy, numberIn, ofKind, type Parameter, type Value, type Values } from '../values/value';
+import { isCallbackParameter, resolve } from './resolve';
+
+/** Reads values and options, either across all callers or noting which parameters the answer rests on. */
+export class Reader {
+  readonly open = new Set<Parameter>();
+
+  constructor(private readonly callers: 'joined' | 'apart') {}
+
+  read(values: Values): Values {
+    const read = this.callers === 'joined' ? resolve(values) : resolve(values, isCallbackParameter);
+    ofKind(read, 'parameter').forEach((parameter) => this.open.add(parameter));
+    return read;
+  }
+
+  /** A dotted path of options. The slots' values are read too. */
+  option(values: Values, path: string): Slot[] {
+    const inside = (found: Slot[], name: string): Slot[] =>
+      found.flatMap((slot) =>
+        slot.isMissing ? [slot] : slot.values.flatMap((value) => this.slots(value, name)),
+      );
+    return path.split('.').reduce(inside, [{ values }]);
+  }
+
+  private slots(container: Value, name: string, depth = 0): Slot[] {
+    const made = madeBy(container);
+    if (made && ts.isNewExpression(made.node)) {
+      if (/^\d$/.test(name)) return [{ node: made.node, values: this.read(argumentOf(made, Number(name))) }];
+      return argumentOf(made, 0).flatMap((options) => this.slots(options, name, depth));
+    }
+    if (['constant', 'text', 'function', 'array'].includes(container.kind)) return MISSING;
+    return slots([container], name).flatMap((slot) => {
+      if (slot.node) return [{ ...slot, values: this.read(slot.values) }];
+      return slot.isMissing ? [slot] : slot.values.flatMap((value) => this.unseen(value, name, depth));
+    });
+  }
+
+  /** A property of something opaque. If that is a parameter, its callers or its type may tell more. */
+  private unseen(value: Value, name: string, depth: number): Slot[] {
+    if (value.kind !== 'parameter' || !value.parent || depth > 6) return [{ values: [value] }];
+    const { parent } = value;
+    if (slots(asDeclared([parent]), name).every((slot) => slot.isMissing)) return MISSING;
+    return this.read([parent]).flatMap((given) =>
+      given === parent ? [{ values: [value] }] : this.slots(given, name, depth + 1),
+    );
+  }
+}
+
+/** The number in an expression's values, whoever passes it. */
+export function numberFrom(values: Values): number | undefined {
+  return numberIn(resolve(values));
+}

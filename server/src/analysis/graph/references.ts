@@ -1,0 +1,115 @@
+import { basename, dirname } from 'node:path/posix';
+import ts from 'typescript';
+import { append } from '../collections';
+import type { Project } from '../project';
+import { accessesNamed, identifiersNamed } from '../syntax/file-index';
+import { assignmentTo, keyOf } from '../syntax/nodes';
+import { isReference, referencesTo, scopeOf } from '../syntax/scopes';
+import { evaluate } from '../values/evaluate';
+import { openPlace } from '../values/frames';
+import { madeBy, type Place, type Value, type Values } from '../values/value';
+
+/** How far to go in working out what a parameter holds. */
+export type Resolver = (values: Values) => Values;
+
+/** The node that makes a value, which is the same in every frame. */
+export function originOf(value: Value): ts.Node | undefined {
+  if (value.kind === 'function' || value.kind === 'class' || value.kind === 'object') return value.node;
+  return value.kind === 'instance' ? value.made?.node : madeBy(value)?.node;
+}
+
+/** Every `something.name` in the project, for finding what is done to a value wherever it goes. */
+export function accessesInProject(
+  project: Project,
+  name: string,
+  pattern?: RegExp,
+): Place<ts.PropertyAccessExpression>[] {
+  return project
+    .sourcesMentioning(name, pattern)
+    .flatMap((source) => accessesNamed(source, name).map((node) => openPlace(project, node)));
+}
+
+/** The expressions in the project that go by a name, or an alias of it, and stand for one of the values. */
+export function referencesByName(
+  project: Project,
+  name: string,
+  values: Values,
+  resolver: Resolver,
+): ts.Expression[] {
+  const names = new Set([name]);
+  const origins = values.map(originOf);
+  const found = new Set<ts.Expression>();
+  for (const each of names) {
+    const { byOrigin, aliases } = mentionsOf(project, each, resolver);
+    origins.forEach((origin) => origin && byOrigin.get(origin)?.forEach((node) => found.add(node)));
+    // An alias of an alias is rare, and following every one would reach most of the project.
+    if (each === name) aliases.forEach((alias) => names.add(alias));
+  }
+  return [...found];
+}
+
+interface Mentions {
+  byOrigin: Map<ts.Node, ts.Expression[]>;
+  /** The names that it is re-exported under. */
+  aliases: Set<string>;
+}
+
+function mentionsOf(project: Project, name: string, resolver: Resolver): Mentions {
+  const table = project.remember(mentionsOf, resolver, () => new Map<string, Mentions>());
+  const known = table.get(name);
+  if (known) return known;
+  const mentions: Mentions = { byOrigin: new Map(), aliases: new Set() };
+  for (const source of project.sourcesMentioning(name)) {
+    for (const identifier of identifiersNamed(source, name)) {
+      const { parent } = identifier;
+      if (ts.isExportSpecifier(parent) && parent.propertyName === identifier)
+        mentions.aliases.add(parent.name.text);
+      for (const node of expressionsNamedBy(identifier)) {
+        const origins = new Set(resolver(evaluate(node, openPlace(project, node).frame)).map(originOf));
+        origins.forEach((origin) => origin && append(mentions.byOrigin, origin, node));
+      }
+    }
+  }
+  table.set(name, mentions);
+  return mentions;
+}
+
+function expressionsNamedBy(identifier: ts.MemberName): readonly ts.Expression[] {
+  const { parent } = identifier;
+  if (ts.isPropertyAccessExpression(parent) && parent.name === identifier)
+    return assignmentTo(parent) ? [] : [parent];
+  const isRenamed =
+    (ts.isImportSpecifier(parent) || ts.isBindingElement(parent)) && parent.propertyName === identifier;
+  if (isRenamed) return referencesTo(parent);
+  return ts.isIdentifier(identifier) && isReference(identifier) ? [identifier] : [];
+}
+
+/** The names that other files give to a file's default export, or to its whole `module.exports`. */
+export function namesOfDefaultExport(project: Project, file: string): string[] {
+  const stem = basename(file).replace(/\.\w+$/, '');
+  const words = stem === 'index' ? [stem, basename(dirname(file))] : [stem];
+  const sources = words.flatMap((text) => {
+    const word = text.match(/[A-Za-z_]\w*/g)?.at(-1);
+    return word ? project.sourcesMentioning(word, new RegExp(`${word}(/index)?(\\.\\w+)?['"]`)) : [];
+  });
+  const names = sources.flatMap((source) => {
+    const reexports = identifiersNamed(source, 'default').map(({ parent }) => parent);
+    return [...scopeOf(source).values.values(), ...reexports].flatMap((declaration) => {
+      const specifier = defaultImportSpecifier(declaration);
+      const resolution =
+        specifier === undefined ? undefined : project.workspace.resolve(specifier, source.fileName);
+      const isImporter = resolution?.kind === 'file' && resolution.file === file;
+      return (isImporter && keyOf(ts.getNameOfDeclaration(declaration as ts.Declaration))) || [];
+    });
+  });
+  return [...new Set(names)];
+}
+
+function defaultImportSpecifier(node: ts.Node): string | undefined {
+  if (ts.isImportClause(node)) return keyOf(node.parent.moduleSpecifier);
+  if (ts.isExportSpecifier(node)) return keyOf(node.parent.parent.moduleSpecifier);
+  const call = ts.isVariableDeclaration(node) ? node.initializer : undefined;
+  return call && ts.isCallExpression(call) && keyOf(call.expression) === 'require'
+    ? keyOf(call.arguments[0])
+    : undefined;
+}

@@ -1,0 +1,103 @@
+import ts from 'typescript';
+import { isCataloguedType } from '../../catalog/lookup';
+import { getOrCreate } from '../collections';
+import { calleeName, callTaking, receiverOf } from '../syntax/nodes';
+import { asDeclared, valuesOfType } from '../values/declared-types';
+import { evaluate } from '../values/evaluate';
+import type { Frame } from '../values/frames';
+import { replay } from '../values/invoke';
+import { elementsOf } from '../values/members';
+import { argumentFor, positionOf } from '../values/parameters';
+import {
+  extend,
+  GLOBALS,
+  ofKind,
+  UNKNOWN,
+  union,
+  unionOver,
+  type Invocation,
+  type Parameter,
+  type Value,
+  type Values,
+} from '../values/value';
+import { FunctionFlow, type Use } from './function-flow';
+
+/** How many callers up a value is looked for. */
+const MAX_HOPS = 5;
+const ITERATES = /^(map|flatMap|forEach|filter|find|some|every)$/;
+
+/** Replaces each parameter by what its callers pass. One that has no known caller stays as it is. */
+export function resolve(values: Values, isWanted: (parameter: Parameter) => boolean = always): Values {
+  return resolveWithin(values, isWanted, MAX_HOPS);
+}
+
+function always(): boolean {
+  return true;
+}
+
+function resolveWithin(values: Values, isWanted: (parameter: Parameter) => boolean, hops: number): Values {
+  if (hops === 0 || !values.some(({ kind }) => kind === 'parameter')) return values;
+  return unionOver(values, (value) => {
+    if (value.kind !== 'parameter' || !isWanted(value)) return [value];
+    const { project } = value.frame;
+    const byHops = project.remember(isWanted, value, () => new Map<number, Values>());
+    return getOrCreate(byHops, hops, () => {
+      const given = givenTo(value);
+      return given.length > 0 ? resolveWithin(replay(given, value), isWanted, hops - 1) : [value];
+    });
+  });
+}
+
+/** A callback's arguments come from the call that it is written in, not from a caller's choice. */
+export function isCallbackParameter({ node }: Parameter): boolean {
+  return callTaking(node.parent) !== undefined;
+}
+
+/** For callees. It looks for callers only where the declared type leaves room for something of interest. */
+export function resolveCallees(values: Values): Values {
+  if (!values.some(({ kind }) => kind === 'parameter')) return values;
+  const declared = asDeclared(values).filter(({ kind }) => kind !== 'parameter');
+  return union(declared, asDeclared(resolve(values, mayHoldCallee)));
+}
+
+function mayHoldCallee(parameter: Parameter): boolean {
+  const { type } = parameter.node;
+  if (!type || type.kind === ts.SyntaxKind.AnyKeyword) return true;
+  const isOpen = (value: Value): boolean =>
+    (value.kind === 'unknown' && value.isCallable === true) ||
+    (value.kind === 'external' && (value.module === GLOBALS || isCataloguedType(value.module, value.path)));
+  return replay(valuesOfType(type, parameter.frame), parameter).some(isOpen);
+}
+
+export function calleesOf({ node, frame }: Invocation): Values {
+  return resolveCallees(evaluate(node.expression, frame));
+}
+
+/** Where a function is called, handed over or exported. */
+export function usesOf(frame: Frame): Use[] {
+  return frame.project.remember(usesOf, frame, () => new FunctionFlow(resolveCallees).usesOf(frame));
+}
+
+/** Found without asking for any other function's callers, so that the search cannot lead back to itself. */
+function directUsesOf(frame: Frame): Use[] {
+  return frame.project.remember(directUsesOf, frame, () => new FunctionFlow(asDeclared).usesOf(frame));
+}
+
+function givenTo({ node, frame }: Parameter): Values {
+  const uses = directUsesOf(frame).filter((use) => use.kind !== 'exported');
+  return unionOver(uses, ({ kind, call }) =>
+    kind === 'called' ? argumentFor(node, call) : callbackArgument(call, positionOf(node)),
+  );
+}
+
+function callbackArgument(call: Invocation, index: number): Values {
+  const name = calleeName(call.node) ?? '';
+  const receiver = receiverOf(call.node);
+  if (receiver && index === 0 && name === 'then') return evaluate(receiver, call.frame);
+  if (receiver && index === 0 && ITERATES.test(name)) return elementsOf(evaluate(receiver, call.frame));
+  const results = evaluate(call.node, call.frame);
+  const traced = [...ofKind(results, 'external'), ...ofKind(results, 'parameter')];
+  return traced.length > 0
+    ? unionOver(traced, (value) => extend(value, { kind: 'callback', index }))
+    : UNKNOWN;
+}

@@ -1,0 +1,111 @@
+import ts from 'typescript';
+import { getOrCreate } from '../collections';
+import { decoratedEntry } from '../entry-points/decorated';
+import { exportedEntry } from '../entry-points/exported';
+import { registeredBy } from '../entry-points/registrations';
+import {
+  BARE,
+  imposedBy,
+  imposedByDecorators,
+  nest,
+  surroundingsOf,
+  type Surroundings,
+} from '../guards/surroundings';
+import type { EntryPoint } from '../inventory';
+import { calleeName, spanOf, type CallNode } from '../syntax/nodes';
+import { frameOf, placeOf, type Frame } from '../values/frames';
+import type { Invocation, Place } from '../values/value';
+import type { Use } from './function-flow';
+import { usesOf } from './resolve';
+
+/** One way from an entry point, or from a function with no known caller, down to a call. */
+export interface Route extends Surroundings {
+  entry?: EntryPoint;
+  /** The outermost call on it, which leads through `below` to the call that was asked about. */
+  top: Hop;
+}
+
+export interface Hop extends Place<CallNode> {
+  below?: Hop;
+}
+
+/** A way up from a function: to a call of it or, for an entry point, out of the project. */
+interface Edge extends Surroundings {
+  call?: Invocation;
+  entry?: EntryPoint;
+  /** It runs at some later time, so what surrounds the call that takes it does not surround it. */
+  isDeferred?: boolean;
+}
+
+/** Keeps the time for one call bounded, however large the project. */
+const MAX_HOPS = 1500;
+const DEFERS = /^(on|once|addListener|addEventListener|subscribe|setTimeout|setImmediate|nextTick|consume)$/;
+
+/**
+ * The routes to a call, shortest first. Of the routes through one function, only those that differ in their
+ * kinds of guard are kept, so that their number grows with the code and not with the paths through it.
+ */
+export function routesTo(place: Place<CallNode>): Route[] {
+  const pending: Route[] = [{ ...surroundingsOf(place), top: { node: place.node, frame: place.frame } }];
+  const seen = new Map<Frame, Set<string>>();
+  const routes: Route[] = [];
+  for (const [index, route] of pending.entries()) {
+    const { top } = route;
+    const edges = index < MAX_HOPS ? edgesFrom(top.frame) : [];
+    if (edges.length === 0) routes.push(route);
+    for (const edge of edges) {
+      const inner = nest(edge, route);
+      if (!edge.call || edge.isDeferred) {
+        routes.push({ guards: inner.guards, doubt: inner.doubt, entry: edge.entry, top });
+        continue;
+      }
+      const { node, frame } = edge.call;
+      const { guards, doubt } = nest(surroundingsOf(edge.call), inner);
+      const kinds = getOrCreate(seen, frame, () => new Set());
+      const signature = `${[...new Set(guards.map(({ kind }) => kind))].sort().join()} ${doubt !== undefined}`;
+      if (!kinds.has(signature)) pending.push({ guards, doubt, top: { node, frame, below: top } });
+      kinds.add(signature);
+    }
+  }
+  // Functions that only call each other have no way out.
+  return routes.length > 0 ? routes : pending.slice(0, 1);
+}
+
+function edgesFrom(frame: Frame): Edge[] {
+  return frame.project.remember(edgesFrom, frame, (): Edge[] => {
+    const { owner, closure, call } = frame;
+    if (!closure) {
+      const at = { ...spanOf(owner), start: 0, end: 0 };
+      return [{ ...BARE, entry: { name: 'start-up', kind: 'start-up', framework: 'node', at } }];
+    }
+    const own = imposedByDecorators({ node: owner, frame: closure });
+    const entry = ts.isMethodDeclaration(owner) && !call ? decoratedEntry(owner, closure) : undefined;
+    const uses: Use[] = call ? [{ kind: 'called', call }] : usesOf(frameOf(owner, closure));
+    const edges: Edge[] = [
+      ...(entry ? [{ ...BARE, entry }] : []),
+      ...uses.flatMap((use) => edgeFor(use, frame) ?? []),
+    ];
+    if (own === BARE) return edges;
+    return edges.length > 0
+      ? edges.map((edge) => ({ ...edge, ...nest(edge, own), call: edge.call, entry: edge.entry }))
+      : [own];
+  });
+}
+
+function edgeFor(use: Use, from: Frame): Edge | undefined {
+  if (use.kind === 'exported') {
+    const entry = exportedEntry(from.project, use.name, use.node);
+    return entry && { ...BARE, entry };
+  }
+  const { call } = use;
+  const entry = use.kind === 'handed' ? registeredBy(call) : undefined;
+  if (entry) return { ...BARE, entry };
+  const imposed = imposedBy(call);
+  if (use.kind === 'called') return { ...imposed, call };
+  const name = calleeName(call.node) ?? '';
+  // At the top of a module, a function that is handed to an unknown library is being registered, not run.
+  const isRegistered = !placeOf(call.node, call.frame).frame.closure && !RUNS_AT_ONCE.test(name);
+  return { ...imposed, call, isDeferred: DEFERS.test(name) || isRegistered };
+}
+
+const RUNS_AT_ONCE = /^(map|flatMap|forEach|reduce|then|catch|finally|Promise|listen)$/;

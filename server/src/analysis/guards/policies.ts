@@ -1,0 +1,94 @@
+import { matches, policiesOf } from '../../catalog/lookup';
+import type { PolicyEntry, PolicyForm, Provision } from '../../catalog/policy-entry';
+import { resolve } from '../graph/resolve';
+import type { BreakerSettings, Guard } from '../inventory';
+import { spanOf } from '../syntax/nodes';
+import { argumentOf } from '../values/evaluate';
+import { madeBy, ofKind, trailOf, type External, type Invocation } from '../values/value';
+import { numberOf, readSetting } from './settings';
+
+/** A policy from a catalogued library, and the call that made it. */
+export interface Policy {
+  entry: PolicyEntry;
+  form: PolicyForm;
+  made: Invocation;
+  /** The steps that were taken from the policy to the value that was asked about. */
+  rest: string;
+}
+
+const MAX_COMPOSITION_DEPTH = 4;
+
+/** The policy that a value is, or comes from. */
+export function policyOf(value: External): Policy | undefined {
+  for (const entry of policiesOf(value.module)) {
+    for (const prefix of trailOf(value)) {
+      const made = madeBy(prefix);
+      const form = made && entry.forms.find(({ path }) => matches(path, prefix.path));
+      if (form) return { entry, form, made, rest: value.path.slice(prefix.path.length) };
+    }
+  }
+  return undefined;
+}
+
+/** The method through which a policy runs the function that it was made with. */
+export function firedThrough(value: External): string | undefined {
+  const policy = policyOf(value);
+  return policy?.rest === '' ? policy.form.fires : undefined;
+}
+
+/** The policies that a composed one is made of, outermost first. `undefined` is a part that cannot be read. */
+export function partsOf(policy: Policy, depth = 0): (Policy | undefined)[] {
+  if (policy.form.provides !== 'arguments') return [policy];
+  return policy.made.args.flatMap((_, index) => {
+    const part = ofKind(resolve(argumentOf(policy.made, index)), 'external')
+      .map(policyOf)
+      .find(Boolean);
+    return part && depth < MAX_COMPOSITION_DEPTH ? partsOf(part, depth + 1) : [undefined];
+  });
+}
+
+/** What one policy, not a composed one, does. Outermost first. */
+export function guardsOf({ entry, form, made }: Policy): Guard[] {
+  const provisions = form.provides === 'arguments' ? [] : form.provides;
+  return made.frame.project.remember(guardsOf, made, () =>
+    provisions.flatMap((provision) => guardFrom(provision, made, entry.id) ?? []),
+  );
+}
+
+function guardFrom(provision: Provision, made: Invocation, library: string): Guard | undefined {
+  const switchedTo = provision.when && readSetting(made, provision.when);
+  if (switchedTo === 'off' || switchedTo === 0) return undefined;
+  const common = { at: spanOf(made.node), library };
+  switch (provision.kind) {
+    case 'fallback':
+      return { kind: 'fallback', ...common };
+    case 'timeout': {
+      const ms = readSetting(made, provision.ms);
+      return ms === 'off' || ms === 0
+        ? undefined
+        : { kind: 'timeout', ...common, ms: numberOf(ms), ends: provision.ends };
+    }
+    case 'retry': {
+      const attempts = numberOf(readSetting(made, provision.attempts));
+      const backoffMs = provision.backoffMs && numberOf(readSetting(made, provision.backoffMs));
+      return { kind: 'retry', ...common, attempts: attempts === Infinity ? 'endless' : attempts, backoffMs };
+    }
+    case 'bulkhead': {
+      const limit = numberOf(readSetting(made, provision.limit));
+      const queue = numberOf(readSetting(made, provision.queue));
+      if (limit === Infinity) return undefined;
+      return queue === Infinity
+        ? { kind: 'limiter', ...common, limit }
+        : { kind: 'bulkhead', ...common, limit, queue };
+    }
+    case 'breaker': {
+      const entries = Object.entries(provision.settings).flatMap(([name, places]) => {
+        const number = places
+          .map((place) => numberOf(readSetting(made, place)))
+          .find((each) => each !== undefined);
+        return number === undefined ? [] : [[name, number]];
+      });
+      return { kind: 'breaker', ...common, settings: Object.fromEntries(entries) as BreakerSettings };
+    }
+  }
+}

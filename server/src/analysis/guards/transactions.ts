@@ -1,0 +1,87 @@
+import ts from 'typescript';
+import type { DatabaseEntry } from '../../catalog/databases';
+import { databasesOf, matches } from '../../catalog/lookup';
+import { calleesOf } from '../graph/resolve';
+import type { TransactionGuard } from '../inventory';
+import { conditionsOf } from '../syntax/control-flow';
+import { callsOf } from '../syntax/file-index';
+import { calleeName, isFunction, keyOf, spanOf, type CallNode } from '../syntax/nodes';
+import { evaluate } from '../values/evaluate';
+import { invocationOf } from '../values/frames';
+import { madeBy, ofKind, trailOf, type External, type Invocation, type Place } from '../values/value';
+import { numberOf, readSetting } from './settings';
+
+const BEGINS = /^(query|transaction|startTransaction|startUnmanagedTransaction|beginTransaction)$/;
+const ENDS = /^(commit|rollback)(Transaction)?$/;
+
+/** The transaction in which a call runs its callback. */
+export function transactionRunBy(call: Invocation): TransactionGuard | undefined {
+  // Prisma's client is generated into the project or injected, so it can seldom be traced to its package.
+  const prisma: TransactionGuard = {
+    kind: 'transaction',
+    at: spanOf(call.node.expression),
+    library: 'prisma',
+  };
+  return (
+    transactionOf(call, 'transaction') ?? (calleeName(call.node) === '$transaction' ? prisma : undefined)
+  );
+}
+
+/** A transaction that an earlier statement of the same function began, and none has ended. */
+export function transactionAround({ node, frame }: Place): TransactionGuard | undefined {
+  const earlier = callsOf(frame.owner).filter(({ end }) => end <= node.pos);
+  const begin = earlier.findLast(
+    (call) =>
+      BEGINS.test(calleeName(call) ?? '') &&
+      sends(call, /^\s*(BEGIN|START TRANSACTION)/i) &&
+      !call.arguments?.some(isFunction),
+  );
+  if (!begin || conditionsOf(begin, node).length > 0) return undefined;
+  const isEnd = (call: CallNode): boolean =>
+    calleeName(call) === 'query' ? sends(call, /^\s*(COMMIT|ROLLBACK)/i) : ENDS.test(calleeName(call) ?? '');
+  const hasEnded = earlier.some(
+    (call) =>
+      call.pos >= begin.end &&
+      isEnd(call) &&
+      !(calleeName(call)?.startsWith('rollback') && leavesAfter(call, node)),
+  );
+  const takesCallback = begin.arguments?.some((each) =>
+    evaluate(each, frame).some(({ kind }) => kind === 'function'),
+  );
+  return hasEnded || takesCallback ? undefined : transactionOf(invocationOf({ node: begin, frame }), 'begin');
+}
+
+/** A rollback in a branch of its own does not end the transaction for the code after that branch. */
+function leavesAfter(rollback: ts.Node, node: ts.Node): boolean {
+  return conditionsOf(rollback, node).some(({ test }) => test);
+}
+
+function sends(call: CallNode, statement: RegExp): boolean {
+  const text = call.arguments?.[0];
+  return (
+    calleeName(call) !== 'query' ||
+    (text !== undefined && ts.isStringLiteralLike(text) && statement.test(keyOf(text) ?? ''))
+  );
+}
+
+function transactionOf(call: Invocation, style: 'transaction' | 'begin'): TransactionGuard | undefined {
+  const found = ofKind(calleesOf(call), 'external').flatMap((callee) =>
+    databasesOf(callee.module)
+      .filter((entry) => matches(entry[style], callee.path))
+      .map((entry) => ({ library: entry.id, pool: poolOf(callee, entry) })),
+  );
+  const best = found.find(({ pool }) => pool) ?? found[0];
+  return best && { kind: 'transaction', at: spanOf(call.node.expression), ...best };
+}
+
+function poolOf(callee: External, { poolOption, defaultPoolSize }: DatabaseEntry): TransactionGuard['pool'] {
+  const made = trailOf(callee).map(madeBy).find(Boolean);
+  if (!made || !poolOption) return undefined;
+  const setting = {
+    argument: Math.max(made.args.length - 1, 0),
+    option: poolOption,
+    otherwise: defaultPoolSize,
+  };
+  const size = numberOf(readSetting(made, setting));
+  return size === undefined ? undefined : { size, at: spanOf(made.node) };
+}

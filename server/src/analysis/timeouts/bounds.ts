@@ -1,0 +1,197 @@
+import ts from 'typescript';
+import type { Bound, TimeoutCover } from '../../catalog/client-entry';
+import { optionAt } from '../calls/options';
+import type { LibraryCall } from '../calls/library-call';
+import { numberFrom, type Reader } from '../graph/reader';
+import { accessesInProject } from '../graph/references';
+import { resolveCallees } from '../graph/resolve';
+import { callsWithin } from '../syntax/file-index';
+import { assignmentTo, calleeName, callOf, spanOf } from '../syntax/nodes';
+import { truthOfValue } from '../values/conditions';
+import { argumentOf, evaluate } from '../values/evaluate';
+import { invocationOf } from '../values/frames';
+import type { Slot } from '../values/members';
+import { madeBy, numberIn, ofKind, trailOf, type External, type Value, type Values } from '../values/value';
+import { judgeListener, methodCallsOn } from './request-handles';
+import { judgeSignal } from './signals';
+import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type Verdict } from './verdict';
+
+/** What one of a client's mechanisms does for a call. */
+export function judgeBound(bound: Bound, found: LibraryCall, reader: Reader): Verdict {
+  switch (bound.mechanism) {
+    case 'signal-option':
+      return judgeSlots(optionAt(found, bound.on, bound.option, reader), found, ({ values }) =>
+        judgeSignal(values, reader),
+      );
+    case 'number-option':
+      return judgeNumberOption(bound, found, reader);
+    case 'deadline-option':
+      return judgeSlots(optionAt(found, 'call', bound.option, reader), found, (slot) =>
+        judgeDeadline(slot, found),
+      );
+    case 'setter':
+      return judgeSetter(bound, found, reader);
+    case 'chained':
+      return strongest(
+        methodCallsOn(found.call)
+          .filter(({ node }) => calleeName(node) === bound.method)
+          .map((call) => {
+            const values = reader.read(argumentOf(call, 0));
+            return bound.takes === 'signal'
+              ? judgeSignal(values, reader)
+              : judgeNumber(values, call.node, 'total', true);
+          }),
+      );
+    case 'timeout-listener':
+      return judgeListener(found, reader);
+    case 'transport-option': {
+      const isSet = optionAt(found, bound.on, bound.option, reader).some(
+        ({ node, values }) => node && values.some(isOn),
+      );
+      return isSet ? unknown(`it goes through a custom ${bound.option}`) : ABSENT;
+    }
+  }
+}
+
+function judgeSlots(
+  found: Slot[],
+  { client }: LibraryCall,
+  judge: (slot: Slot & { node: ts.Node }) => Verdict,
+): Verdict {
+  return acrossBranches(
+    found.map(({ node, values, isMissing }) => {
+      if (node) return judge({ node, values });
+      if (isMissing) return ABSENT;
+      if (values.some(({ kind }) => kind === 'parameter')) return FORWARDED;
+      return unknown(
+        client.declaredAt
+          ? 'its client is made in code that Seawall cannot see'
+          : 'its options cannot be read',
+      );
+    }),
+  );
+}
+
+export function isOn(value: Value): boolean {
+  return truthOfValue(value) !== false && numberIn([value]) !== Infinity;
+}
+
+/** A timeout of unknown value counts as present. */
+export function judgeNumber(
+  values: Values,
+  node: ts.Node,
+  covers: TimeoutCover,
+  perAttempt: boolean,
+): Verdict {
+  const present: Verdict = {
+    state: 'present',
+    ms: numberFrom(values.filter(isOn)),
+    setAt: spanOf(node),
+    covers,
+    perAttempt,
+  };
+  return acrossBranches(
+    values.map((value) => {
+      if (value.kind !== 'parameter') return isOn(value) ? present : ABSENT;
+      const isRequired =
+        value.path === '' &&
+        value.node.type?.kind === ts.SyntaxKind.NumberKeyword &&
+        !value.node.questionToken;
+      return isRequired ? present : FORWARDED;
+    }),
+  );
+}
+
+function judgeNumberOption(
+  bound: Extract<Bound, { mechanism: 'number-option' }>,
+  found: LibraryCall,
+  reader: Reader,
+): Verdict {
+  const { on, option, covers, spansAttempts, needs, droppedBy } = bound;
+  const isSet = (slots: Slot[]): boolean => slots.some(({ values }) => values.some(isOn));
+  const isSwitchedOff = (slot: Slot): boolean =>
+    slot.values.every((value) => value.kind === 'constant' && !value.value);
+  if (on === 'client' && optionAt(found, 'call', option, reader).every(isSwitchedOff)) return ABSENT;
+
+  return judgeSlots(optionAt(found, on, option, reader), found, ({ node, values }) => {
+    const verdict = judgeNumber(values, node, covers, !spansAttempts);
+    if (verdict.state !== 'present') return verdict;
+    const flawed = {
+      state: 'ineffective',
+      flaw: 'incomplete-option',
+      at: spanOf(node),
+      ms: verdict.ms,
+    } as const;
+    const name = option.split('.').at(-1);
+    if (needs && !isSet(optionAt(found, 'client', needs, reader))) {
+      return { ...flawed, reason: `${name} aborts nothing without ${needs.split('.').at(-1)}` };
+    }
+    if (droppedBy && isSet(optionAt(found, 'call', droppedBy, reader).filter((slot) => slot.node))) {
+      return { ...flawed, flaw: 'ignored-option', reason: `${name} is ignored beside ${droppedBy}` };
+    }
+    return verdict;
+  });
+}
+
+/** A date this early is a duration that was mistaken for one. */
+const EARLIEST_DEADLINE = 1e12;
+
+function judgeDeadline({ node, values }: Slot & { node: ts.Node }, { call }: LibraryCall): Verdict {
+  const ms = values.every(({ kind }) => kind === 'constant') ? numberIn(values) : undefined;
+  if (ms !== undefined && ms < EARLIEST_DEADLINE) {
+    const reason = 'deadline is a point in time, so a duration fails every call at once';
+    return { state: 'ineffective', flaw: 'ignored-option', reason, at: spanOf(node), ms };
+  }
+  const verdict = judgeNumber(values, node, 'total', false);
+  const now = callsWithin(node).find((each) => calleeName(each) === 'now');
+  const sum = now && ts.isBinaryExpression(now.parent) ? now.parent : undefined;
+  const duration = sum && numberFrom(evaluate(sum.left === now ? sum.right : sum.left, call.frame));
+  return verdict.state === 'present' ? { ...verdict, ms: duration } : verdict;
+}
+
+/** `client.defaults.timeout = ms` or `client.setTimeout(ms)`, anywhere in the project. */
+function judgeSetter(
+  { member, style, covers }: Extract<Bound, { mechanism: 'setter' }>,
+  found: LibraryCall,
+  reader: Reader,
+): Verdict {
+  const { project } = found.call.frame;
+  const names = member.split('.');
+  const setters = project.remember(judgeSetter, member, () =>
+    accessesInProject(
+      project,
+      names.at(-1) ?? member,
+      new RegExp(`\\.${names.join('\\s*\\.')}\\s*[=(]`),
+    ).flatMap(({ node, frame }) => {
+      const setting = style === 'call' ? callOf(node) : assignmentTo(node);
+      if (!setting) return [];
+      const values = ts.isBinaryExpression(setting)
+        ? evaluate(setting.right, frame)
+        : argumentOf(invocationOf({ node: setting, frame }), 0);
+      const targets = ofKind(resolveCallees(evaluate(node, frame)), 'external').filter(({ path }) =>
+        path.endsWith(member),
+      );
+      return targets.map((target) => ({ client: trailOf(target).at(-1 - names.length), setting, values }));
+    }),
+  );
+  return strongest(
+    setters
+      .filter(({ client, setting }) => client && reaches(client, setting, found))
+      .map(({ setting, values }) => judgeNumber(reader.read(values), setting, covers, true)),
+  );
+}
+
+/** A setting on the module's own client also reaches the clients that are made from it afterwards. */
+function reaches(target: External, setting: ts.Node, { client, entry }: LibraryCall): boolean {
+  const own = client.value;
+  if (entry.id === 'nest-http')
+    return (
+      target.module === own.module ||
+      (target.module === 'axios' && target.path === '' && client.creations.length === 0)
+    );
+  if (target.module !== own.module) return false;
+  const made = madeBy(own)?.node;
+  if (target.path !== '' || own.path === '') return target.path === own.path && madeBy(target)?.node === made;
+  const isMadeEarlier = made?.getSourceFile() === setting.getSourceFile() && made.pos < setting.pos;
+  return entry.derivations !== undefined && !isMadeEarlier;
+}

@@ -1,0 +1,111 @@
+import ts from 'typescript';
+import type { LibraryCall } from '../calls/library-call';
+import { runsOnce } from '../graph/lifetime';
+import { numberFrom, Reader } from '../graph/reader';
+import type { Route } from '../graph/routes';
+import type { Timeout, TimeoutGuard } from '../inventory';
+import { callsOf } from '../syntax/file-index';
+import { accessOn, spanOf, withWrappers } from '../syntax/nodes';
+import { referencesTo } from '../syntax/scopes';
+import { argumentOf, evaluate } from '../values/evaluate';
+import { invocationOf, type Frame } from '../values/frames';
+import { isGlobal, type Invocation } from '../values/value';
+import { bodyReadsOf } from './bodies';
+import { isController, judgeController } from './controllers';
+import { ownTimeout } from './own-timeout';
+import { earlyClear, readAfterClear } from './timer-lifetime';
+import { toTimeout, type Present } from './verdict';
+
+type Ineffective = Extract<Timeout, { state: 'ineffective' }>;
+
+/** What bounds a call in the end, given its own options and everything around it on its routes. */
+export function effectiveTimeout(calls: [LibraryCall, ...LibraryCall[]], routes: Route[]): Timeout {
+  const verdict = ownTimeout(calls, new Reader('joined'));
+  if (verdict.state === 'present') return checkPresent(verdict, calls[0], routes);
+  if (verdict.state === 'unknown') return toTimeout(verdict);
+
+  const guards = routes.map((route) => route.guards.filter((guard) => guard.kind === 'timeout'));
+  const ending = guards.map((each) => each.find(({ ends }) => ends === 'request'));
+  if (ending[0] && ending.every(Boolean)) {
+    return { state: 'present', ms: ending[0].ms, setAt: ending[0].at, covers: 'total', perAttempt: false };
+  }
+  if (verdict.state === 'ineffective') return verdict;
+  const guard = guards.every((each) => each.length > 0) ? guards[0]?.at(-1) : undefined;
+  const flaw = unusedSignal(calls[0].call) ?? (guard && flawOf(guard));
+  return flaw ? { ...flaw, defaultMs: verdict.defaultMs } : verdict;
+}
+
+function checkPresent(verdict: Present, { call, entry, form }: LibraryCall, routes: Route[]): Timeout {
+  const { started, timers = [], ms } = verdict;
+  if (started && runsOnce(started.frame) && !isUsedOnce(call, started, routes)) {
+    return { state: 'reused', at: spanOf(started.node), ms };
+  }
+  const clear = earlyClear(call, timers);
+  if (clear) {
+    const reason = 'its timer is cleared before the call is awaited';
+    return { state: 'ineffective', flaw: 'timer-cleared-early', reason, at: spanOf(clear), ms };
+  }
+  const readsBodyLater =
+    entry.failure.shows === 'resolves' || form.pinnedBody !== undefined || verdict.covers === 'headers';
+  if (!readsBodyLater) return toTimeout(verdict);
+  const read =
+    verdict.covers === 'headers' ? firstBodyRead(call, form.returns) : readAfterClear(call, timers);
+  return { ...(toTimeout(verdict) as Present), untimedBodyAt: read && spanOf(read) };
+}
+
+/** Shortcuts such as ky's `.json()` on the call itself are timed by the library. */
+function firstBodyRead(call: Invocation, returns: LibraryCall['form']['returns']): ts.Node | undefined {
+  const { here, inCallers } = bodyReadsOf(call);
+  const isShortcut = (read: ts.Node): boolean => returns === 'extended-promise' && call.node.parent === read;
+  return [...here, ...inCallers].find((read) => !isShortcut(read));
+}
+
+/** A script's overall deadline is made once on purpose. */
+function isUsedOnce(call: Invocation, started: Invocation, routes: Route[]): boolean {
+  return call.frame === started.frame || routes.every(({ entry }) => entry?.kind === 'start-up');
+}
+
+function flawOf({ ends, library, at, ms }: TimeoutGuard): Ineffective {
+  return ends === 'by-signal'
+    ? {
+        state: 'ineffective',
+        flaw: 'signal-not-passed',
+        reason: "the policy's signal is not passed to the call",
+        at,
+        ms,
+      }
+    : {
+        state: 'ineffective',
+        flaw: 'race',
+        reason: `the ${library} timeout frees the caller but leaves the request open`,
+        at,
+        ms,
+      };
+}
+
+/** A deadline that was set up earlier in the function and whose signal nothing takes. */
+function unusedSignal(call: Invocation): Ineffective | undefined {
+  for (let frame: Frame | undefined = call.frame; frame?.closure; frame = frame.closure) {
+    for (const node of callsOf(frame.owner).filter(({ end }) => end <= call.node.pos)) {
+      const { parent } = withWrappers(node);
+      if (
+        !ts.isVariableDeclaration(parent) ||
+        !ts.isIdentifier(parent.name) ||
+        !node.getText().includes('Abort')
+      )
+        continue;
+      const made = invocationOf({ node, frame });
+      const [value] = evaluate(node, frame);
+      const mentions = referencesTo(parent);
+      const isUnusedTimeout = value && isGlobal(value, 'AbortSignal.timeout()') && mentions.length === 0;
+      const isUnusedController =
+        isController(value) && mentions.every((each) => accessOn(each)?.name.text === 'abort');
+      const timer = isUnusedController ? judgeController(made) : undefined;
+      if (!isUnusedTimeout && timer?.state !== 'present') continue;
+      const ms = timer?.state === 'present' ? timer.ms : numberFrom(argumentOf(made, 0));
+      const reason = `the signal of ${parent.name.text} is not passed to the call`;
+      return { state: 'ineffective', flaw: 'signal-not-passed', reason, at: spanOf(node), ms };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,104 @@
+import { withInjectedClients } from '../calls/injected-clients';
+import type { LibraryCall } from '../calls/library-call';
+import { optionAt } from '../calls/options';
+import { numberFrom, type Reader } from '../graph/reader';
+import { optionOf } from '../guards/settings';
+import { surroundingsOf } from '../guards/surroundings';
+import { callsWithin } from '../syntax/file-index';
+import { calleeName, spanOf } from '../syntax/nodes';
+import { invocationOf, openPlace } from '../values/frames';
+import { isOn, judgeBound, judgeNumber } from './bounds';
+import { ABSENT, acrossBranches, strongest, type Verdict } from './verdict';
+
+/** A library's default above this is no protection. */
+const LONGEST_USEFUL_DEFAULT_MS = 30_000;
+
+/** What a call's own options and its client do to bound it, whatever surrounds it. */
+export function ownTimeout(calls: LibraryCall[], reader: Reader): Verdict {
+  return acrossBranches(calls.flatMap(withInjectedClients).map((found) => judge(found, reader)));
+}
+
+function judge(found: LibraryCall, reader: Reader): Verdict {
+  const { entry, form, client } = found;
+  const bounds = form.bounds ?? entry.bounds;
+  // A signal on a client expires once, so an injected client is not doubted on that account.
+  const plausible = bounds.filter(
+    (bound) => !(client.declaredAt && bound.mechanism === 'signal-option' && bound.on === 'client'),
+  );
+  const verdict = strongest([
+    ...plausible.map((bound) => judgeBound(bound, found, reader)),
+    unsubscribed(found),
+  ]);
+  if (verdict.state === 'present' || verdict.state === 'unknown') return verdict;
+
+  const dispatcher = globalDispatcher(found);
+  if (dispatcher.state === 'present') return dispatcher;
+  const defaultMs = entry.defaultTimeout?.ms;
+  if (
+    entry.defaultTimeout &&
+    entry.defaultTimeout.ms <= LONGEST_USEFUL_DEFAULT_MS &&
+    !isSwitchedOff(found, reader)
+  ) {
+    return { state: 'present', ...entry.defaultTimeout, perAttempt: true };
+  }
+  const flawed = verdict.state === 'absent' ? (decoyIn(found, reader) ?? verdict) : verdict;
+  return defaultMs !== undefined && defaultMs > LONGEST_USEFUL_DEFAULT_MS ? { ...flawed, defaultMs } : flawed;
+}
+
+function isSwitchedOff(found: LibraryCall, reader: Reader): boolean {
+  return (found.form.bounds ?? found.entry.bounds).some(
+    (bound) =>
+      bound.mechanism === 'number-option' &&
+      optionAt(found, bound.on, bound.option, reader).every(({ values }) =>
+        values.every((value) => value.kind === 'constant' && value.value === false),
+      ),
+  );
+}
+
+function decoyIn(found: LibraryCall, reader: Reader): Extract<Verdict, { state: 'ineffective' }> | undefined {
+  for (const { on, option, because } of found.form.decoys ?? found.entry.decoys ?? []) {
+    const slot = optionAt(found, on, option, reader).find(({ node, values }) => node && values.some(isOn));
+    if (!slot?.node) continue;
+    return {
+      state: 'ineffective',
+      flaw: 'ignored-option',
+      reason: `${option} ${because}`,
+      at: spanOf(slot.node),
+      ms: numberFrom(slot.values),
+    };
+  }
+  return undefined;
+}
+
+/** An observable's request ends when RxJS's `timeout` unsubscribes from it. */
+function unsubscribed({ form, call }: LibraryCall): Verdict {
+  const guard =
+    form.returns === 'observable'
+      ? surroundingsOf(call).guards.find((each) => each.kind === 'timeout' && each.library === 'rxjs')
+      : undefined;
+  return guard?.kind === 'timeout'
+    ? { state: 'present', ms: guard.ms, setAt: guard.at, covers: 'total', perAttempt: false }
+    : ABSENT;
+}
+
+/** undici's `setGlobalDispatcher` also reaches the global fetch. */
+function globalDispatcher({ entry, call }: LibraryCall): Verdict {
+  const { project } = call.frame;
+  if (!entry.bounds.some((bound) => 'option' in bound && bound.option.endsWith('headersTimeout')))
+    return ABSENT;
+  const own = project.workspace.packageOf(call.node.getSourceFile().fileName)?.folder;
+  return project.remember(globalDispatcher, own, () => {
+    const setters = project
+      .sourcesMentioning('setGlobalDispatcher')
+      .filter(({ fileName }) => project.workspace.packageOf(fileName)?.folder === own)
+      .flatMap((source) => callsWithin(source).filter((node) => calleeName(node) === 'setGlobalDispatcher'));
+    return strongest(
+      setters.map((node) => {
+        const values = optionOf(invocationOf(openPlace(project, node)), 0, 'headersTimeout');
+        return values.some(({ kind }) => kind === 'constant')
+          ? judgeNumber(values, node, 'idle', true)
+          : ABSENT;
+      }),
+    );
+  });
+}

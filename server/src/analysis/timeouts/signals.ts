@@ -1,0 +1,65 @@
+import { numberFrom, type Reader } from '../graph/reader';
+import { optionOf } from '../guards/settings';
+import { policyRunBy } from '../guards/surroundings';
+import { spanOf } from '../syntax/nodes';
+import { argumentOf } from '../values/evaluate';
+import { elementsOf } from '../values/members';
+import { GLOBALS, madeBy, trailOf, type External, type Value, type Values } from '../values/value';
+import { judgeController, isController } from './controllers';
+import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type Verdict } from './verdict';
+
+const MAX_NESTING = 4;
+const FROM_ELSEWHERE = unknown('its signal comes from code that Seawall cannot follow');
+
+/** Whether a signal ends the call in time. */
+export function judgeSignal(signals: Values, reader: Reader, depth = 0): Verdict {
+  if (depth > MAX_NESTING) return FROM_ELSEWHERE;
+  return acrossBranches(reader.read(signals).map((signal) => judgeOne(signal, reader, depth)));
+}
+
+function judgeOne(signal: Value, reader: Reader, depth: number): Verdict {
+  if (signal.kind === 'nothing' || signal.kind === 'constant') return ABSENT;
+  if (signal.kind === 'parameter') return FORWARDED;
+  if (signal.kind !== 'external') return FROM_ELSEWHERE;
+
+  const made = madeBy(signal);
+  if (made && signal.module === GLOBALS && signal.path === 'AbortSignal.timeout()') {
+    const ms = numberFrom(argumentOf(made, 0));
+    return {
+      state: 'present',
+      ms,
+      setAt: spanOf(made.node),
+      covers: 'total',
+      perAttempt: false,
+      started: made,
+    };
+  }
+  if (made && (signal.path === 'AbortSignal.any()' || signal.module === 'any-signal')) {
+    const parts = reader.read(elementsOf(reader.read(argumentOf(made, 0))));
+    return strongest(parts.map((part) => judgeSignal([part], reader, depth + 1)));
+  }
+  const controller =
+    signal.path.endsWith('.signal') && isController(signal.parent) ? madeBy(signal.parent) : undefined;
+  return controller
+    ? judgeController(controller)
+    : (judgePolicySignal(signal, reader, depth) ?? FROM_ELSEWHERE);
+}
+
+/** The signal that a policy gives to its callback. */
+function judgePolicySignal(signal: External, reader: Reader, depth: number): Verdict | undefined {
+  const run = trailOf(signal).find(({ step }) => step?.kind === 'callback')?.parent;
+  const call = madeBy(run);
+  const policy = run && policyRunBy(run);
+  if (!call || !policy || policy.doubt) return undefined;
+  const timeout = policy.guards.findLast((guard) => guard.kind === 'timeout' && guard.ends === 'by-signal');
+  if (timeout?.kind === 'timeout') {
+    return { state: 'present', ms: timeout.ms, setAt: timeout.at, covers: 'total', perAttempt: false };
+  }
+  // With no timeout of its own, it passes on the signal that it was given.
+  const given = optionOf(call, 1);
+  return judgeSignal(
+    given.some(({ kind }) => kind === 'object') ? optionOf(call, 1, 'signal') : given,
+    reader,
+    depth + 1,
+  );
+}

@@ -1,0 +1,191 @@
+import ts from 'typescript';
+import { isCataloguedModule, isCataloguedType } from '../../catalog/lookup';
+import { callsWithin } from '../syntax/file-index';
+import { calleeName, contains, isFunction, keyOf, ownerOf } from '../syntax/nodes';
+import { declarationOf, typeDeclarationOf } from '../syntax/scopes';
+import { anyInstanceOf, descendantsOf } from './classes';
+import { evaluate, WHEN_CUT } from './evaluate';
+import { frameOf, moduleFrame, openFrame, type Frame } from './frames';
+import { replay, resultOf } from './invoke';
+import { isNamed, member, memberAt, MISSING, slots, type Slot } from './members';
+import type { MemoTable } from './memo';
+import {
+  constant,
+  extend,
+  GLOBALS,
+  ofKind,
+  SOME_FUNCTION,
+  UNKNOWN,
+  union,
+  unionOver,
+  type Value,
+  type Values,
+} from './value';
+import { valueOfDeclaration } from './variables';
+
+const SAME_MEMBERS =
+  /^(Promise|PromiseLike|Awaited|Readonly|Partial|Required|NonNullable|Pick|Omit|InstanceType)$/;
+const COLLECTIONS = /^(Array|ReadonlyArray|Set|Map|ReadonlyMap|WeakMap|Record)$/;
+
+/** What a value of a declared type may be. Types that say nothing of use give no values. */
+export function valuesOfType(type: ts.TypeNode, from: Frame): Values {
+  // A type means the same in every run of its function.
+  const frame = moduleFrame(from.project, type.getSourceFile());
+  const table: MemoTable<ts.Node, Values> = frame.project.table(valuesOfType);
+  return frame.project.memo.run(table, type, WHEN_CUT, () => {
+    if (ts.isTypeLiteralNode(type)) return [{ kind: 'shape', node: type, frame }];
+    if (ts.isFunctionTypeNode(type)) return SOME_FUNCTION;
+    if (ts.isTypeReferenceNode(type)) return referencedType(type.typeName, type, frame);
+    if (ts.isExpressionWithTypeArguments(type)) return referencedType(type.expression, type, frame);
+    if (ts.isTypeQueryNode(type)) return entityValues(type.exprName, frame, false);
+    if (ts.isParenthesizedTypeNode(type) || ts.isTypeOperatorNode(type))
+      return valuesOfType(type.type, frame);
+    if (ts.isArrayTypeNode(type)) return collectionOf(type.elementType, frame);
+    if (ts.isUnionTypeNode(type)) return unionOver(type.types, (each) => valuesOfType(each, frame));
+    if (ts.isIntersectionTypeNode(type))
+      return intersect(type.types.map((each) => valuesOfType(each, frame)));
+    if (ts.isLiteralTypeNode(type) && ts.isStringLiteral(type.literal)) return constant(type.literal.text);
+    if (!ts.isIndexedAccessTypeNode(type)) return [];
+    return memberAt(valuesOfType(type.objectType, frame), valuesOfType(type.indexType, frame));
+  });
+}
+
+function intersect(parts: Values[]): Values {
+  const externals = ofKind(parts.flat(), 'external');
+  if (externals.length > 0) return externals;
+  return [{ kind: 'merged', layers: parts.map((part) => (part.length > 0 ? part : UNKNOWN)) }];
+}
+
+function collectionOf(element: ts.TypeNode | undefined, frame: Frame): Values {
+  const of = element ? valuesOfType(element, frame) : [];
+  return of.some(isFollowed) ? [{ kind: 'collection', of }] : [];
+}
+
+function referencedType(name: ts.Node, type: ts.NodeWithTypeArguments, frame: Frame): Values {
+  if (ts.isIdentifier(name) && !typeDeclarationOf(name) && !declarationOf(name)) {
+    const [first] = type.typeArguments ?? [];
+    if (COLLECTIONS.test(name.text)) return collectionOf(type.typeArguments?.at(-1), frame);
+    const inner = first ? valuesOfType(first, frame) : [];
+    if (SAME_MEMBERS.test(name.text)) return instancesOf(inner, type, frame);
+    if (name.text !== 'ReturnType') return [];
+    return unionOver(inner, (value) => {
+      if (value.kind === 'function') return resultOf(openFrame(value.node, value.closure));
+      return value.kind === 'external' ? extend(value, { kind: 'typed', place: { node: type, frame } }) : [];
+    });
+  }
+  return instancesOf(entityValues(name, frame, true), type, frame);
+}
+
+function instancesOf(values: Values, node: ts.Node, frame: Frame): Values {
+  return unionOver(values, (value) => {
+    if (value.kind === 'class') return [anyInstanceOf(value)];
+    if (value.kind !== 'external') return value.kind === 'unknown' && !value.isCallable ? [] : [value];
+    const isTypeName = !/[!(]/.test(value.path) && value.module !== GLOBALS;
+    return isTypeName ? extend(value, { kind: 'typed', place: { node, frame } }) : [value];
+  });
+}
+
+function entityValues(name: ts.Node, frame: Frame, isType: boolean): Values {
+  if (ts.isQualifiedName(name)) return member(entityValues(name.left, frame, isType), name.right.text);
+  if (ts.isPropertyAccessExpression(name))
+    return member(entityValues(name.expression, frame, isType), name.name.text);
+  if (!ts.isIdentifier(name)) return [];
+  const declaration = isType ? typeDeclarationOf(name) : undefined;
+  return declaration ? declaredTypeOf(declaration, frame) : evaluate(name, frame);
+}
+
+export function declaredTypeOf(declaration: ts.Declaration, frame: Frame): Values {
+  if (ts.isTypeAliasDeclaration(declaration)) return valuesOfType(declaration.type, frame);
+  if (ts.isTypeParameterDeclaration(declaration)) {
+    return declaration.constraint ? valuesOfType(declaration.constraint, frame) : [];
+  }
+  if (!ts.isInterfaceDeclaration(declaration)) return valueOfDeclaration(declaration, frame);
+  return frame.project.remember(declaredTypeOf, declaration, () => [
+    { kind: 'shape', node: declaration, frame: frameOf(ownerOf(declaration), frame) },
+  ]);
+}
+
+/** A method that an interface adds to a library's type is that library's, as in a generated gRPC client. */
+export function shapeMember(
+  node: ts.InterfaceDeclaration | ts.TypeLiteralNode,
+  name: string,
+  frame: Frame,
+): Slot[] {
+  const bases = ts.isInterfaceDeclaration(node)
+    ? (node.heritageClauses?.flatMap(({ types }) => types) ?? [])
+    : [];
+  const inherited = bases.map((base) => valuesOfType(base, frame));
+  const declared = node.members.find((each) => isNamed(each, name) || ts.isIndexSignatureDeclaration(each));
+  if (!declared) {
+    const table: MemoTable<ts.Node, Slot[]> = frame.project.remember(shapeMember, name, () => new Map());
+    const found = frame.project.memo.run(table, node, { byCycle: [], byLimit: [] }, () =>
+      inherited
+        .flatMap((base) => slots(base.length > 0 ? base : UNKNOWN, name))
+        .filter((slot) => !slot.isMissing),
+    );
+    return found.length > 0 ? found : MISSING;
+  }
+  const { type } = declared as { type?: ts.TypeNode };
+  const isMethod = ts.isMethodSignature(declared) || (type && ts.isFunctionTypeNode(type));
+  if (!isMethod) return [{ values: withDeclaredType(UNKNOWN, type, frame) }];
+  const implementations = ts.isInterfaceDeclaration(node)
+    ? descendantsOf(node, frame).map(anyInstanceOf)
+    : [];
+  const values = member([...ofKind(inherited.flat(), 'external'), ...implementations], name);
+  return [{ values: values.length > 0 ? values : SOME_FUNCTION }];
+}
+
+function isFollowed(value: Value): boolean {
+  return value.kind === 'external'
+    ? isCataloguedType(value.module, value.path)
+    : !['constant', 'unknown'].includes(value.kind);
+}
+
+function isOpaque(value: Value): boolean {
+  return value.kind === 'unknown' || (value.kind === 'external' && !isCataloguedModule(value.module));
+}
+
+/** Falls back on the declared type where the value itself cannot be followed. */
+export function withDeclaredType(values: Values, type: ts.TypeNode | undefined, frame: Frame): Values {
+  const isSeen = ({ kind }: Value): boolean =>
+    !['unknown', 'external', 'parameter', 'nothing'].includes(kind);
+  if (!type || values.some(isSeen)) return values;
+  const kept = values.filter((value) => !isOpaque(value));
+  const isTraced = kept.some(({ kind }) => kind !== 'nothing');
+  const typed = valuesOfType(type, frame).filter(
+    (value) => isFollowed(value) && (!isTraced || value.kind === 'external' || value.kind === 'instance'),
+  );
+  return typed.length > 0 ? union(kept, typed) : values;
+}
+
+/** Reads each parameter as its declared type, without looking for callers. */
+export function asDeclared(values: Values): Values {
+  return unionOver(values, (value) => {
+    const type = value.kind === 'parameter' ? value.node.type : undefined;
+    if (value.kind !== 'parameter' || !type) return [value];
+    const declared = valuesOfType(type, value.frame);
+    return declared.length > 0 ? replay(declared, value) : [value];
+  });
+}
+
+/** Compiled decorators keep the constructor's types in `__metadata("design:paramtypes", […])`. */
+export function compiledParameterType(assignment: ts.Node, frame: Frame): Values {
+  const { owner } = frame;
+  const source = owner.getSourceFile();
+  if (!ts.isBinaryExpression(assignment) || !isFunction(owner) || !source.text.includes('design:paramtypes'))
+    return [];
+  const index = owner.parameters.findIndex(({ name }) => keyOf(name) === keyOf(assignment.right));
+  const className = ts.isClassLike(owner.parent) ? owner.parent.name?.text : undefined;
+  const decoration = callsWithin(source).find(
+    (call) =>
+      calleeName(call) === '__decorate' &&
+      className !== undefined &&
+      keyOf(call.arguments?.[1]) === className,
+  );
+  const metadata = callsWithin(source).find(
+    (call) => decoration && contains(decoration, call) && keyOf(call.arguments?.[0]) === 'design:paramtypes',
+  );
+  const types = metadata?.arguments?.[1];
+  if (!types || index < 0) return [];
+  return instancesOf(member(evaluate(types, frame), String(index)), owner.parent, frame).filter(isFollowed);
+}

@@ -1,0 +1,93 @@
+import ts from 'typescript';
+import { getOrCreate } from '../collections';
+import type { Project } from '../project';
+import { ownerOf, type CallNode, type Owner } from '../syntax/nodes';
+import type { MemoTable } from './memo';
+import type { Invocation, Place, Value, Values } from './value';
+
+/**
+ * One run of a function. A bound frame knows the call that started it. An open frame stands for any run, and
+ * its parameters stay symbolic. Equal frames are the same object.
+ */
+export interface Frame {
+  project: Project;
+  owner: Owner;
+  /** The frame of the code that the function is written in. */
+  closure?: Frame;
+  call?: Invocation;
+  self?: Value;
+  /** How many bound frames lead here. */
+  depth: number;
+  values: MemoTable<ts.Node, Values>;
+  /** The frames and invocations that were derived from this one. */
+  derived: Map<unknown, unknown>;
+}
+
+/** Real clients and wrappers are up to five calls deep. */
+const MAX_CALL_DEPTH = 12;
+
+function createFrame(
+  project: Project,
+  owner: Owner,
+  { closure, call, self }: Pick<Frame, 'closure' | 'call' | 'self'>,
+): Frame {
+  const depth = Math.max(call ? call.frame.depth + 1 : 0, closure?.depth ?? 0);
+  return { project, owner, closure, call, self, depth, values: new Map(), derived: new Map() };
+}
+
+function derive<Item>(frame: Frame, keys: unknown[], create: () => Item): Item {
+  let table = frame.derived;
+  for (const key of keys.slice(0, -1))
+    table = getOrCreate(table, key, () => new Map()) as Map<unknown, unknown>;
+  return getOrCreate(table, keys.at(-1), create) as Item;
+}
+
+export function moduleFrame(project: Project, source: ts.SourceFile): Frame {
+  return project.remember(moduleFrame, source, () => createFrame(project, source, {}));
+}
+
+/** The frame of an owner as seen from another: shared where both are written in the same function. */
+export function frameOf(owner: Owner, from: Frame): Frame {
+  for (let frame: Frame | undefined = from; frame; frame = frame.closure)
+    if (frame.owner === owner) return frame;
+  if (ts.isSourceFile(owner)) return moduleFrame(from.project, owner);
+  return openFrame(owner, frameOf(ownerOf(owner), from));
+}
+
+export function openFrame(owner: Owner, closure: Frame, self?: Value): Frame {
+  return derive(closure, self ? [self, owner] : [owner], () =>
+    createFrame(closure.project, owner, { closure, self }),
+  );
+}
+
+export function placeOf<Node extends ts.Node>(node: Node, from: Frame): Place<Node> {
+  return { node, frame: frameOf(ownerOf(node), from) };
+}
+
+/** A node with nothing assumed about the callers of the functions around it. */
+export function openPlace<Node extends ts.Node>(project: Project, node: Node): Place<Node> {
+  return placeOf(node, moduleFrame(project, node.getSourceFile()));
+}
+
+export function invocationOf({ node, frame }: Place<CallNode>, skippedArguments = 0): Invocation {
+  return derive(frame, [skippedArguments, node], () => ({
+    node,
+    frame,
+    args: node.arguments?.slice(skippedArguments) ?? [],
+  }));
+}
+
+/** The frame for a call of a function. There is none for recursion or past the depth limit. */
+export function enter(
+  callee: { node: Owner; closure: Frame; self?: Value },
+  call: Invocation,
+): Frame | undefined {
+  const { node, closure, self } = callee;
+  if (Math.max(call.frame.depth, closure.depth) >= MAX_CALL_DEPTH) return undefined;
+  for (let frame: Frame | undefined = call.frame; frame; frame = frame.call?.frame ?? frame.closure) {
+    if (frame.owner === node && frame.call?.node === call.node) return undefined;
+  }
+  return derive(call.frame, [call, closure, self, node], () =>
+    createFrame(closure.project, node, { closure, call, self }),
+  );
+}

@@ -1,0 +1,115 @@
+import ts from 'typescript';
+import { keyOf } from '../syntax/nodes';
+import { instanceMember, staticMember } from './class-members';
+import { asDeclared, shapeMember } from './declared-types';
+import { evaluate, itemAt } from './evaluate';
+import { exportNamed } from './modules';
+import { mutatedSlots, objectSlots, overlay } from './objects';
+import {
+  ANY_KEY,
+  extend,
+  GLOBALS,
+  NOTHING,
+  UNKNOWN,
+  union,
+  unionOver,
+  type ArrayValue,
+  type External,
+  type Value,
+  type Values,
+} from './value';
+
+/** One possibility for a property. */
+export interface Slot {
+  /** Where it is written. Absent where the object itself cannot be seen, so that the property may not exist. */
+  node?: ts.Node;
+  values: Values;
+  /** The object is known not to have the property. */
+  isMissing?: true;
+}
+
+export const MISSING: Slot[] = [{ values: NOTHING, isMissing: true }];
+
+export function member(values: Values, name: string): Values {
+  return unionOver(values, (value) => unionOver(slotsOf(value, name), (slot) => slot.values));
+}
+
+/** `values[keys]`. */
+export function memberAt(values: Values, keys: Values): Values {
+  const names = asDeclared(keys).map((key) => (key.kind === 'constant' ? String(key.value) : ANY_KEY));
+  return unionOver([...new Set(names)], (name) => member(values, name));
+}
+
+export function slots(values: Values, name: string): Slot[] {
+  return values.flatMap((value) => slotsOf(value, name));
+}
+
+function slotsOf(value: Value, name: string): Slot[] {
+  switch (value.kind) {
+    case 'object':
+      return objectSlots(value.node, name, value);
+    case 'merged':
+      return value.without?.includes(name)
+        ? MISSING
+        : overlay(value.layers.map((layer) => () => slots(layer, name)));
+    case 'mutated':
+      return mutatedSlots(value, name);
+    case 'shape':
+      return shapeMember(value.node, name, value.frame);
+    case 'nothing':
+      return MISSING;
+    case 'constant':
+      return value.value === false ? MISSING : [{ values: UNKNOWN }];
+    default:
+      return [{ values: opaqueMember(value, name) }];
+  }
+}
+
+function opaqueMember(value: Value, name: string): Values {
+  switch (value.kind) {
+    case 'external':
+      return isSameExternal(value, name) ? [value] : extend(value, { kind: 'member', name });
+    case 'parameter':
+      return extend(value, { kind: 'member', name });
+    case 'instance':
+      return instanceMember(value, name);
+    case 'class':
+      return staticMember(value, name);
+    case 'module':
+      return exportNamed(value.node, name, value.frame);
+    case 'array':
+      if (/^\d+$/.test(name)) return itemAt(value.items, Number(name), value.frame);
+      return name === ANY_KEY ? itemsOf(value) : UNKNOWN;
+    case 'collection':
+      return value.of;
+    default:
+      return UNKNOWN;
+  }
+}
+
+function isSameExternal({ module, path }: External, name: string): boolean {
+  if (path !== '') return false;
+  return module === GLOBALS ? name === GLOBALS || name === 'global' : name === 'default';
+}
+
+/** What iterating over the values gives. */
+export function elementsOf(values: Values): Values {
+  return unionOver(values, (value) => {
+    if (value.kind !== 'mutated') return member([value], ANY_KEY);
+    const pushed = value.mutations.flatMap(({ kind, node }) =>
+      kind === 'push' ? [...(node.arguments ?? [])] : [],
+    );
+    return union(elementsOf(value.base), itemsOf({ kind: 'array', items: pushed, frame: value.frame }));
+  });
+}
+
+function itemsOf({ items, frame }: ArrayValue): Values {
+  return unionOver(items, (item) =>
+    ts.isSpreadElement(item) ? elementsOf(evaluate(item.expression, frame)) : evaluate(item, frame),
+  );
+}
+
+/** Whether a property of this name is the one being looked for. */
+export function isNamed(property: { name?: ts.Node }, name: string): boolean {
+  return name === ANY_KEY || keyOf(property.name) === name;
+}

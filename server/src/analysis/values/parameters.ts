@@ -1,0 +1,31 @@
+import ts from 'typescript';
+import { keyOf } from '../syntax/nodes';
+import { withDeclaredType } from './declared-types';
+import { argumentOf, evaluate } from './evaluate';
+import type { Frame } from './frames';
+import { withDefault } from './operators';
+import type { Invocation, Values } from './value';
+
+export function valueOfParameter(node: ts.ParameterDeclaration, frame: Frame): Values {
+  const given: Values = frame.call
+    ? withDeclaredType(argumentFor(node, frame.call), node.type, frame)
+    : [{ kind: 'parameter', node, frame, path: '', next: new Map() }];
+  const { initializer } = node;
+  return initializer ? withDefault(given, () => evaluate(initializer, frame)) : given;
+}
+
+export function argumentFor(parameter: ts.ParameterDeclaration, call: Invocation): Values {
+  const index = positionOf(parameter);
+  return parameter.dotDotDotToken
+    ? [{ kind: 'array', items: call.args.slice(index), frame: call.frame }]
+    : argumentOf(call, index);
+}
+
+/** A declared `this` is not one of the arguments. */
+export function parametersOf(node: ts.SignatureDeclaration): ts.ParameterDeclaration[] {
+  return node.parameters.filter(({ name }) => keyOf(name) !== 'this');
+}
+
+export function positionOf(parameter: ts.ParameterDeclaration): number {
+  return parametersOf(parameter.parent).indexOf(parameter);
+}

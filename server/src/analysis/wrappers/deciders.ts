@@ -1,0 +1,123 @@
+import ts from 'typescript';
+import { dependenciesOf } from '../calls/dependency';
+import { libraryCallsAt } from '../calls/library-call';
+import { getOrCreate } from '../collections';
+import { Reader } from '../graph/reader';
+import { usesOf } from '../graph/resolve';
+import { conditionsOf, exitsBefore } from '../syntax/control-flow';
+import { isFunction, type CallNode } from '../syntax/nodes';
+import { ownTimeout } from '../timeouts/own-timeout';
+import { allHold } from '../values/conditions';
+import type { Frame } from '../values/frames';
+import type { Invocation } from '../values/value';
+import { bindCaller, outermostOpen } from './binding';
+
+/** A caller whose arguments settle a question about the library call inside a wrapper. */
+export interface Decider {
+  site: Invocation;
+  /** The library call, in the run that this caller starts. */
+  inner: Invocation;
+  /** The same call before this caller was chosen, when the wrapper's own parameters were still open. */
+  unbound: Invocation;
+  /** The caller only forwards its own parameters, and nothing calls it. */
+  isUnused: boolean;
+}
+
+interface Answer {
+  isSettled: boolean;
+  /** Tells apart the ways through one call site that may end differently. */
+  signature: string;
+  /** Set where something other than a parameter, such as a branch, leaves it open. */
+  mayTurnOnArguments?: boolean;
+}
+
+export type Question = (inner: Invocation, reader: Reader) => Answer | 'never-runs';
+
+export const MAX_WRAPPER_DEPTH = 6;
+const ABOUT_TIME = /time|signal|deadline|\bms\b|Ms\b/i;
+
+export const timeoutQuestion: Question = (inner, reader) => {
+  // `if (!timeoutMs) return fetch(url)` is unbounded only for the callers that take that branch.
+  const conditions = [...conditionsOf(inner.node), ...exitsBefore(inner.node)];
+  const runs = allHold(
+    conditions.filter(({ test }) => test && ABOUT_TIME.test(test.getText())),
+    inner.frame,
+  );
+  if (runs === false) return 'never-runs';
+  const verdict = ownTimeout(libraryCallsAt(inner), reader);
+  const isConditional = verdict.state === 'absent' && runs === undefined;
+  const isMixed = verdict.state === 'unknown' && verdict.isMixed === true;
+  return {
+    isSettled: verdict.state !== 'unknown' && !isConditional,
+    signature: verdict.state,
+    mayTurnOnArguments: isMixed || isConditional,
+  };
+};
+
+export const dependencyQuestion: Question = (inner, reader) => {
+  const found = dependenciesOf(libraryCallsAt(inner), reader);
+  const isSettled =
+    found.length === 1 &&
+    found[0]?.namedBy !== 'code' &&
+    !(found[0]?.namedBy === 'service' && reader.open.size > 0);
+  return { isSettled, signature: found.map(({ name }) => name).join() };
+};
+
+/**
+ * Climbs from a library call through its callers until each has settled the question. None are found where
+ * the call settles it by itself. Each call site is passed once for each answer, never once for each path.
+ */
+export function decidersOf(start: Invocation, question: Question): Decider[] {
+  const table = start.frame.project.remember(decidersOf, question, () => new Map<Invocation, Decider[]>());
+  return getOrCreate(table, start, () => {
+    const deciders: Decider[] = [];
+    const seen = new Map<CallNode, Set<string>>();
+    const pending = [{ site: start, inner: start, unbound: start, depth: 0 }];
+    for (const { site, inner, unbound, depth } of pending) {
+      const reader = new Reader('apart');
+      const answer = question(inner, reader);
+      const signatures = getOrCreate(seen, site.node, () => new Set());
+      if (answer === 'never-runs' || signatures.has(answer.signature)) continue;
+      signatures.add(answer.signature);
+
+      const open = outermostOpen(inner.frame);
+      const climbs =
+        depth < MAX_WRAPPER_DEPTH &&
+        !answer.isSettled &&
+        turnsOnCaller(open, inner, answer, reader, question);
+      const uses = climbs ? usesOf(open).filter((use) => use.kind !== 'exported') : [];
+      const callers = uses.flatMap(({ kind, call }) => {
+        const bound = kind === 'called' ? bindCaller(inner, open, call) : undefined;
+        return bound ? [{ site: call, inner: bound, unbound: inner, depth: depth + 1 }] : [];
+      });
+      pending.push(...callers);
+      if (callers.length === 0 && depth > 0) deciders.push({ site, inner, unbound, isUnused: climbs });
+    }
+    return deciders;
+  });
+}
+
+function turnsOnCaller(
+  open: Frame,
+  inner: Invocation,
+  answer: Answer,
+  reader: Reader,
+  question: Question,
+): boolean {
+  const { owner } = open;
+  if (!isFunction(owner)) return false;
+  if ([...reader.open].some(({ frame }) => frame === open)) return true;
+  if (answer.mayTurnOnArguments && owner.parameters.length > 0) return true;
+  // A constructor's or factory's parameter: the callers choose the object, if there is more than one kind.
+  const isMember =
+    ts.isClassLike(owner.parent) ||
+    ts.isPropertyDeclaration(owner.parent) ||
+    open.closure?.closure !== undefined;
+  if (reader.open.size === 0 || !isMember) return false;
+  const joined = question(inner, new Reader('joined'));
+  return (
+    joined !== 'never-runs' &&
+    !joined.isSettled &&
+    (joined.signature !== answer.signature || joined.mayTurnOnArguments === true)
+  );
+}

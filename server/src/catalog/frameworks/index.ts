@@ -1,0 +1,7 @@
+import type { FrameworkEntry } from '../framework-entry';
+import { nest } from './nest';
+import { routers } from './routers';
+import { serverless } from './serverless';
+import { workers } from './workers';
+
+export const FRAMEWORKS: readonly FrameworkEntry[] = [...routers, nest, ...serverless, ...workers];

@@ -1,0 +1,67 @@
+import type { ClientEntry } from './client-entry';
+import { CLIENTS } from './clients';
+import { DATABASES } from './databases';
+import { FRAMEWORKS } from './frameworks';
+import { POLICIES } from './policies';
+
+interface Entry {
+  packages: readonly (string | RegExp)[];
+}
+
+const anchored = new WeakMap<RegExp, RegExp>();
+
+/** Catalog patterns must match the whole text. */
+export function matchWhole(pattern: RegExp, text: string): RegExpExecArray | null {
+  const whole = anchored.get(pattern) ?? new RegExp(`^(?:${pattern.source})$`, pattern.flags);
+  anchored.set(pattern, whole);
+  return whole.exec(text);
+}
+
+export function matches(pattern: RegExp | undefined, text: string): boolean {
+  return pattern !== undefined && matchWhole(pattern, text) !== null;
+}
+
+/** `@scope/name` for `@scope/name/lib/core`. */
+export function packageNameOf(module: string): string {
+  return module.split('/', module.startsWith('@') ? 2 : 1).join('/');
+}
+
+function byModule<Found extends Entry>(entries: readonly Found[]): (module: string) => Found[] {
+  const known = new Map<string, Found[]>();
+  return (module) => {
+    const isImported = (name: string | RegExp): boolean =>
+      [module, packageNameOf(module)].some((each) =>
+        typeof name === 'string' ? name === each : matches(name, each),
+      );
+    const found = known.get(module) ?? entries.filter(({ packages }) => packages.some(isImported));
+    known.set(module, found);
+    return found;
+  };
+}
+
+export const clientsOf = byModule(CLIENTS);
+export const policiesOf = byModule(POLICIES);
+export const frameworksOf = byModule(FRAMEWORKS);
+export const databasesOf = byModule(DATABASES);
+
+function isSupportModule(module: string): boolean {
+  return policiesOf(module).length + frameworksOf(module).length + databasesOf(module).length > 0;
+}
+
+export function isCataloguedModule(module: string): boolean {
+  return clientsOf(module).length > 0 || isSupportModule(module);
+}
+
+/** A class that makes a client is also its type. */
+export function isClientType({ types, clients }: ClientEntry, typePath: string): boolean {
+  return matches(types, typePath) || clients.some(({ path }) => matches(path, `${typePath}()`));
+}
+
+/** Whether values of a declared type, whose path ends in `!`, can lead to anything that the catalog knows. */
+export function isCataloguedType(module: string, path: string): boolean {
+  const [typePath = ''] = path.split('!');
+  return (
+    isSupportModule(module) ||
+    clientsOf(module).some((entry) => !path.includes('!') || isClientType(entry, typePath))
+  );
+}

@@ -1,0 +1,65 @@
+import type { PolicyEntry, Setting } from '../policy-entry';
+
+const runs = /\.execute\(\)/;
+
+const ofBreaker = (name: RegExp, option: string, otherwise?: number): Setting => ({
+  argument: 1,
+  option: `breaker.${option}`,
+  madeBy: ['breaker', name],
+  otherwise,
+});
+
+export const cockatiel: PolicyEntry = {
+  id: 'cockatiel',
+  packages: ['cockatiel'],
+  forms: [
+    { path: /wrap\(\)/, runs, provides: 'arguments' },
+    { path: /timeout\(\)/, runs, provides: [{ kind: 'timeout', ms: { argument: 0 }, ends: 'by-signal' }] },
+    { path: /fallback\(\)/, runs, provides: [{ kind: 'fallback' }] },
+    {
+      path: /bulkhead\(\)/,
+      runs,
+      provides: [{ kind: 'bulkhead', limit: { argument: 0 }, queue: { argument: 1, otherwise: 0 } }],
+    },
+    {
+      path: /retry\(\)/,
+      runs,
+      provides: [
+        {
+          kind: 'retry',
+          attempts: { argument: 1, option: 'maxAttempts', otherwise: Infinity, plus: 1 },
+          backoffMs: { argument: 1, option: 'backoff.initialDelay' },
+        },
+      ],
+    },
+    {
+      path: /circuitBreaker\(\)/,
+      runs,
+      provides: [
+        {
+          kind: 'breaker',
+          settings: {
+            window: [ofBreaker(/CountBreaker/, 'size')],
+            windowMs: [ofBreaker(/SamplingBreaker/, 'duration')],
+            consecutiveFailures: [ofBreaker(/ConsecutiveBreaker/, '0')],
+            minimumCalls: [
+              ofBreaker(/CountBreaker/, 'minimumNumberOfCalls'),
+              ofBreaker(/CountBreaker/, 'size'),
+            ],
+            threshold: [ofBreaker(/CountBreaker|SamplingBreaker/, 'threshold')],
+            openMs: [
+              { argument: 1, option: 'halfOpenAfter' },
+              { argument: 1, option: 'halfOpenAfter.0', madeBy: ['halfOpenAfter', /ConstantBackoff/] },
+              { argument: 1, option: 'halfOpenAfter.initialDelay', madeBy: ['halfOpenAfter', /Exponential/] },
+            ],
+            jitter: [
+              { argument: 1, madeBy: ['halfOpenAfter', false], otherwise: 0 },
+              { argument: 1, madeBy: ['halfOpenAfter', /ConstantBackoff/], otherwise: 0 },
+            ],
+            probes: [{ argument: 1, option: 'halfOpenSampling.calls', otherwise: 1 }],
+          },
+        },
+      ],
+    },
+  ],
+};

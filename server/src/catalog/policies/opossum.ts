@@ -1,0 +1,30 @@
+import type { PolicyEntry, Setting } from '../policy-entry';
+
+const option = (name: string, otherwise?: number): Setting => ({ argument: 1, option: name, otherwise });
+
+export const opossum: PolicyEntry = {
+  id: 'opossum',
+  packages: ['opossum'],
+  forms: [
+    {
+      path: /\(\)/,
+      runs: /(\.(fire|call)\(\))?/,
+      fires: 'fire',
+      provides: [
+        {
+          kind: 'breaker',
+          settings: {
+            windowMs: [option('rollingCountTimeout', 10_000)],
+            minimumCalls: [option('volumeThreshold', 0)],
+            threshold: [{ ...option('errorThresholdPercentage', 50), times: 0.01 }],
+            openMs: [option('resetTimeout', 30_000)],
+            jitter: [{ otherwise: 0 }],
+            probes: [{ otherwise: 1 }],
+          },
+        },
+        { kind: 'bulkhead', limit: option('capacity', Infinity), queue: { otherwise: 0 } },
+        { kind: 'timeout', ms: option('timeout', 10_000), ends: 'wait' },
+      ],
+    },
+  ],
+};
