@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import { registerDependenciesView } from './dependencies-view';
+import { ReviewServer } from './review-server';
+import { registerRulePages } from './rule-pages';
+import { registerStatusItem } from './status-item';
+
+let running: ReviewServer | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const server = new ReviewServer(context);
+  running = server;
+  context.subscriptions.push(
+    server.log,
+    vscode.commands.registerCommand('seawall.restart', () => server.restart()),
+    vscode.commands.registerCommand('seawall.showLog', () => server.log.show()),
+  );
+  registerRulePages(context);
+  registerStatusItem(context, server);
+  registerDependenciesView(context, server);
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

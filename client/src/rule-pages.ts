@@ -1,0 +1,28 @@
+import * as vscode from 'vscode';
+import { isRuleId, RULE_IDS } from '../../server/src/rules/rule-ids';
+
+const OPEN_RULE = 'seawall.openRule';
+
+/** The rule pages ship with the extension, so they open offline and match its version. */
+export function registerRulePages(context: vscode.ExtensionContext): void {
+  const openRule = async (asked?: unknown): Promise<void> => {
+    const rule =
+      typeof asked === 'string' && isRuleId(asked)
+        ? asked
+        : await vscode.window.showQuickPick(RULE_IDS, { placeHolder: 'Which rule?' });
+    if (!rule) return;
+    const page = vscode.Uri.joinPath(context.extensionUri, 'docs', 'rules', `${rule}.md`);
+    await vscode.commands.executeCommand('markdown.showPreviewToSide', page);
+  };
+  context.subscriptions.push(vscode.commands.registerCommand(OPEN_RULE, openRule));
+}
+
+/** The server links to the Markdown file, which would open as source. */
+export function linkRulePage(diagnostic: vscode.Diagnostic): vscode.Diagnostic {
+  if (typeof diagnostic.code === 'object') {
+    const { value } = diagnostic.code;
+    const target = vscode.Uri.from({ scheme: 'command', path: OPEN_RULE, query: JSON.stringify([value]) });
+    diagnostic.code = { value, target };
+  }
+  return diagnostic;
+}

@@ -1,0 +1,68 @@
+import * as vscode from 'vscode';
+import type { FileStatus } from '../../server/src/lsp/protocol';
+import { type ReviewServer, SOURCE_DOCUMENTS } from './review-server';
+
+interface Look {
+  text: string;
+  tooltip: string;
+  command: string;
+}
+
+const SKIPPED_BECAUSE: Record<Exclude<FileStatus['role'], 'server'>, string> = {
+  browser: 'it is code for the browser',
+  test: 'it is a test',
+  example: 'it is an example',
+  generated: 'it is generated',
+  declaration: 'it only declares types',
+  excluded: 'it is ignored by git or excluded in seawall.json',
+  bundle: 'it is a bundle',
+  unreadable: 'it cannot be read',
+};
+
+const SERVER_LOOKS = {
+  starting: { text: '$(loading~spin) Seawall', tooltip: 'Seawall is starting.', command: 'seawall.showLog' },
+  stopped: {
+    text: '$(error) Seawall: stopped',
+    tooltip: 'The language server is not running. Click to restart it.',
+    command: 'seawall.restart',
+  },
+};
+
+/** Says whether the active file was reviewed, so that a file with no squiggles is not taken for a clean one. */
+export function registerStatusItem(context: vscode.ExtensionContext, server: ReviewServer): void {
+  const item = vscode.window.createStatusBarItem('seawall.status', vscode.StatusBarAlignment.Right);
+  item.name = 'Seawall';
+  let latest = 0;
+  const update = async (): Promise<void> => {
+    const turn = ++latest;
+    const look = await currentLook(server);
+    if (turn !== latest) return;
+    if (look) Object.assign(item, look).show();
+    else item.hide();
+  };
+  context.subscriptions.push(item, server.onDidReview(update), vscode.window.onDidChangeActiveTextEditor(update));
+}
+
+async function currentLook(server: ReviewServer): Promise<Look | undefined> {
+  if (server.state !== 'running') return SERVER_LOOKS[server.state];
+  const document = vscode.window.activeTextEditor?.document;
+  if (!document || !vscode.languages.match(SOURCE_DOCUMENTS, document)) return undefined;
+  // The request fails only when the server has gone, and that brings another update.
+  const status = await server.request('seawall/fileStatus', { uri: document.uri.toString() }).catch(() => null);
+  return status ? fileLook(status) : undefined;
+}
+
+function fileLook({ role, calls, findings, blindSpots, notes }: FileStatus): Look {
+  const command = notes.length > 0 ? 'seawall.showLog' : 'seawall.dependencies.focus';
+  if (role !== 'server') {
+    const tooltip = [`This file is not reviewed: ${SKIPPED_BECAUSE[role]}.`, ...notes].join('\n');
+    return { text: '$(circle-slash) Seawall: skipped', tooltip, command };
+  }
+  const gaps = [...blindSpots.map((module) => `${module} could not be followed and may reach the network.`), ...notes];
+  const count = findings > 0 ? `: ${findings}` : '';
+  return {
+    text: `${gaps.length > 0 ? '$(question)' : '$(shield)'} Seawall${count}`,
+    tooltip: [`Outbound calls in this file: ${calls}. Findings: ${findings}.`, ...gaps].join('\n'),
+    command,
+  };
+}
