@@ -1,0 +1,29 @@
+import TinyQueue from 'tinyqueue';
+
+interface Timer {
+  at: number;
+  order: number;
+  action: () => void;
+}
+
+/** Simulated time. Timers for the same instant fire in the order they were set. */
+export class Clock {
+  now = 0;
+  private timersSet = 0;
+  private readonly timers = new TinyQueue<Timer>([], (a, b) => a.at - b.at || a.order - b.order);
+
+  after(delayMs: number, action: () => void): void {
+    this.timers.push({ at: this.now + delayMs, order: this.timersSet++, action });
+  }
+
+  /** Fires up to `count` timers, and says whether any are left. */
+  advance(count: number): boolean {
+    for (let fired = 0; fired < count; fired++) {
+      const timer = this.timers.pop();
+      if (!timer) return false;
+      this.now = timer.at;
+      timer.action();
+    }
+    return true;
+  }
+}

@@ -1,0 +1,31 @@
+export type Outcome =
+  | 'ok'
+  | 'degraded'
+  /** A 4xx. */
+  | 'declined'
+  /** A 5xx. */
+  | 'error'
+  | 'unreachable'
+  | 'timeout'
+  /** By a breaker or a bulkhead, without a call. */
+  | 'rejected';
+
+/** Whoever waits for an answer. */
+export interface Caller {
+  hasLeft: boolean;
+  /** Set by whatever the caller is waiting on just now. */
+  onLeave: (() => void) | undefined;
+}
+
+export type Answer = (outcome: Outcome) => void;
+
+/** A route, or a protection around one. It answers at most once. */
+export type Handler = (caller: Caller, answer: Answer) => void;
+
+export function newCaller(): Caller {
+  return { hasLeft: false, onLeave: undefined };
+}
+
+export function isFailure(outcome: Outcome): boolean {
+  return outcome !== 'ok' && outcome !== 'degraded' && outcome !== 'declined';
+}

@@ -1,0 +1,77 @@
+import type { Retry } from '../scenario';
+import type { Clock } from './clock';
+import { type Handler, isFailure, newCaller, type Outcome } from './handler';
+import type { Pool } from './pool';
+import { type Random, withJitter } from './random';
+
+export function withTimeout(inner: Handler, ms: number, clock: Clock): Handler {
+  return (caller, answer) => {
+    const waiter = newCaller();
+    let settled = false;
+    const leave = (): void => {
+      if (settled) return;
+      settled = true;
+      waiter.hasLeft = true;
+      waiter.onLeave?.();
+      answer('timeout');
+    };
+    caller.onLeave = leave;
+    // Set before the call starts, so that a latency equal to the timeout is a timeout.
+    clock.after(ms, leave);
+    inner(waiter, (outcome) => {
+      if (settled) return;
+      settled = true;
+      answer(outcome);
+    });
+  };
+}
+
+export function backoffMs(retry: Retry, failedAttempts: number): number {
+  if (retry.backoffMs === 0) return 0;
+  return Math.min(retry.maxBackoffMs, retry.backoffMs * retry.factor ** (failedAttempts - 1));
+}
+
+export function withRetry(inner: Handler, retry: Retry, clock: Clock, random: Random): Handler {
+  return (caller, answer) => {
+    const attempt = (number: number): void => {
+      if (caller.hasLeft) return;
+      inner(caller, (outcome) => {
+        const isRetried = isFailure(outcome) && (outcome !== 'timeout' || retry.afterTimeout);
+        if (!isRetried || number >= retry.attempts) return answer(outcome);
+        clock.after(withJitter(backoffMs(retry, number), retry.jitter, random), () => attempt(number + 1));
+      });
+    };
+    attempt(1);
+  };
+}
+
+export function withBulkhead(inner: Handler, pool: Pool): Handler {
+  return (caller, answer) => {
+    if (pool.isFull) return answer('rejected');
+    pool.acquire(() =>
+      inner(caller, (outcome) => {
+        pool.release();
+        answer(outcome);
+      }),
+    );
+  };
+}
+
+export function withFallback(inner: Handler): Handler {
+  return (caller, answer) => inner(caller, (outcome) => answer(isFailure(outcome) ? 'degraded' : outcome));
+}
+
+/** Like `Promise.all`: the first failure is the answer, and the other calls go on. */
+export function withFanOut(inner: Handler, size: number): Handler {
+  return (_caller, answer) => {
+    let pending = size;
+    let result: Outcome = 'ok';
+    const collect = (outcome: Outcome): void => {
+      if (pending === 0) return;
+      if (outcome !== 'ok') result = outcome;
+      pending = outcome === 'ok' || outcome === 'degraded' ? pending - 1 : 0;
+      if (pending === 0) answer(result);
+    };
+    for (let started = 0; started < size; started++) inner(newCaller(), collect);
+  };
+}
