@@ -1,5 +1,8 @@
 import type { ClientEntry } from '../client-entry';
 
+/** What Node's fetch does with a silent server, and so does every client that is built on it. */
+export const FETCH_DEFAULT: ClientEntry['defaultTimeout'] = { ms: 300_000, covers: 'idle' };
+
 export const globalFetch: ClientEntry = {
   id: 'fetch',
   label: 'fetch',
@@ -12,7 +15,7 @@ export const globalFetch: ClientEntry = {
     { mechanism: 'number-option', on: 'call', option: 'dispatcher.headersTimeout', covers: 'idle' },
   ],
   decoys: [{ on: 'call', option: 'timeout', because: 'is ignored by fetch' }],
-  defaultTimeout: { ms: 300_000, covers: 'idle' },
+  defaultTimeout: FETCH_DEFAULT,
   failure: { shows: 'resolves', status: ['status'] },
   socketLimits: [{ on: 'call', option: 'dispatcher.connections' }],
 };

@@ -1,0 +1,13 @@
+import type { ClientEntry } from '../client-entry';
+import { openai } from './openai';
+
+/** Both SDKs come from the same generator. */
+export const anthropic: ClientEntry = {
+  ...openai,
+  id: 'anthropic',
+  label: 'Anthropic',
+  packages: ['@anthropic-ai/sdk', '@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk'],
+  service: 'api.anthropic.com',
+  addressOptions: ['baseURL'],
+  clients: [{ path: /(Anthropic(Bedrock|Vertex)?)?\(\)/, options: 0 }],
+};

@@ -1,0 +1,40 @@
+import type { CallForm, ClientEntry } from '../client-entry';
+
+const request = { returns: 'handle' } satisfies Partial<CallForm>;
+
+export const awsV2: ClientEntry = {
+  id: 'aws-v2',
+  label: 'AWS SDK v2',
+  packages: ['aws-sdk'],
+  evidence: 'ran',
+  service: 'AWS',
+  addressOptions: ['endpoint'],
+  clients: [
+    { path: /(DynamoDB\.)?DocumentClient\(\)|\(\)/, options: 0 },
+    {
+      path: /(?!\w*(Credentials|Config|Endpoint|Error|Request|Response|Chain|Signer)\()[A-Z]\w*\(\)/,
+      options: 0,
+    },
+  ],
+  calls: [
+    { ...request, path: /getObject/, effect: 'read', operation: 'download' },
+    { ...request, path: /upload|putObject|uploadPart|copyObject/, effect: 'write', operation: 'upload' },
+    { ...request, path: /receiveMessage/, effect: 'write', operation: 'long-poll' },
+    {
+      ...request,
+      path: /(admin|batch|transact)?(get|head|list|describe|query|scan|search)\w*/i,
+      effect: 'read',
+    },
+    { ...request, path: /\w+/, effect: 'write' },
+  ],
+  localCalls: /getSignedUrl\w*|createPresignedPost|createSet|toString|on/,
+  bounds: [{ mechanism: 'number-option', on: 'client', option: 'httpOptions.timeout', covers: 'idle' }],
+  decoys: [{ on: 'client', option: 'httpOptions.connectTimeout', because: 'covers only connecting' }],
+  defaultTimeout: { ms: 120_000, covers: 'idle' },
+  retries: {
+    attempts: 4,
+    afterTimeout: true,
+    options: [{ on: 'client', option: 'maxRetries', counts: 'retries' }],
+  },
+  failure: { shows: 'throws', status: ['statusCode'] },
+};

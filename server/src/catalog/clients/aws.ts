@@ -1,0 +1,88 @@
+import type { CallForm, ClientEntry } from '../client-entry';
+
+/** The same request is `send(new GetObjectCommand(input))` on a bare client and `getObject(input)` on a full one. */
+const OPERATIONS: [names: string, traits: Omit<CallForm, 'path'>][] = [
+  ['GetObject', { effect: 'read', operation: 'download', pinnedBody: 'Body' }],
+  [
+    'PutObject|UploadPart|UploadPartCopy|CopyObject|CompleteMultipartUpload',
+    { effect: 'write', operation: 'upload' },
+  ],
+  ['ReceiveMessage|GetActivityTask|PollFor\\w+', { effect: 'write', operation: 'long-poll' }],
+  [
+    'InvokeModelWithResponseStream|ConverseStream|InvokeAgent|InvokeWithResponseStream',
+    { effect: 'unknown', operation: 'stream' },
+  ],
+  ['InvokeModel|Converse|RetrieveAndGenerate', { effect: 'unknown', operation: 'model' }],
+  [
+    '(Admin|Batch|Transact)?(Get|Head|List|Describe|Query|Scan|Search|Select|Lookup|Filter|Detect)\\w*',
+    { effect: 'read' },
+  ],
+  ['Invoke\\w*|Execute\\w*|Encrypt|Decrypt|Sign|Verify|AssumeRole\\w*', { effect: 'unknown' }],
+  ['\\w+', { effect: 'write' }],
+];
+
+export const aws: ClientEntry = {
+  id: 'aws',
+  label: 'AWS SDK v3',
+  packages: [/@aws-sdk\/client-([\w-]+)/, /@aws-sdk\/lib-(dynamodb)/],
+  evidence: 'ran',
+  service: 'AWS $1',
+  addressOptions: ['endpoint'],
+  clients: [
+    { path: /[A-Z]\w*Client\(\)|DynamoDBDocument(Client)?\.from\(\)/, options: 0 },
+    // A full client is named after its service. Nothing else tells it from the commands, errors and data types.
+    {
+      path: /(?!\w*(Command|Exception|Error|Fault|Input|Output|Request|Response|Result|Config|Configuration)\()[A-Z]\w*\(\)/,
+      options: 0,
+    },
+  ],
+  calls: [
+    ...OPERATIONS.map(([names, traits]): CallForm => ({
+      path: /send/,
+      firstArgument: new RegExp(`(${names})Command`),
+      options: 1,
+      ...traits,
+    })),
+    { path: /send/, options: 1, effect: 'unknown' },
+    ...OPERATIONS.map(([names, traits]): CallForm => ({
+      path: new RegExp(names, 'i'),
+      options: 1,
+      filler: '{}',
+      ...traits,
+    })),
+  ],
+  localCalls: /destroy|toString|hasOwnProperty|paginate\w+/,
+  bounds: [
+    { mechanism: 'signal-option', on: 'call', option: 'abortSignal' },
+    { mechanism: 'number-option', on: 'client', option: 'requestHandler.socketTimeout', covers: 'idle' },
+    {
+      mechanism: 'number-option',
+      on: 'client',
+      option: 'requestHandler.requestTimeout',
+      covers: 'headers',
+      needs: 'requestHandler.throwOnRequestTimeout',
+    },
+    {
+      mechanism: 'number-option',
+      on: 'call',
+      option: 'requestTimeout',
+      covers: 'headers',
+      needs: 'requestHandler.throwOnRequestTimeout',
+    },
+  ],
+  decoys: [
+    { on: 'client', option: 'requestHandler.connectionTimeout', because: 'covers only connecting' },
+    { on: 'client', option: 'requestTimeout', because: 'is ignored outside requestHandler' },
+    { on: 'client', option: 'httpOptions.timeout', because: 'belongs to version 2 and is ignored' },
+  ],
+  retries: {
+    attempts: 3,
+    afterTimeout: true,
+    options: [{ on: 'client', option: 'maxAttempts', counts: 'attempts' }],
+  },
+  failure: { shows: 'throws', status: ['$metadata.httpStatusCode'] },
+  socketLimits: [
+    { on: 'client', option: 'requestHandler.httpAgent.maxSockets' },
+    { on: 'client', option: 'requestHandler.httpsAgent.maxSockets' },
+  ],
+};

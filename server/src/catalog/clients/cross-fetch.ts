@@ -1,0 +1,12 @@
+import type { ClientEntry } from '../client-entry';
+import { nodeFetch2 } from './node-fetch';
+
+/** On Node these are node-fetch 2. Their types are the browser's, which have no `timeout`. */
+export const crossFetch: ClientEntry = {
+  ...nodeFetch2,
+  id: 'cross-fetch',
+  label: 'cross-fetch',
+  packages: ['cross-fetch', 'isomorphic-fetch', 'isomorphic-unfetch'],
+  versions: undefined,
+  bounds: nodeFetch2.bounds.toReversed(),
+};

@@ -1,0 +1,48 @@
+import type { ClientEntry } from '../client-entry';
+
+export const elasticsearch: ClientEntry = {
+  id: 'elasticsearch',
+  label: 'Elasticsearch',
+  packages: ['@elastic/elasticsearch'],
+  versions: '>=9',
+  evidence: 'ran',
+  service: 'Elasticsearch',
+  addressOptions: ['node'],
+  clients: [{ path: /Client\(\)/, options: 0 }],
+  derivations: [{ path: /child\(\)/, options: 0 }],
+  calls: [
+    { path: /helpers\.scroll\w+/, options: 1, effect: 'read', returns: 'iterable' },
+    {
+      path: /cat\.\w+|(\w+\.)?(m?search\w*|m?get\w*|exists\w*|count|scroll|ping|info|health|stats|explain|query|fieldCaps)/,
+      options: 1,
+      filler: '{}',
+      effect: 'read',
+    },
+    { path: /(\w+\.)?\w+/, options: 1, filler: '{}', effect: 'write' },
+  ],
+  localCalls: /close|child|on|once|off|(diagnostic|connectionPool|serializer)\..*|.*\.bind/,
+  bounds: [
+    { mechanism: 'number-option', on: 'call', option: 'requestTimeout', covers: 'headers' },
+    { mechanism: 'number-option', on: 'client', option: 'requestTimeout', covers: 'idle' },
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+  ],
+  decoys: [{ on: 0, option: 'timeout', because: 'is a hint to the server and does not bound the caller' }],
+  retries: {
+    attempts: 4,
+    afterTimeout: false,
+    options: [
+      { on: 'call', option: 'maxRetries', counts: 'retries' },
+      { on: 'client', option: 'maxRetries', counts: 'retries' },
+    ],
+  },
+  failure: { shows: 'throws', status: ['statusCode'] },
+  socketLimits: [{ on: 'client', option: 'agent.connections' }],
+};
+
+/** Version 9 dropped the default timeout. */
+export const elasticsearch8: ClientEntry = {
+  ...elasticsearch,
+  id: 'elasticsearch-8',
+  versions: '<9',
+  defaultTimeout: { ms: 30_000, covers: 'idle' },
+};

@@ -1,0 +1,64 @@
+import type { Bound, CallForm, ClientEntry } from '../client-entry';
+
+const onClient: Bound = {
+  mechanism: 'number-option',
+  on: 'client',
+  option: 'httpOptions.timeout',
+  covers: 'total',
+};
+
+const interaction = {
+  options: 1,
+  optionsFloat: { from: 1 },
+  bounds: [
+    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'headers' },
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+    onClient,
+  ],
+} satisfies Partial<CallForm>;
+
+export const googleGenai: ClientEntry = {
+  id: 'google-genai',
+  label: 'Google GenAI',
+  packages: ['@google/genai'],
+  evidence: 'ran',
+  service: 'generativelanguage.googleapis.com',
+  addressOptions: ['httpOptions.baseUrl'],
+  clients: [{ path: /GoogleGenAI\(\)/, options: 0 }],
+  derivations: [{ path: /chats\.create\(\)/, options: 0 }],
+  types: /Chat/,
+  calls: [
+    {
+      path: /models\.generateContentStream|sendMessageStream/,
+      options: 0,
+      effect: 'unknown',
+      operation: 'stream',
+    },
+    {
+      path: /models\.(generate|edit|upscale)\w+|sendMessage/,
+      options: 0,
+      effect: 'unknown',
+      operation: 'model',
+    },
+    { path: /files\.upload/, options: 0, effect: 'write', operation: 'upload' },
+    { path: /files\.download/, options: 0, effect: 'read', operation: 'download' },
+    { ...interaction, path: /interactions\.\w+/, effect: 'unknown', operation: 'model' },
+    { path: /(\w+\.)+(get|list|embed|count|compute)\w*/, options: 0, effect: 'read' },
+    { path: /(\w+\.)+\w+/, options: 0, effect: 'write' },
+  ],
+  localCalls: /chats\.create|live\..*|.*\.bind/,
+  bounds: [
+    { mechanism: 'number-option', on: 'call', option: 'config.httpOptions.timeout', covers: 'total' },
+    onClient,
+    { mechanism: 'signal-option', on: 'call', option: 'config.abortSignal' },
+    // A chat's own `config` is replaced, not merged, by that of a message.
+    {
+      mechanism: 'number-option',
+      on: 'client',
+      option: 'config.httpOptions.timeout',
+      covers: 'total',
+      droppedBy: 'config',
+    },
+  ],
+  failure: { shows: 'throws', status: ['status'] },
+};

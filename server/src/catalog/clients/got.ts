@@ -1,0 +1,105 @@
+import type { Bound, ClientEntry, Decoy, Place, Retries } from '../client-entry';
+
+const PLACES: Place[] = ['call', 'client'];
+
+const bounds: Bound[] = [
+  ...PLACES.map((on): Bound => ({
+    mechanism: 'number-option',
+    on,
+    option: 'timeout.request',
+    covers: 'total',
+  })),
+  ...PLACES.map((on): Bound => ({
+    mechanism: 'number-option',
+    on,
+    option: 'timeout.response',
+    covers: 'headers',
+  })),
+  ...PLACES.map((on): Bound => ({
+    mechanism: 'number-option',
+    on,
+    option: 'timeout.socket',
+    covers: 'idle',
+  })),
+];
+
+const decoys = PLACES.map((on): Decoy => ({
+  on,
+  option: 'timeout.connect',
+  because: 'covers only connecting',
+}));
+
+const retries: Retries = {
+  attempts: 3,
+  afterTimeout: true,
+  readsOnly: true,
+  options: PLACES.map((on) => ({ on, option: 'retry.limit', counts: 'retries' })),
+};
+
+export const got: ClientEntry = {
+  id: 'got',
+  label: 'got',
+  packages: ['got', 'got-cjs'],
+  versions: '>=12',
+  evidence: 'ran',
+  addressOptions: ['prefixUrl'],
+  clients: [{ path: /(got)?/ }],
+  derivations: [{ path: /extend\(\)/, options: 0 }],
+  types: /Got/,
+  calls: [
+    {
+      path: /(get|post|put|patch|head|delete)?/,
+      firstArgument: 'object',
+      url: 'url',
+      options: 0,
+      effect: 'by-method',
+      returns: 'extended-promise',
+    },
+    {
+      path: /(get|post|put|patch|head|delete)?/,
+      url: 0,
+      options: 1,
+      effect: 'by-method',
+      returns: 'extended-promise',
+    },
+    {
+      path: /stream(\.(get|post|put|patch|head|delete))?/,
+      url: 0,
+      options: 1,
+      effect: 'by-method',
+      operation: 'stream',
+      returns: 'handle',
+      retries: { attempts: 1, afterTimeout: false, options: [] },
+    },
+    { path: /paginate(\.each)?/, url: 0, options: 1, effect: 'read', returns: 'iterable' },
+    { path: /paginate\.all/, url: 0, options: 1, effect: 'read' },
+  ],
+  bounds: [...bounds, { mechanism: 'signal-option', on: 'call', option: 'signal' }],
+  decoys,
+  retries,
+  failure: { shows: 'throws', status: ['response.statusCode'] },
+  socketLimits: [
+    { on: 'client', option: 'agent.http.maxSockets' },
+    { on: 'client', option: 'agent.https.maxSockets' },
+  ],
+};
+
+/** It also takes plain numbers for `timeout` and `retry`, and has no signal. */
+export const got11: ClientEntry = {
+  ...got,
+  id: 'got-11',
+  packages: ['got'],
+  versions: '<12',
+  bounds: [
+    ...bounds,
+    ...PLACES.map((on): Bound => ({ mechanism: 'number-option', on, option: 'timeout', covers: 'total' })),
+  ],
+  decoys: [...decoys, { on: 'call', option: 'signal', because: 'is ignored before got 12' }],
+  retries: {
+    ...retries,
+    options: [
+      ...retries.options,
+      ...PLACES.map((on) => ({ on, option: 'retry', counts: 'retries' as const })),
+    ],
+  },
+};

@@ -1,0 +1,33 @@
+import type { ClientEntry } from '../client-entry';
+
+export const grpc: ClientEntry = {
+  id: 'grpc',
+  label: 'gRPC',
+  packages: ['@grpc/grpc-js', 'grpc'],
+  evidence: 'ran',
+  clients: [
+    {
+      path: /(Client|(makeGenericClientConstructor|makeClientConstructor)\(\)|loadPackageDefinition\(\)(\.[\w*]+)+)\(\)/,
+      address: 0,
+      options: 2,
+    },
+  ],
+  calls: [
+    {
+      path: /make(Unary|ServerStream)Request/,
+      options: 5,
+      optionsFloat: { from: 4 },
+      effect: 'unknown',
+      returns: 'handle',
+    },
+    // The metadata before the options may be left out.
+    { path: /\w+/, options: 1, optionsFloat: { from: 0 }, effect: 'unknown', returns: 'handle' },
+  ],
+  localCalls: /close|getChannel|waitForReady|toString/,
+  bounds: [{ mechanism: 'deadline-option', option: 'deadline' }],
+  decoys: [
+    { on: 'call', option: 'timeout', because: 'is ignored by gRPC, which takes a deadline' },
+    { on: 'client', option: 'deadline', because: 'is ignored on a client: each call needs its own' },
+  ],
+  failure: { shows: 'callback', status: ['code'] },
+};

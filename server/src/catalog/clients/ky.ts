@@ -1,0 +1,63 @@
+import type { ClientEntry } from '../client-entry';
+
+export const ky1: ClientEntry = {
+  id: 'ky-1',
+  label: 'ky',
+  packages: ['ky', 'ky-universal'],
+  versions: '<2',
+  evidence: 'ran',
+  addressOptions: ['prefixUrl'],
+  clients: [{ path: /(?:)/ }],
+  derivations: [{ path: /(create|extend)\(\)/, options: 0 }],
+  types: /KyInstance/,
+  calls: [
+    {
+      path: /(get|post|put|patch|head|delete)?/,
+      url: 0,
+      options: 1,
+      effect: 'by-method',
+      returns: 'extended-promise',
+    },
+  ],
+  bounds: [
+    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'headers' },
+    { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers' },
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+  ],
+  defaultTimeout: { ms: 10_000, covers: 'headers' },
+  retries: {
+    attempts: 3,
+    afterTimeout: false,
+    readsOnly: true,
+    options: [
+      { on: 'call', option: 'retry.limit', counts: 'retries' },
+      { on: 'call', option: 'retry', counts: 'retries' },
+      { on: 'client', option: 'retry.limit', counts: 'retries' },
+      { on: 'client', option: 'retry', counts: 'retries' },
+    ],
+  },
+  failure: { shows: 'throws', status: ['response.status'] },
+};
+
+/** Its timeout also covers the body in `ky(url).json()`. */
+export const ky: ClientEntry = {
+  ...ky1,
+  id: 'ky',
+  packages: ['ky'],
+  versions: '>=2',
+  addressOptions: ['baseUrl', 'prefix'],
+  bounds: [
+    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total' },
+    { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'total' },
+    { mechanism: 'number-option', on: 'call', option: 'totalTimeout', covers: 'total', spansAttempts: true },
+    {
+      mechanism: 'number-option',
+      on: 'client',
+      option: 'totalTimeout',
+      covers: 'total',
+      spansAttempts: true,
+    },
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+  ],
+  defaultTimeout: { ms: 10_000, covers: 'total' },
+};

@@ -1,0 +1,32 @@
+import type { ClientEntry } from '../client-entry';
+
+export const needle: ClientEntry = {
+  id: 'needle',
+  label: 'needle',
+  packages: ['needle'],
+  evidence: 'ran',
+  clients: [{ path: /(?:)/ }],
+  calls: [
+    { path: /(?:)/, url: 1, options: 3, optionsFloat: { from: 2 }, filler: 'null', effect: 'by-method' },
+    { path: /get|head/, url: 0, options: 1, effect: 'by-method', returns: 'handle' },
+    {
+      path: /post|put|patch|delete/,
+      url: 0,
+      options: 2,
+      filler: 'null',
+      effect: 'by-method',
+      returns: 'handle',
+    },
+    { path: /request/, url: 1, options: 3, filler: 'null', effect: 'by-method', returns: 'handle' },
+  ],
+  bounds: [
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+    { mechanism: 'number-option', on: 'call', option: 'response_timeout', covers: 'headers' },
+  ],
+  decoys: [
+    { on: 'call', option: 'timeout', because: 'covers only connecting' },
+    { on: 'call', option: 'open_timeout', because: 'covers only connecting' },
+    { on: 'call', option: 'read_timeout', because: 'starts only once the headers have come' },
+  ],
+  failure: { shows: 'resolves', status: ['statusCode'] },
+};

@@ -1,0 +1,33 @@
+import type { ClientEntry } from '../client-entry';
+
+export const nodemailer: ClientEntry = {
+  id: 'nodemailer',
+  label: 'Nodemailer',
+  packages: ['nodemailer'],
+  evidence: 'ran',
+  service: 'the mail server',
+  addressOptions: ['host'],
+  clients: [{ path: /createTransport\(\)/, options: 0 }],
+  types: /(Transporter|Mail)?/,
+  calls: [
+    { path: /sendMail/, options: 0, effect: 'write' },
+    { path: /verify/, effect: 'read' },
+  ],
+  bounds: [
+    { mechanism: 'number-option', on: 'client', option: 'socketTimeout', covers: 'idle' },
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+    // These transports speak no SMTP.
+    { mechanism: 'transport-option', on: 'client', option: 'SES' },
+    { mechanism: 'transport-option', on: 'client', option: 'sendmail' },
+    { mechanism: 'transport-option', on: 'client', option: 'jsonTransport' },
+    { mechanism: 'transport-option', on: 'client', option: 'streamTransport' },
+  ],
+  decoys: [
+    { on: 'client', option: 'timeout', because: 'is ignored by Nodemailer' },
+    { on: 'client', option: 'greetingTimeout', because: "ends with the server's greeting" },
+    { on: 'client', option: 'connectionTimeout', because: 'covers only connecting' },
+  ],
+  defaultTimeout: { ms: 600_000, covers: 'idle' },
+  failure: { shows: 'throws', status: ['responseCode'] },
+  socketLimits: [{ on: 'client', option: 'maxConnections' }],
+};

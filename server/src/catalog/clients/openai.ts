@@ -1,0 +1,61 @@
+import type { CallForm, ClientEntry } from '../client-entry';
+
+const withParams = { options: 1, filler: '{}', returns: 'extended-promise' } satisfies Partial<CallForm>;
+const withId = { ...withParams, optionsFloat: { from: 1 } };
+
+export const openai: ClientEntry = {
+  id: 'openai',
+  label: 'OpenAI',
+  packages: ['openai'],
+  evidence: 'ran',
+  service: 'api.openai.com',
+  addressOptions: ['baseURL', 'endpoint'],
+  clients: [{ path: /((Azure)?OpenAI)?\(\)/, options: 0 }],
+  derivations: [{ path: /withOptions\(\)/, options: 0 }],
+  calls: [
+    {
+      ...withId,
+      path: /(\w+\.)+(stream|runTools|\w+Stream)/,
+      effect: 'unknown',
+      operation: 'stream',
+      returns: 'handle',
+    },
+    {
+      ...withParams,
+      path: /(beta\.)?(chat\.completions|completions|responses|messages|images|audio\.\w+)\.(create|parse|generate|edit|createVariation)/,
+      effect: 'unknown',
+      operation: 'model',
+    },
+    { ...withParams, path: /(embeddings|moderations)\.create|(\w+\.)+countTokens/, effect: 'read' },
+    { ...withParams, path: /(beta\.)?files\.(create|upload)/, effect: 'write', operation: 'upload' },
+    {
+      ...withId,
+      path: /(\w+\.)+(\w+AndPoll|poll|waitForProcessing)/,
+      effect: 'write',
+      operation: 'long-poll',
+    },
+    { ...withId, path: /(\w+\.)+(content|download|results)/, effect: 'read', operation: 'download' },
+    { ...withId, path: /(\w+\.)+(retrieve|list|search)\w*/, effect: 'read' },
+    { ...withId, path: /(\w+\.)+\w+/, effect: 'write' },
+  ],
+  localCalls: /(webhooks|apiKey|baseURL|logger)\..*|.*\.(bind|toString)/,
+  bounds: [
+    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'headers' },
+    { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers' },
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+  ],
+  decoys: [
+    { on: 0, option: 'timeout', because: 'is sent as a parameter: the options are the next argument' },
+  ],
+  // The SDK's own 600 s is never reached, as fetch gives up first.
+  defaultTimeout: { ms: 300_000, covers: 'idle' },
+  retries: {
+    attempts: 3,
+    afterTimeout: true,
+    options: [
+      { on: 'call', option: 'maxRetries', counts: 'retries' },
+      { on: 'client', option: 'maxRetries', counts: 'retries' },
+    ],
+  },
+  failure: { shows: 'throws', status: ['status'] },
+};
