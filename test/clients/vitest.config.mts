@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['**/*.test.ts'],
+    setupFiles: ['support/loopback-only.ts'],
+    // Nearly all of the time goes on waiting for a server that never answers.
+    maxConcurrency: 100,
+    testTimeout: 90_000,
+    hookTimeout: 120_000,
+  },
+});
