@@ -23,6 +23,7 @@ export function parseScenario(input: unknown): Scenario {
   if (!parsed.success) throw errorFor(parsed.error.issues);
   const scenario = parsed.data;
   const routes = indexRoutes(scenario);
+  if (routes.size === 0) throw new ScenarioError(['services'], 'expected at least one route');
   checkFaults(scenario, [...routes.values()]);
   checkSize(scenario, routes, requestsPerArrival(routes));
   return scenario;

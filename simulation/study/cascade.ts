@@ -1,0 +1,111 @@
+import type { Call, Scenario } from '../scenario';
+import { covers, routesOf } from '../topology';
+
+/** A scenario together with what it is about and where each of its numbers came from. Plain data. */
+export interface Cascade {
+  scenario: Scenario;
+  /** The service, or route, that is made to fail. */
+  dependency: string;
+  /** Where the call under study is made. The first is on the chosen path. */
+  calls: CallSite[];
+  /** Whether repeating the call, or standing in for it, is safe. */
+  isRead: boolean;
+  /** The protections that the page starts with: the code's own, and usual values for the rest. */
+  suggested: Protections;
+  figures: Figure[];
+  /** What is taken for granted beside the figures, each worded to follow "If". */
+  premises: string[];
+  notes: string[];
+  /** From the entry point down to the call. */
+  steps: { name: string; source: Source }[];
+  /** The ways in that reach the call, and which of them this is. */
+  paths: { names: string[]; chosen: number };
+  services: { name: string; slotsAre?: SlotKind; source?: Source }[];
+  routes: { key: string; source: Source }[];
+}
+
+export interface CallSite {
+  route: string;
+  index: number;
+}
+
+export const SLOT_KINDS = ['requests', 'database', 'jobs'] as const;
+export type SlotKind = (typeof SLOT_KINDS)[number];
+
+export const SLOT_MEANINGS: Record<SlotKind, string> = {
+  requests: 'requests it may work on at once (a concurrency limit)',
+  database: 'connections in its database pool, held during a query or a transaction',
+  jobs: 'jobs its worker takes at once',
+};
+
+/** Line and column start at 1. */
+export interface Source {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Protections {
+  timeoutMs?: number;
+  breaker?: BreakerValues;
+  bulkhead?: { limit: number };
+  retries?: number;
+  fallback?: boolean;
+}
+
+export interface BreakerValues {
+  window: number;
+  minimumCalls: number;
+  threshold: number;
+  openMs: number;
+  jitter: number;
+  probes: number;
+}
+
+export type FieldPath = (string | number)[];
+
+export interface Figure {
+  id: string;
+  kind: 'slots' | 'instances' | 'rate' | 'latency' | 'patience' | 'fan-out' | 'protection';
+  service: string;
+  route?: string;
+  label: string;
+  value: number;
+  unit: string;
+  origin: 'read' | 'configured' | 'assumed' | 'edited';
+  source?: Source;
+  /** The field of the scenario that it sets. Absent for a protection, which is changed in the code. */
+  field?: FieldPath;
+  canBeSaved: boolean;
+}
+
+/** New values for figures, by id. */
+export type Edits = Record<string, number>;
+
+export function withEdits(cascade: Cascade, edits: Edits): Cascade {
+  const scenario = structuredClone(cascade.scenario);
+  const figures = cascade.figures.map((figure): Figure => {
+    const value = edits[figure.id];
+    if (value === undefined || !figure.field) return figure;
+    setField(scenario, figure.field, value);
+    return { ...figure, value, origin: 'edited' };
+  });
+  return { ...cascade, scenario, figures };
+}
+
+function setField(holder: object, [key = '', ...rest]: FieldPath, value: number): void {
+  const fields = holder as Record<string | number, unknown>;
+  if (rest.length === 0) fields[key] = value;
+  else setField(fields[key] as object, rest, value);
+}
+
+export function callsAt(scenario: Scenario, sites: CallSite[]): Call[] {
+  const routes = routesOf(scenario);
+  return sites.flatMap(
+    ({ route, index }) => routes.find(({ key }) => key === route)?.route.calls[index] ?? [],
+  );
+}
+
+export function dependencyRoutes(scenario: Scenario, dependency: string): string[] {
+  return routesOf(scenario).flatMap((node) => (covers(dependency, node) ? node.key : []));
+}

@@ -1,0 +1,75 @@
+import { meanMs } from '../latency';
+import type { Period } from '../results';
+import type { Fault, Scenario } from '../scenario';
+import { covers, Topology } from '../topology';
+import type { Cascade } from './cascade';
+import { demandOf } from './demand';
+import { strainOf } from './tipping-point';
+
+export const CONDITIONS = ['healthy', 'slow', 'down'] as const;
+export type Condition = (typeof CONDITIONS)[number];
+
+/** The dependency's condition from a moment until the next phase. */
+export interface Phase {
+  fromMs: number;
+  condition: Condition;
+}
+
+const USUAL_SLOW_MS = 4000;
+const USUAL_DURATION_MS = 55_000;
+
+export function healthyMs({ scenario, dependency }: Pick<Cascade, 'scenario' | 'dependency'>): number {
+  const topology = new Topology(scenario);
+  const demand = demandOf(topology);
+  const routes = topology.calleesFirst.filter((node) => covers(dependency, node));
+  return Math.max(0, ...routes.map(({ key }) => demand.get(key)?.ms ?? 0));
+}
+
+/** Slow enough to show the tipping point, if there is one within reason. */
+export function defaultSlowMs(cascade: Pick<Cascade, 'scenario' | 'dependency'>): number {
+  const { scenario, dependency } = cascade;
+  const written = scenario.faults.find(({ on }) => on === dependency)?.workMs;
+  if (written !== undefined && meanMs(written) > healthyMs(cascade)) return meanMs(written);
+  const tippingMs = Math.min(60_000, strainOf(scenario, dependency)?.tippingMs ?? 0);
+  return Math.ceil(Math.max(USUAL_SLOW_MS, 2 * tippingMs, 4 * healthyMs(cascade)) / 1000) * 1000;
+}
+
+/** Long enough for several slow calls in a row to end during the fault. */
+export function durationFor(slowMs: number): number {
+  return USUAL_DURATION_MS * Math.min(20, Math.ceil(slowMs / (2 * USUAL_SLOW_MS)));
+}
+
+/** In a run of 55 s: healthy for 10, in this condition for 30, then healthy again. */
+export function usualPhases(condition: Condition, durationMs: number): [Phase, Phase] {
+  const scale = durationMs / USUAL_DURATION_MS;
+  return [
+    { fromMs: 10_000 * scale, condition },
+    { fromMs: 40_000 * scale, condition: 'healthy' },
+  ];
+}
+
+export function faultsOf(cascade: Cascade, phases: Phase[], slowMs: number): Fault[] {
+  const topology = new Topology(cascade.scenario);
+  const demand = demandOf(topology);
+  const routes = topology.calleesFirst.filter((node) => covers(cascade.dependency, node));
+  return phases.flatMap(({ fromMs, condition }, index): Fault[] => {
+    const during = { fromMs, toMs: phases[index + 1]?.fromMs, share: 1 };
+    if (condition === 'healthy') return [];
+    if (condition === 'down') return [{ on: cascade.dependency, ...during, down: true }];
+    // `slowMs` is what the caller sees, so the dependency's own calls are part of it.
+    return routes.map(({ key, route }) => {
+      const callsMs = (demand.get(key)?.ms ?? 0) - meanMs(route.workMs);
+      return { on: key, ...during, workMs: Math.max(0, slowMs - callsMs) };
+    });
+  });
+}
+
+/** The last two thirds of the longest fault, when its effects have settled; with none, the whole run. */
+export function settledPeriod({ faults, durationMs }: Scenario): Period {
+  const [longest] = faults
+    .map(({ fromMs, toMs = durationMs }) => ({ from: fromMs / 1000, to: Math.min(toMs, durationMs) / 1000 }))
+    .filter(({ from, to }) => to > from)
+    .sort((a, b) => b.to - b.from - (a.to - a.from));
+  if (!longest) return { from: 0, to: Math.ceil(durationMs / 1000) };
+  return { from: Math.floor((2 * longest.from + longest.to) / 3), to: Math.ceil(longest.to) };
+}

@@ -1,0 +1,62 @@
+import { type Call, retryOf, type Scenario } from '../scenario';
+import { type BreakerValues, callsAt, type Cascade, type Protections } from './cascade';
+
+/** A library's own timeout above this does not count as one. */
+const LONGEST_USEFUL_TIMEOUT_MS = 30_000;
+const RETRY_BACKOFF_MS = 100;
+
+export const USUAL_BREAKER: BreakerValues = {
+  window: 20,
+  minimumCalls: 10,
+  threshold: 0.5,
+  openMs: 5000,
+  jitter: 0.2,
+  probes: 3,
+};
+
+export function protectionsOf(call: Call | undefined): Protections {
+  const { breaker, bulkhead, retry, fallback, timeoutMs, deadlineMs } = call ?? {};
+  return {
+    timeoutMs: timeoutMs ?? deadlineMs,
+    breaker: breaker && {
+      window: breaker.window,
+      minimumCalls: breaker.minimumCalls,
+      threshold: breaker.threshold,
+      openMs: breaker.openMs,
+      jitter: breaker.jitter,
+      probes: breaker.probes,
+    },
+    bulkhead: bulkhead && { limit: bulkhead.limit },
+    retries: retry && retry.attempts - 1,
+    fallback,
+  };
+}
+
+/** What the call has, and for what it lacks: a timeout of twice the p99, the usual breaker, half the slots. */
+export function suggestProtections(call: Call | undefined, p99Ms: number, slots = 20): Protections {
+  const written = protectionsOf(call);
+  const timeoutMs = Math.max(50, Math.ceil((2 * p99Ms) / 10) * 10);
+  const isUseful = (written.timeoutMs ?? Infinity) <= Math.max(timeoutMs, LONGEST_USEFUL_TIMEOUT_MS);
+  return {
+    ...written,
+    timeoutMs: isUseful ? written.timeoutMs : timeoutMs,
+    breaker: written.breaker ?? USUAL_BREAKER,
+    bulkhead: written.bulkhead ?? { limit: Math.ceil(slots / 2) * (call?.fanOut ?? 1) },
+  };
+}
+
+/** The scenario with these protections, and no others, on the call under study. */
+export function protectedScenario({ scenario, calls }: Cascade, chosen: Protections): Scenario {
+  const copy = structuredClone(scenario);
+  for (const call of callsAt(copy, calls)) {
+    const { timeoutMs, breaker, bulkhead, retries } = chosen;
+    if (timeoutMs !== protectionsOf(call).timeoutMs)
+      Object.assign(call, { timeoutMs, deadlineMs: undefined });
+    call.breaker = breaker && { id: 'chosen', ...call.breaker, ...breaker };
+    call.bulkhead = bulkhead && { id: 'chosen', ...call.bulkhead, ...bulkhead };
+    const backoff = call.retry ?? retryOf({ attempts: 1, backoffMs: RETRY_BACKOFF_MS, jitter: 0.5 });
+    call.retry = retries ? { ...backoff, attempts: retries + 1 } : undefined;
+    call.fallback = chosen.fallback;
+  }
+  return copy;
+}
