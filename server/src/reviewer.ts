@@ -1,12 +1,15 @@
 import { Analysis } from './analysis/analysis';
 import type { EntryPoint, FileInventory } from './analysis/inventory';
-import type { Finding } from './rules/finding';
 import { applyRules } from './rules/apply-rules';
+import { applyBaseline } from './rules/baseline';
+import type { Finding } from './rules/finding';
 import type { Note, Workspace } from './workspace/workspace';
 
 export interface FileReview {
   /** In source order, with severities and ignore comments applied. */
   findings: Finding[];
+  /** The findings that the baseline accepts, which are not among `findings`. */
+  accepted: Finding[];
   /** Absent for a file that is skipped or whose analysis failed. */
   inventory?: FileInventory;
   notes: Note[];
@@ -25,10 +28,14 @@ export class Reviewer {
     try {
       const inventory = this.workspace.role(file) === 'server' ? this.analysis.inventory(file) : undefined;
       const findings = inventory ? applyRules(inventory, this.workspace.configFor(file).config) : [];
-      return { findings, inventory, notes: [...this.workspace.notesFor(file)] };
+      return {
+        ...applyBaseline(findings, file, this.workspace),
+        inventory,
+        notes: [...this.workspace.notesFor(file)],
+      };
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
-      return { findings: [], notes: [{ file, message: `could not be reviewed: ${cause}` }] };
+      return { findings: [], accepted: [], notes: [{ file, message: `could not be reviewed: ${cause}` }] };
     }
   }
 

@@ -3,7 +3,7 @@ import type { Workspace } from '../workspace/workspace';
 import { blindSpotsIn } from './blind-spots';
 import { callsInFile } from './calls/calls-in-file';
 import { entryPointsIn } from './entry-points/entry-points-in';
-import { commentsIn } from './file-comments';
+import { commentsIn } from './read-comments';
 import type { EntryPoint, FileInventory } from './inventory';
 import { Project } from './project';
 import { holdsPolicyFactory } from './values/declared-externals';

@@ -235,6 +235,8 @@ export interface Breaker {
   /** The function that builds it anew for each request. */
   rebuiltIn?: Span;
   dependencies: { name: string; at: Span }[];
+  /** One instance of it stands in front of several dependencies. */
+  isShared: boolean;
   countsClientErrors: boolean | undefined;
   ignoresServerErrors: boolean | undefined;
   observed: boolean | undefined;

@@ -1,4 +1,6 @@
 import type ts from 'typescript';
+import type { Baseline } from './config/baseline-file';
+import type { ConfigProblem } from './config/parse-config';
 import type { Config } from './config/schema';
 
 /**
@@ -12,6 +14,8 @@ export interface Workspace {
 
   /** Every TypeScript and JavaScript file that is not git-ignored or in node_modules, sorted. */
   sourceFiles(): readonly string[];
+  /** Every seawall.json under the root. */
+  configFiles(): readonly string[];
   /** The text of any file, source or not. */
   text(file: string): string | undefined;
   /** The same tree, with parent pointers, until the file changes or `releaseSyntax` is called. */
@@ -33,6 +37,8 @@ export interface Workspace {
   versionOf(packageName: string, importer: string): string | undefined;
   /** The nearest seawall.json with its overrides applied, or the defaults. */
   configFor(file: string): FileConfig;
+  /** The nearest baseline at or above the file. */
+  baselineFor(file: string): Baseline | undefined;
   /** What kept the file, or the tsconfig or package.json it needs, from being read in full. */
   notesFor(file: string): readonly Note[];
 
@@ -74,6 +80,8 @@ export interface PackageInfo {
   folder: string;
   name: string | undefined;
   isModule: boolean;
+  /** It is the root of a monorepo. */
+  hasWorkspaces: boolean;
   /** Declared ranges of every kind of dependency. */
   dependencies: Readonly<Record<string, string>>;
 }
@@ -84,6 +92,8 @@ export interface FileConfig {
   /** What the paths in it are relative to. */
   folder: string;
   config: Config;
+  /** With any, `config` holds the defaults. */
+  problems: ConfigProblem[];
 }
 
 export interface Note {

@@ -21,7 +21,7 @@ export function entriesFor(callee: External, { node, frame: { project } }: Invoc
   return fitting.length > 0 ? fitting : entries;
 }
 
-function entryFrom(declared: DeclaredClient): ClientEntry {
+export function entryFrom(declared: DeclaredClient): ClientEntry {
   const { module, dependency, urlArgument, optionsArgument, timeoutOption, signalOption, defaultTimeoutMs } =
     declared;
   const bounds: (Bound | false)[] = [

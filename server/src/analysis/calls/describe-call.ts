@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { uniqueBy } from '../collections';
-import { commentsIn } from '../file-comments';
+import { commentsIn } from '../read-comments';
 import { Reader } from '../graph/reader';
 import { routesTo, type Hop, type Route } from '../graph/routes';
 import type { CallPath, Dependency, OutboundCall, Timeout } from '../inventory';

@@ -51,10 +51,12 @@ export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1).optional(),
   rules: rules.default({}),
-  include: globs
-    .optional()
-    .describe('Review only these files, even where they look like tests or browser code.'),
+  include: globs.optional().describe('Review only these files.'),
   exclude: globs.optional().describe('Files that get no findings.'),
+  alsoReview: z
+    .array(z.enum(['test', 'example', 'generated', 'browser']))
+    .default([])
+    .describe('Kinds of file that are skipped by default.'),
   overrides: z
     .array(z.strictObject({ files: globs, rules }))
     .default([])
@@ -68,3 +70,9 @@ export const configSchema = z.strictObject({
 export type Config = z.infer<typeof configSchema>;
 export type DeclaredClient = z.infer<typeof client>;
 export type DeclaredProtection = z.infer<typeof protection>;
+
+/** For editors' completion; schemas/seawall.schema.json holds a copy. */
+export function configJsonSchema(): object {
+  const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
+  return { title: 'seawall.json', ...schema, allowComments: true, allowTrailingCommas: true };
+}

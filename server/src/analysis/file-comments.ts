@@ -1,4 +1,0 @@
-import { readComments } from './comments';
-import { perNode } from './syntax/per-node';
-
-export const commentsIn = perNode(readComments);

@@ -1,0 +1,118 @@
+import { Option, type Command } from 'commander';
+import { append } from '../analysis/collections';
+import type { BlindSpot, OutboundCall } from '../analysis/inventory';
+import { counted } from '../rules/wording';
+import { factsAbout } from '../summary/call-facts';
+import { calleeOf, coverageOf, dependenciesByNeed, type DependencyCalls } from '../summary/coverage';
+import type { Workspace } from '../workspace/workspace';
+import { jsonPlace } from './positions';
+import { reviewTargets } from './review-targets';
+import { openTargets, shownPlace } from './targets';
+import { colour, plain, print, printJson, table } from './terminal';
+
+interface Located {
+  workspace: Workspace;
+  call: OutboundCall;
+}
+
+interface BlindModule {
+  workspace: Workspace;
+  first: BlindSpot;
+  /** The entry for `clients` in seawall.json that would cover it. */
+  client: { module: string; calls: string[] };
+}
+
+export function addCallsCommand(program: Command): void {
+  program
+    .command('calls')
+    .description('list every outbound call by dependency, and the blind spots')
+    .argument('[path...]', 'files or folders (default: the working directory)')
+    .addOption(
+      new Option('--format <format>', 'how to print the list').choices(['text', 'json']).default('text'),
+    )
+    .action(listCalls);
+}
+
+function listCalls(paths: string[], { format }: { format: 'text' | 'json' }): void {
+  const calls: Located[] = [];
+  const spots = new Map<string, { workspace: Workspace; spot: BlindSpot }[]>();
+  for (const { workspace, inventory } of reviewTargets(openTargets(paths))) {
+    inventory?.calls.forEach((call) => calls.push({ workspace, call }));
+    inventory?.blindSpots.forEach((spot) => append(spots, spot.module, { workspace, spot }));
+  }
+  const dependencies = dependenciesByNeed(calls, ({ call }) => call);
+  const blind = [...spots].flatMap(([module, uses]): BlindModule[] => {
+    const client = { module, calls: [...new Set(uses.flatMap(({ spot }) => spot.calls))].sort() };
+    return uses.slice(0, 1).map(({ workspace, spot }) => ({ workspace, first: spot, client }));
+  });
+  if (format === 'json')
+    printJson({
+      version: 1,
+      dependencies: dependencies.map(dependencyAsJson),
+      blindSpots: blind.map(blindAsJson),
+    });
+  else {
+    const total = `${counted(dependencies.flatMap((each) => each.calls).length, 'call')} to ${counted(dependencies.length, 'dependency', 'dependencies')}.`;
+    print([...dependencies.flatMap(dependencyAsText), ...blindAsText(blind), total]);
+  }
+}
+
+function dependencyAsText({ name, calls }: DependencyCalls<Located>): string[] {
+  const lines = calls.flatMap(({ workspace, call }) => [
+    `  ${plain(shownPlace(workspace, call.at))}  ${colour.cyan(plain(calleeOf(call, workspace)))}`,
+    ...table(
+      factsAbout(call).map(({ label, text, at }) => [
+        '  ',
+        label,
+        at ? `${text}, at ${shownPlace(workspace, at)}` : text,
+      ]),
+    ),
+  ]);
+  return [colour.bold(`${plain(name)} (${counted(calls.length, 'call')})`), ...lines, ''];
+}
+
+function blindAsText(blind: BlindModule[]): string[] {
+  if (blind.length === 0) return [];
+  return [
+    colour.bold(
+      'Blind spots. To review one, add its line to "clients" in seawall.json and name its timeout option:',
+    ),
+    ...blind.flatMap(({ workspace, first, client }) => [
+      plain(`  // ${shownPlace(workspace, first.at)}: ${first.reason}`),
+      `  ${plain(JSON.stringify(client))},`,
+    ]),
+    '',
+  ];
+}
+
+function dependencyAsJson({ name, calls }: DependencyCalls<Located>): object {
+  return { name, calls: calls.map(callAsJson) };
+}
+
+function callAsJson({ workspace, call }: Located): object {
+  const { at, client, effect, timeout, attempts, holdMs, breaker, bulkhead, paths } = call;
+  const coverage = coverageOf(call);
+  const reasonOf = (protection: object): unknown =>
+    'reason' in protection ? protection.reason : 'note' in protection ? protection.note : undefined;
+  const present = timeout.state === 'present' ? timeout : undefined;
+  return {
+    ...jsonPlace(workspace, at),
+    client,
+    effect,
+    timeout: {
+      state: coverage.timeout,
+      ms: present?.ms,
+      setAt: present?.setAt && jsonPlace(workspace, present.setAt),
+      reason: reasonOf(timeout),
+    },
+    attempts: attempts.count,
+    holdMs,
+    breaker: { state: coverage.breaker, reason: reasonOf(breaker) },
+    bulkhead: { state: coverage.bulkhead, reason: reasonOf(bulkhead) },
+    entryPoints: [...new Set(paths.flatMap(({ entry }) => entry?.name ?? []))],
+  };
+}
+
+function blindAsJson({ workspace, first, client }: BlindModule): object {
+  return { ...client, reason: first.reason, ...jsonPlace(workspace, first.at) };
+}

@@ -1,0 +1,101 @@
+import type { Finding } from '../rules/finding';
+import { SEVERITIES, type Severity } from '../rules/rule-ids';
+import { counted } from '../rules/wording';
+import { coverageOf, dependenciesByNeed } from '../summary/coverage';
+import { PROTECTIONS, shareOf } from '../summary/protections';
+import { SKIPPED_KINDS } from '../summary/skipped';
+import type { Workspace } from '../workspace/workspace';
+import type { ReviewedFile } from './review-targets';
+import { shownPlace } from './targets';
+import { colour, plain, table } from './terminal';
+
+const PAINT: Record<Severity, (text: string) => string> = {
+  error: colour.red,
+  warning: colour.yellow,
+  information: colour.blue,
+  hint: colour.dim,
+};
+const MAX_SUMMARY_ROWS = 15;
+const MAX_FRAME_WIDTH = 110;
+
+export function checkAsText(files: ReviewedFile[]): string[] {
+  const reports = files.flatMap(({ workspace, findings }) =>
+    findings.flatMap((finding, index) => {
+      const { at, severity, rule, message } = finding;
+      const heading = `${colour.bold(plain(shownPlace(workspace, at)))} ${PAINT[severity](`${severity} ${rule}`)}  ${message}`;
+      // Findings on one call share a frame.
+      return findings[index + 1]?.at.start === at.start
+        ? [heading]
+        : [heading, ...codeFrame(workspace, finding), ''];
+    }),
+  );
+  return [...reports, ...dependencyTable(files), ...blindSpotLine(files), ...totals(files)];
+}
+
+function codeFrame(workspace: Workspace, { at }: Finding): string[] {
+  const text = workspace.text(at.file) ?? '';
+  const { line, column } = workspace.position(at.file, at.start);
+  const from = at.start - Math.min(column - 1, MAX_FRAME_WIDTH / 2);
+  const [shown = ''] = text.slice(from, from + MAX_FRAME_WIDTH).split(/[\r\n]/);
+  const indent = at.start - from;
+  const marks = '^'.repeat(Math.max(1, Math.min(at.end - at.start, shown.length - indent)));
+  return [
+    `${colour.dim(`  ${line} |`)} ${plain(shown)}`,
+    `${colour.dim(`  ${' '.repeat(String(line).length)} |`)} ${' '.repeat(indent)}${marks}`,
+  ];
+}
+
+function dependencyTable(files: ReviewedFile[]): string[] {
+  const dependencies = dependenciesByNeed(
+    files.flatMap(({ inventory }) => inventory?.calls ?? []),
+    (call) => call,
+  );
+  if (dependencies.length === 0) return [];
+  const rows = dependencies
+    .slice(0, MAX_SUMMARY_ROWS)
+    .map(({ name, calls }) => [
+      name,
+      String(calls.length),
+      ...PROTECTIONS.map((each) => shareOf(calls.map((call) => coverageOf(call)[each]))),
+    ]);
+  const [heading = '', ...lines] = table([
+    ['Dependency', 'Calls', 'Timeout', 'Breaker', 'Bulkhead'],
+    ...rows,
+  ]);
+  const rest = dependencies.length - rows.length;
+  return [
+    colour.bold(heading),
+    ...lines,
+    ...(rest > 0 ? [`and ${rest} more; "seawall calls" lists them all`] : []),
+    '',
+  ];
+}
+
+function blindSpotLine(files: ReviewedFile[]): string[] {
+  const modules = new Set(
+    files.flatMap(({ inventory }) => inventory?.blindSpots.map(({ module }) => module) ?? []),
+  );
+  if (modules.size === 0) return [];
+  const names = plain([...modules].sort().join(', '));
+  return [`Not followed, and may reach the network: ${names}. "seawall calls" shows how to cover them.`, ''];
+}
+
+function totals(files: ReviewedFile[]): string[] {
+  const findings = files.flatMap((file) => file.findings);
+  const bySeverity = SEVERITIES.flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? counted(count, severity, severity === 'information' ? severity : undefined) : [];
+  });
+  const accepted = files.flatMap((file) => file.accepted).length;
+  const roles = files.map(({ workspace, file }) => workspace.role(file));
+  const skipped = Object.entries(SKIPPED_KINDS).flatMap(([role, { plural }]) => {
+    const count = roles.filter((each) => each === role).length;
+    return count > 0 ? `${plural} ${count}` : [];
+  });
+  const reviewed = counted(files.filter(({ inventory }) => inventory).length, 'file');
+  return [
+    colour.bold(`${bySeverity.join(', ') || 'No findings'} in ${reviewed}.`) +
+      (accepted > 0 ? ` The baseline accepts ${accepted} more.` : '') +
+      (skipped.length > 0 ? ` Skipped: ${skipped.join(', ')}.` : ''),
+  ];
+}

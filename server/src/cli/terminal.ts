@@ -1,0 +1,24 @@
+import picocolors from 'picocolors';
+
+export const colour = picocolors.createColors(process.stdout.isTTY === true && picocolors.isColorSupported);
+
+/** Text from the user's files must not be able to move the cursor or start a line of its own. */
+export function plain(text: string): string {
+  return text.replaceAll(/\p{Cc}/gu, ' ');
+}
+
+/** Columns that are as wide as their longest cell. */
+export function table(rows: string[][]): string[] {
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
+  return rows.map((row) =>
+    plain(row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')).trimEnd(),
+  );
+}
+
+export function print(lines: readonly string[]): void {
+  process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+export function printJson(value: object): void {
+  print([JSON.stringify(value, undefined, 2)]);
+}

@@ -1,0 +1,17 @@
+import type { Rule } from './rule';
+import { reportOn, timedHere } from './unprotected-calls';
+import { holdOf, subject } from './wording';
+
+export const missingTimeout: Rule = (inventory) =>
+  timedHere(inventory)
+    .filter(({ timeout }) => timeout.state === 'absent')
+    .map((call) =>
+      reportOn(call, `No timeout: ${subject(call.dependency)} can hold this request ${holdOf(call)}`, [
+        { at: call.clientCreation, message: 'The client is made here, without a timeout' },
+        { at: call.wrapper?.libraryCall, message: `${call.wrapper?.name} sends the request here` },
+        ...call.paths.slice(0, 3).map(({ entry }) => ({
+          at: entry?.kind === 'start-up' ? undefined : entry?.at,
+          message: `${entry?.name} waits for it`,
+        })),
+      ]),
+    );

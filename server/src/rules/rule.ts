@@ -1,0 +1,16 @@
+import type { FileInventory, Span } from '../analysis/inventory';
+import type { RelatedPlace } from './finding';
+
+export interface Report {
+  at: Span;
+  message: string;
+  dependency?: string;
+  /** Entries without a place are left out. */
+  related?: { at: Span | undefined; message: string }[];
+}
+
+export type Rule = (inventory: FileInventory) => Report[];
+
+export function placesIn({ related = [] }: Report): RelatedPlace[] {
+  return related.filter((place): place is RelatedPlace => place.at !== undefined);
+}

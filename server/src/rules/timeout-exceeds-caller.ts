@@ -1,0 +1,19 @@
+import type { Rule } from './rule';
+import { reportOn, timedHere } from './unprotected-calls';
+import { duration, holdOf, subject } from './wording';
+
+export const timeoutExceedsCaller: Rule = (inventory) =>
+  timedHere(inventory).flatMap((call) => {
+    const { timeout, holdMs, enclosingDeadline: deadline, dependency } = call;
+    if (timeout.state !== 'present' || holdMs === undefined || !deadline) return [];
+    if (holdMs * deadline.attempts <= deadline.ms) return [];
+    const hold =
+      deadline.attempts > 1
+        ? `for ${duration(holdMs * deadline.attempts)} (${duration(holdMs)} × ${deadline.attempts} attempts)`
+        : holdOf(call);
+    const message = `The caller gives up after ${duration(deadline.ms)}, but ${subject(dependency)} can hold this request ${hold}`;
+    return reportOn(call, message, [
+      { at: deadline.at, message: "The caller's deadline is set here" },
+      { at: timeout.setAt, message: "The call's timeout is set here" },
+    ]);
+  });

@@ -1,0 +1,11 @@
+import type { Rule } from './rule';
+import { listed } from './wording';
+
+export const unboundedRetry: Rule = ({ retries }) =>
+  retries
+    .filter(({ attempts }) => attempts === 'endless')
+    .map(({ at, dependencies }) => ({
+      at,
+      dependency: dependencies[0]?.name,
+      message: `This retry has no cap: while ${listed(dependencies)} is failing, the request never ends`,
+    }));

@@ -1,0 +1,42 @@
+import { uniqueBy } from '../analysis/collections';
+import type { FileInventory, OutboundCall } from '../analysis/inventory';
+import type { Report } from './rule';
+
+/** Health probes and start-up calls need a timeout, but no breaker or bulkhead. */
+export function needsIsolation({ paths }: OutboundCall): boolean {
+  return (
+    paths.length === 0 ||
+    paths.some(({ entry }) => entry?.kind !== 'start-up' && entry?.kind !== 'health-probe')
+  );
+}
+
+/** One report for each dependency that lacks a protection, on its first such call in the file. */
+export function firstWithout(
+  protection: 'breaker' | 'bulkhead',
+  { calls }: FileInventory,
+  describe: (call: OutboundCall) => string,
+): Report[] {
+  const bare = calls.filter(
+    (call) => call[protection].state === 'absent' && !call.leftToCallers.dependency && needsIsolation(call),
+  );
+  return uniqueBy(bare, ({ dependency }) => dependency.name).map((call) => {
+    const state = call[protection];
+    const note = state.state === 'absent' && state.note ? ` (${state.note})` : '';
+    const others = bare.filter((other) => other !== call && other.dependency.name === call.dependency.name);
+    return {
+      at: call.at,
+      dependency: call.dependency.name,
+      message: describe(call) + note,
+      related: others.map(({ at }) => ({ at, message: `This call has no ${protection} either` })),
+    };
+  });
+}
+
+/** The calls whose timeout is decided where they stand. */
+export function timedHere({ calls }: FileInventory): OutboundCall[] {
+  return calls.filter(({ leftToCallers }) => !leftToCallers.timeout);
+}
+
+export function reportOn(call: OutboundCall, message: string, related: Report['related'] = []): Report {
+  return { at: call.at, dependency: call.dependency.name, message, related };
+}

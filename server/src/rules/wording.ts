@@ -1,0 +1,32 @@
+import type { Dependency, OutboundCall } from '../analysis/inventory';
+
+export function duration(ms: number): string {
+  const round = (amount: number): number => Number(amount.toFixed(amount < 100 ? 1 : 0));
+  if (ms < 1000) return `${round(ms)} ms`;
+  if (ms < 120_000) return `${round(ms / 1000)} s`;
+  return ms < 7_200_000 ? `${round(ms / 60_000)} min` : `${round(ms / 3_600_000)} h`;
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** How a sentence names a dependency. One that is named after an expression needs an introduction. */
+export function subject({ name, namedBy }: Dependency): string {
+  return namedBy === 'code' && !name.startsWith('the ') ? `the host behind ${name}` : name;
+}
+
+export function listed(items: readonly { name: string }[], otherwise = 'its dependency'): string {
+  const names = items.map(({ name }) => name);
+  const shown = names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? otherwise);
+}
+
+/** Such as "for 4 min (80 s × 3 attempts)". */
+export function holdOf({ holdMs, timeout, attempts }: OutboundCall): string {
+  if (holdMs === undefined) return 'for ever';
+  const eachMs =
+    timeout.state === 'present' ? timeout.ms : 'defaultMs' in timeout ? timeout.defaultMs : undefined;
+  const product = eachMs && eachMs < holdMs ? ` (${duration(eachMs)} × ${attempts.count} attempts)` : '';
+  return `for ${duration(holdMs)}${product}`;
+}

@@ -1,0 +1,111 @@
+import type { BreakerSettings, OutboundCall, Protection, Span, Timeout } from '../analysis/inventory';
+import { needsIsolation } from '../rules/unprotected-calls';
+import { counted, duration, holdOf } from '../rules/wording';
+
+/** One line of a hover, or of `seawall calls`. */
+export interface Fact {
+  label: string;
+  text: string;
+  /** Where it is set. */
+  at?: Span;
+}
+
+const MAX_ENTRY_POINTS = 5;
+const COVERS = { total: 'in all', idle: 'of silence', headers: 'to the headers' };
+
+export function factsAbout(call: OutboundCall): Fact[] {
+  const { timeout, breaker, bulkhead } = call;
+  return [
+    { label: 'Timeout', ...timeoutFact(timeout) },
+    { label: 'Attempts', ...attemptsFact(call) },
+    { label: 'Worst-case hold', text: holdFact(call) },
+    { label: 'Breaker', ...protectionFact(breaker, call, ({ settings }) => breakerWords(settings)) },
+    {
+      label: 'Bulkhead',
+      ...protectionFact(bulkhead, call, ({ limit, queue }) => [
+        limit && `${limit} at once`,
+        queue && `${queue} queued`,
+      ]),
+    },
+    { label: 'Reached from', text: entryPointsFact(call) },
+  ];
+}
+
+function timeoutFact(timeout: Timeout): Omit<Fact, 'label'> {
+  switch (timeout.state) {
+    case 'present': {
+      const amount =
+        timeout.ms === undefined ? 'set at run time' : `${duration(timeout.ms)} ${COVERS[timeout.covers]}`;
+      return { text: timeout.setAt ? amount : `${amount} (the library's default)`, at: timeout.setAt };
+    }
+    case 'absent':
+      return {
+        text: timeout.defaultMs ? `none (the library gives up after ${duration(timeout.defaultMs)})` : 'none',
+      };
+    case 'ineffective':
+      return { text: `none: ${timeout.reason}`, at: timeout.at };
+    case 'reused':
+      return { text: 'a signal that is made once and stays expired', at: timeout.at };
+    case 'unknown':
+      return { text: `unknown: ${timeout.reason}` };
+  }
+}
+
+function retriesAround({ paths }: OutboundCall): number {
+  const perPath = paths.map(({ guards }) =>
+    guards.reduce((total, guard) => {
+      const attempts = guard.kind === 'retry' ? (guard.attempts ?? NaN) : 1;
+      return total * (attempts === 'endless' ? Infinity : attempts);
+    }, 1),
+  );
+  return Math.max(1, ...perPath);
+}
+
+function attemptsFact(call: OutboundCall): Omit<Fact, 'label'> {
+  const { count, setAt } = call.attempts;
+  const around = retriesAround(call);
+  if (around === 1) return { text: count > 1 ? `${count}, by the client itself` : '1', at: setAt };
+  const times = Number.isNaN(around) ? 'an unknown number' : around === Infinity ? 'any number' : around;
+  return { text: `${times}, by a retry around it${count > 1 ? `, × ${count} by the client itself` : ''}` };
+}
+
+function holdFact(call: OutboundCall): string {
+  const { timeout, holdMs } = call;
+  const isUnbounded = timeout.state === 'absent' || timeout.state === 'ineffective';
+  if (holdMs === undefined && !isUnbounded) return 'unknown';
+  const hold = holdMs === undefined ? 'no limit' : holdOf(call).replace(/^for /, '');
+  return holdMs === undefined || retriesAround(call) === 1
+    ? hold
+    : `${hold} for each try of the retry around it`;
+}
+
+function protectionFact<Found extends { at: Span; library: string }>(
+  protection: Protection<Found>,
+  call: OutboundCall,
+  describe: (guard: Found) => unknown[],
+): Omit<Fact, 'label'> {
+  if (protection.state === 'present') {
+    const { guard } = protection;
+    return { text: [guard.library, ...describe(guard)].filter(Boolean).join(', '), at: guard.at };
+  }
+  if (!needsIsolation(call)) return { text: 'not needed at start-up or in a health probe' };
+  if (protection.state === 'unknown') return { text: `unknown: ${protection.reason}` };
+  return { text: protection.note ? `none: ${protection.note}` : 'none' };
+}
+
+function breakerWords({ threshold, consecutiveFailures, openMs }: BreakerSettings): unknown[] {
+  return [
+    threshold && `opens at ${Math.round(threshold * 100)}%`,
+    consecutiveFailures && `opens after ${counted(consecutiveFailures, 'failure')} in a row`,
+    openMs && `stays open for ${duration(openMs)}`,
+  ];
+}
+
+function entryPointsFact({ paths }: OutboundCall): string {
+  const names = [...new Set(paths.flatMap(({ entry }) => entry?.name ?? []))];
+  const rest = names.length - MAX_ENTRY_POINTS;
+  return (
+    names.slice(0, MAX_ENTRY_POINTS).join(', ') + (rest > 0 ? ` and ${rest} more` : '') ||
+    'no known entry point'
+  );
+}

@@ -1,0 +1,48 @@
+import { append } from '../analysis/collections';
+import type { OutboundCall } from '../analysis/inventory';
+import { needsIsolation } from '../rules/unprotected-calls';
+import type { Workspace } from '../workspace/workspace';
+import type { Coverage, ProtectionName } from './protections';
+
+export interface DependencyCalls<Item> {
+  name: string;
+  calls: Item[];
+}
+
+export function coverageOf(call: OutboundCall): Record<ProtectionName, Coverage> {
+  const { timeout, breaker, bulkhead } = call;
+  const isolation = (state: Coverage): Coverage =>
+    state === 'present' || needsIsolation(call) ? state : 'not-needed';
+  return {
+    timeout: timeout.state === 'present' || timeout.state === 'unknown' ? timeout.state : 'absent',
+    breaker: isolation(breaker.state),
+    bulkhead: isolation(bulkhead.state),
+  };
+}
+
+/** A missing timeout outweighs any number of missing breakers, in any project of a likely size. */
+function needOf(call: OutboundCall): number {
+  const { timeout, breaker, bulkhead } = coverageOf(call);
+  return (timeout === 'absent' ? 10_000 : 0) + Number(breaker === 'absent') + Number(bulkhead === 'absent');
+}
+
+/** Calls by dependency, both worst first. A wrapper that leaves everything to its callers is not one of them. */
+export function dependenciesByNeed<Item>(
+  items: Item[],
+  callOf: (item: Item) => OutboundCall,
+): DependencyCalls<Item>[] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const { dependency, leftToCallers } = callOf(item);
+    if (!leftToCallers.dependency || !leftToCallers.timeout) append(groups, dependency.name, item);
+  }
+  const need = (calls: Item[]): number => calls.reduce((sum, item) => sum + needOf(callOf(item)), 0);
+  return [...groups]
+    .map(([name, calls]) => ({ name, calls: calls.sort((first, second) => need([second]) - need([first])) }))
+    .sort((first, second) => need(second.calls) - need(first.calls) || (first.name < second.name ? -1 : 1));
+}
+
+export function calleeOf({ at }: OutboundCall, workspace: Workspace): string {
+  const text = (workspace.text(at.file) ?? '').slice(at.start, at.end).replaceAll(/\s*[\r\n]\s*/g, '');
+  return text.length > 60 ? `…${text.slice(-59)}` : text;
+}

@@ -1,0 +1,68 @@
+import ts from 'typescript';
+import type { Contents } from './disk';
+import { WordFilter } from './word-filter';
+import type { Position } from './workspace';
+
+/** Real code stays under 100 levels. Past this, following values could overflow the stack. */
+const MAX_NESTING = 500;
+const TOO_DEEP = `is nested deeper than the limit of ${MAX_NESTING} levels`;
+
+/** One version of a file, with what is derived from its text alone. */
+export class FileVersion {
+  readonly text: string | undefined;
+  problem: string | undefined;
+  tree: ts.SourceFile | undefined;
+  private words?: WordFilter;
+  private lineStarts?: number[];
+
+  constructor(
+    private readonly file: string,
+    contents: Contents,
+  ) {
+    this.text = contents.text;
+    this.problem = contents.text === undefined ? contents.problem : undefined;
+  }
+
+  parse(): ts.SourceFile | undefined {
+    if (this.tree || this.problem || this.text === undefined) return this.tree;
+    try {
+      const options = {
+        languageVersion: ts.ScriptTarget.Latest,
+        jsDocParsingMode: ts.JSDocParsingMode.ParseNone,
+      };
+      this.tree = withParents(ts.createSourceFile(this.file, this.text, options));
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      this.problem = TOO_DEEP;
+    }
+    return this.tree;
+  }
+
+  get wordFilter(): WordFilter {
+    return (this.words ??= new WordFilter(this.text ?? ''));
+  }
+
+  /** Lines end as they do in editors, which is not at the Unicode separators that the compiler counts. */
+  position(offset: number): Position {
+    const breaks = (this.text ?? '').matchAll(/\r\n?|\n/g);
+    this.lineStarts ??= [0, ...Array.from(breaks, (found) => found.index + found[0].length)];
+    const line = this.lineStarts.findLastIndex((start) => start <= offset);
+    return { line: line + 1, column: offset - (this.lineStarts[line] ?? 0) + 1 };
+  }
+}
+
+function withParents(source: ts.SourceFile): ts.SourceFile {
+  let parent: ts.Node = source;
+  let depth = 0;
+  const visit = (node: ts.Node): void => {
+    const outer = ((node as { parent: ts.Node }).parent = parent);
+    if (node.kind <= ts.SyntaxKind.LastToken) return;
+    if (++depth > MAX_NESTING) throw new RangeError(TOO_DEEP);
+    parent = node;
+    ts.forEachChild(node, visit);
+    parent = outer;
+    depth--;
+  };
+  ts.forEachChild(source, visit);
+  return source;
+}

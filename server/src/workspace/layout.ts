@@ -1,0 +1,67 @@
+import { BASELINE_NAME, parseBaseline, type Baseline } from './config/baseline-file';
+import { Configs } from './config/configs';
+import { Folders, nearestFile, readWhole } from './disk';
+import { listFiles, type Listing } from './listing';
+import { Packages, type Package } from './packages';
+import { folderOf } from './paths';
+import { Resolver } from './resolver';
+import { Tsconfigs } from './tsconfigs';
+
+/** What depends on which files exist and on their settings files. Editing source code leaves it valid. */
+export class Layout {
+  readonly folders = new Folders();
+  readonly packages: Packages;
+  readonly configs: Configs;
+  readonly tsconfigs: Tsconfigs;
+  readonly resolver: Resolver;
+  private readonly baselines = new Map<string, Baseline>();
+  private listed?: Listing & { isListed: Set<string> };
+  private byName?: Map<string | undefined, Package[]>;
+
+  constructor(
+    private readonly root: string,
+    textOf: (file: string) => string | undefined,
+  ) {
+    const { folders } = this;
+    this.packages = new Packages(folders, textOf);
+    this.configs = new Configs(root, folders, textOf);
+    this.tsconfigs = new Tsconfigs({
+      folders,
+      textOf,
+      folderOfPackage: (name) => this.packagesNamed(name)[0]?.folder,
+    });
+    this.resolver = new Resolver({
+      folders,
+      textOf,
+      tsconfigs: this.tsconfigs,
+      packageOf: (file) => this.packages.nearest(folderOf(file)),
+      packagesNamed: (name) => this.packagesNamed(name),
+    });
+  }
+
+  get listing(): Listing & { isListed: ReadonlySet<string> } {
+    if (!this.listed) {
+      const listing = listFiles(this.root, this.folders);
+      this.listed = { ...listing, isListed: new Set(listing.sources) };
+    }
+    return this.listed;
+  }
+
+  baselineIn(folder: string): Baseline | undefined {
+    const file = nearestFile(this.folders, folder, [BASELINE_NAME]);
+    if (file && !this.baselines.has(file)) this.baselines.set(file, parseBaseline(file, readWhole(file)));
+    return file === undefined ? undefined : this.baselines.get(file);
+  }
+
+  private packagesNamed(name: string): Package[] {
+    if (!this.byName) {
+      this.byName = new Map();
+      for (const found of this.listing.manifests.flatMap(
+        (file) => this.packages.nearest(folderOf(file)) ?? [],
+      )) {
+        this.byName.set(found.name, [...(this.byName.get(found.name) ?? []), found]);
+      }
+    }
+    return this.byName.get(name) ?? [];
+  }
+}

@@ -1,0 +1,169 @@
+import type ts from 'typescript';
+import type { Baseline } from './config/baseline-file';
+import { checkText, kindOnDisk, readContents } from './disk';
+import { FileVersion } from './file-version';
+import { Layout } from './layout';
+import { folderOf, isSourcePath, isWithin, normalisePath, relativePath } from './paths';
+import { isBundle, roleByPath, roleByText } from './roles';
+import { hashOfWord, holdsWord } from './word-filter';
+import type { FileConfig, FileRole, Note, PackageInfo, Position, Resolution, Workspace } from './workspace';
+
+export function openWorkspace(root: string): Workspace {
+  return new DiskWorkspace(normalisePath(root));
+}
+
+class DiskWorkspace implements Workspace {
+  revision = 0;
+  parsedCharacters = 0;
+  private layout: Layout;
+  private readonly unsaved = new Map<string, string>();
+  private readonly versions = new Map<string, FileVersion>();
+  private readonly roles = new Map<string, FileRole>();
+  private readonly mentions = new Map<string, string[]>();
+  private serverFiles?: { file: string; version: FileVersion }[];
+
+  constructor(readonly root: string) {
+    this.layout = this.freshLayout();
+  }
+
+  sourceFiles(): readonly string[] {
+    return this.layout.listing.sources;
+  }
+
+  configFiles(): readonly string[] {
+    return this.layout.listing.configs;
+  }
+
+  text(file: string): string | undefined {
+    return this.version(file).text;
+  }
+
+  syntax(file: string): ts.SourceFile | undefined {
+    const version = this.version(file);
+    if (version.tree || this.role(file) === 'bundle') return version.tree;
+    this.parsedCharacters += version.parse()?.text.length ?? 0;
+    return version.tree;
+  }
+
+  releaseSyntax(): void {
+    this.versions.forEach((version) => (version.tree = undefined));
+    this.parsedCharacters = 0;
+  }
+
+  role(file: string): FileRole {
+    const role = this.roles.get(file) ?? this.judgeRole(file);
+    this.roles.set(file, role);
+    return role;
+  }
+
+  filesMentioning(word: string): readonly string[] {
+    let files = this.mentions.get(word);
+    if (!files) {
+      const hash = hashOfWord(word);
+      this.serverFiles ??= this.sourceFiles()
+        .filter((file) => this.role(file) === 'server')
+        .map((file) => ({ file, version: this.version(file) }));
+      files = this.serverFiles
+        .filter(({ version }) => version.wordFilter.mayHold(hash) && holdsWord(version.text ?? '', word))
+        .map(({ file }) => file);
+      this.mentions.set(word, files);
+    }
+    return files;
+  }
+
+  resolve(specifier: string, importer: string): Resolution {
+    return this.layout.resolver.resolve(specifier, importer);
+  }
+
+  position(file: string, offset: number): Position {
+    return this.version(file).position(offset);
+  }
+
+  packageOf(file: string): PackageInfo | undefined {
+    return this.layout.packages.nearest(folderOf(file));
+  }
+
+  versionOf(packageName: string, importer: string): string | undefined {
+    return this.layout.packages.versionOf(packageName, importer);
+  }
+
+  configFor(file: string): FileConfig {
+    return this.layout.configs.of(file);
+  }
+
+  baselineFor(file: string): Baseline | undefined {
+    return this.layout.baselineIn(folderOf(file));
+  }
+
+  notesFor(file: string): readonly Note[] {
+    const role = this.role(file);
+    if (role !== 'server' && role !== 'unreadable') return [];
+    const { problem } = this.version(file);
+    if (problem) return [{ file, message: `was not reviewed: it ${problem}` }];
+    const manifestNote = this.layout.packages.nearest(folderOf(file))?.note;
+    return [...this.layout.tsconfigs.nearest(folderOf(file)).notes, ...(manifestNote ? [manifestNote] : [])];
+  }
+
+  setUnsaved(file: string, text: string | undefined): void {
+    const before = this.text(file);
+    if (text === undefined) this.unsaved.delete(file);
+    else this.unsaved.set(file, text.replace(/^\uFEFF/, ''));
+    if (text !== undefined && before === this.unsaved.get(file)) return;
+    const isNew = text !== undefined && before === undefined;
+    this.forget([file], isNew || !isSourcePath(file));
+  }
+
+  changedOnDisk(paths: readonly string[]): void {
+    const isEdit = (path: string): boolean =>
+      isSourcePath(path) && this.layout.folders.kindOf(path) === 'file' && kindOnDisk(path) === 'file';
+    const others = paths.filter((path) => !isEdit(path));
+    const folders = others.filter((path) => !isSourcePath(path));
+    const inside = [...this.versions.keys()].filter((file) =>
+      folders.some((folder) => isWithin(folder, file)),
+    );
+    const stale = [...paths, ...inside].filter((file) => !this.unsaved.has(file));
+    if (stale.length + others.length > 0) this.forget(stale, others.length > 0);
+  }
+
+  private forget(files: readonly string[], changesLayout: boolean): void {
+    this.revision++;
+    for (const file of files) {
+      this.parsedCharacters -= this.versions.get(file)?.tree?.text.length ?? 0;
+      this.versions.delete(file);
+      this.roles.delete(file);
+    }
+    this.mentions.clear();
+    this.serverFiles = undefined;
+    if (!changesLayout) return;
+    this.layout = this.freshLayout();
+    this.roles.clear();
+  }
+
+  private freshLayout(): Layout {
+    return new Layout(this.root, (file) => this.text(file));
+  }
+
+  private version(file: string): FileVersion {
+    let version = this.versions.get(file);
+    if (!version) {
+      const unsaved = this.unsaved.get(file);
+      version = new FileVersion(file, unsaved === undefined ? readContents(file) : checkText(unsaved));
+      this.versions.set(file, version);
+    }
+    return version;
+  }
+
+  private judgeRole(file: string): FileRole {
+    const { configs, folders, listing } = this.layout;
+    const isNew = this.unsaved.has(file) && isSourcePath(file) && !folders.kindOf(file);
+    if (!(listing.isListed.has(file) || isNew) || configs.excludes(file)) return 'excluded';
+    const alsoReviewed: readonly FileRole[] = configs.of(file).config.alsoReview;
+    const byPath = roleByPath(this.root, relativePath(this.root, file), folders);
+    if (byPath && !alsoReviewed.includes(byPath)) return byPath;
+    const text = this.text(file);
+    if (text === undefined) return 'unreadable';
+    if (isBundle(file, text)) return 'bundle';
+    const byText = roleByText(text, this.packageOf(file));
+    return alsoReviewed.includes(byText) ? 'server' : byText;
+  }
+}

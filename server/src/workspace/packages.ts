@@ -1,0 +1,80 @@
+import { parse, type ParseError } from 'jsonc-parser';
+import minVersion from 'semver/ranges/min-version';
+import validRange from 'semver/ranges/valid';
+import { z } from 'zod';
+import type { Folders } from './disk';
+import { folderOf, foldersUpFrom, inFolder } from './paths';
+import type { Note, PackageInfo } from './workspace';
+
+const word = z.string().optional().catch(undefined);
+const ranges = z.record(z.string(), z.string()).catch({});
+const manifestSchema = z.looseObject({
+  name: word,
+  version: word,
+  type: word,
+  dependencies: ranges,
+  devDependencies: ranges,
+  peerDependencies: ranges,
+  optionalDependencies: ranges,
+});
+
+export interface Package extends PackageInfo {
+  version: string | undefined;
+  /** The manifest as it is written. */
+  fields: Record<string, unknown>;
+  note?: Note;
+}
+
+/** The package.json files that source files belong to. */
+export class Packages {
+  private readonly byFolder = new Map<string, Package | undefined>();
+
+  constructor(
+    private readonly folders: Folders,
+    private readonly textOf: (file: string) => string | undefined,
+  ) {}
+
+  nearest(folder: string): Package | undefined {
+    if (!this.byFolder.has(folder)) {
+      const parent = foldersUpFrom(folder)[1];
+      const own = this.folders.has(folder, 'package.json') ? this.read(folder) : undefined;
+      this.byFolder.set(folder, own ?? (parent === undefined ? undefined : this.nearest(parent)));
+    }
+    return this.byFolder.get(folder);
+  }
+
+  versionOf(name: string, importer: string): string | undefined {
+    const above = foldersUpFrom(folderOf(importer));
+    const installed = above
+      .filter((folder) => this.folders.has(folder, 'node_modules'))
+      .map((folder) => inFolder(folder, `node_modules/${name}`))
+      .find((folder) => this.folders.has(folder, 'package.json'));
+    if (installed) return this.nearest(installed)?.version;
+    const range = above
+      .map((folder) => this.nearest(folder)?.dependencies[name])
+      .find((each) => validRange(each));
+    return range && /\d/.test(range) ? minVersion(range)?.version : undefined;
+  }
+
+  private read(folder: string): Package {
+    const manifest = inFolder(folder, 'package.json');
+    const errors: ParseError[] = [];
+    const fields = manifestSchema.parse({ ...parse(this.textOf(manifest) ?? '', errors) });
+    return {
+      manifest,
+      folder,
+      fields,
+      name: fields.name,
+      version: fields.version,
+      isModule: fields.type === 'module',
+      hasWorkspaces: 'workspaces' in fields || this.folders.has(folder, 'pnpm-workspace.yaml'),
+      dependencies: {
+        ...fields.peerDependencies,
+        ...fields.optionalDependencies,
+        ...fields.devDependencies,
+        ...fields.dependencies,
+      },
+      note: errors[0] && { file: manifest, message: 'is not valid JSON, so it is read only in part' },
+    };
+  }
+}

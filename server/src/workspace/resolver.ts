@@ -1,0 +1,99 @@
+import { isBuiltin } from 'node:module';
+import ts from 'typescript';
+import { isCataloguedModule, packageNameOf } from '../catalog/lookup';
+import type { Folders } from './disk';
+import { entryCandidates } from './package-entries';
+import type { Package } from './packages';
+import { folderOf, inFolder, isWithin } from './paths';
+import type { Tsconfigs } from './tsconfigs';
+import type { Resolution } from './workspace';
+
+interface ResolverHost {
+  folders: Folders;
+  tsconfigs: Tsconfigs;
+  textOf(file: string): string | undefined;
+  packageOf(file: string): Package | undefined;
+  packagesNamed(name: string): Package[];
+}
+
+const ASSET = /\.(json|s?css|less|svg|png|jpe?g|gif|webp|html?|mdx?|ya?ml|txt|graphql|gql|sql|wasm|node)$|\?/;
+const CONVENTIONAL_ALIAS = /^(?:[@~#]|(?=src\/))\/?/;
+const PACKAGE_NAME = /^(@\w[\w.-]*\/)?\w[\w.:-]*(\/|$)/;
+
+/** TypeScript's module resolution, blind to node_modules and told about the repository's own packages. */
+export class Resolver {
+  private readonly known = new Map<string, Resolution>();
+  private readonly files: ts.ModuleResolutionHost;
+
+  constructor(private readonly host: ResolverHost) {
+    const { folders } = host;
+    const isFile = (path: string): boolean => folders.kindOf(path) === 'file';
+    this.files = {
+      directoryExists: (path) =>
+        !path.includes('/node_modules') && folders.entries(path.replace(/(?<=.)\/$/, '')).size > 0,
+      // The code beside a declaration file says more than the declarations do.
+      fileExists: (path) =>
+        isFile(path) && !(/\.d\.[cm]?ts$/.test(path) && isFile(path.replace(/d\.([cm]?)ts$/, '$1js'))),
+      readFile: host.textOf,
+    };
+  }
+
+  resolve(specifier: string, importer: string): Resolution {
+    const key = `${folderOf(importer)}\0${specifier}`;
+    const resolution = this.known.get(key) ?? this.find(specifier, importer);
+    this.known.set(key, resolution);
+    return resolution;
+  }
+
+  private find(specifier: string, importer: string): Resolution {
+    const module = specifier.replace(/^(node|npm):/, '');
+    const name = packageNameOf(module);
+    const subpath = module.slice(name.length + 1);
+    if (module !== specifier || isBuiltin(module)) return { kind: 'package', name, subpath };
+    const file =
+      this.sourceFor(specifier, importer) ??
+      this.inOwnPackage(name, subpath, importer) ??
+      this.byConvention(specifier, importer);
+    if (file) return { kind: 'file', file };
+    if (ASSET.test(specifier)) return { kind: 'asset' };
+    const isPackage = PACKAGE_NAME.test(specifier) && !this.isAlias(specifier, importer);
+    return isPackage ? { kind: 'package', name, subpath } : { kind: 'missing' };
+  }
+
+  private sourceFor(specifier: string, importer: string): string | undefined {
+    const { options } = this.host.tsconfigs.nearest(folderOf(importer));
+    return ts.resolveModuleName(specifier, importer, options, this.files).resolvedModule?.resolvedFileName;
+  }
+
+  private firstSourceIn(folder: string, paths: string[], importer: string): string | undefined {
+    return paths.reduce<string | undefined>(
+      (found, path) => found ?? this.sourceFor(inFolder(folder, path), importer),
+      undefined,
+    );
+  }
+
+  private inOwnPackage(name: string, subpath: string, importer: string): string | undefined {
+    // A repository's own `packages/stripe` does not hide the SDK that it wraps.
+    const owner = this.host.packageOf(importer);
+    const isInstalled = isCataloguedModule(name) && !owner?.dependencies[name]?.startsWith('workspace:');
+    const candidates = isInstalled ? [] : this.host.packagesNamed(name);
+    const target = candidates.find(({ folder }) => isWithin(folderOf(folder), importer)) ?? candidates[0];
+    return target && this.firstSourceIn(target.folder, entryCandidates(target, subpath), importer);
+  }
+
+  /** Bundlers and frameworks set up `@/`, `~/` and `src/` with no word of them in a tsconfig. */
+  private byConvention(specifier: string, importer: string): string | undefined {
+    const folder = this.host.packageOf(importer)?.folder;
+    if (!folder || !/^([@~#]|src)\//.test(specifier)) return undefined;
+    const path = specifier.replace(CONVENTIONAL_ALIAS, '');
+    return this.firstSourceIn(folder, [`src/${path}`, path], importer);
+  }
+
+  private isAlias(specifier: string, importer: string): boolean {
+    const { paths = {} } = this.host.tsconfigs.nearest(folderOf(importer)).options;
+    const isMapped = Object.keys(paths).some((pattern) =>
+      pattern.endsWith('/*') ? specifier.startsWith(pattern.slice(0, -1)) : specifier === pattern,
+    );
+    return isMapped && !isCataloguedModule(specifier);
+  }
+}

@@ -1,0 +1,81 @@
+import type { Folders } from './disk';
+import { inFolder } from './paths';
+import type { FileRole, PackageInfo } from './workspace';
+
+const TEST_PATH =
+  /(^|\/)(tests?|__tests?__|__mocks__|__fixtures__|e2e|cypress|fixtures|test-utils)\/|[.-](test|spec|e2e)\.\w+$|\.(stories|bench|mock)\.\w+$/;
+const EXAMPLE_PATH = /(^|\/)(examples?|samples|demos|benchmarks)\//;
+/** A route's folders are its URL, whatever they are called. */
+const ROUTE_PATH = /(^|\/)(app\/.*\/route|pages\/api\/[^.]*)\.\w+$/;
+const GENERATED_PATH = /(^|\/)(__)?generated(__)?\/|\.(gen|generated)\.\w+$|_pb\.\w+$/;
+const BUNDLE_PATH = /[.-](min|bundle|chunk)\.[cm]?js$/;
+const BUILD_FOLDER = /^((?:.*?\/)?)(dist|build|out|coverage)\/.*\.[cm]?js$/;
+const BROWSER_PATH = /(^|\/)(public|static|wwwroot)\/.*\.js$/;
+
+/** What a path says, from the root under review down. */
+export function roleByPath(root: string, path: string, folders: Folders): FileRole | undefined {
+  if (/\.d\.[cm]?ts$/.test(path)) return 'declaration';
+  if (BUNDLE_PATH.test(path)) return 'bundle';
+  if (GENERATED_PATH.test(path) || isCompiled(root, path, folders)) return 'generated';
+  if (ROUTE_PATH.test(path)) return undefined;
+  if (TEST_PATH.test(path)) return 'test';
+  if (EXAMPLE_PATH.test(path)) return 'example';
+  return BROWSER_PATH.test(path) ? 'browser' : undefined;
+}
+
+/** A package that ships only its compiled code is reviewed by that code. */
+function isCompiled(root: string, path: string, folders: Folders): boolean {
+  const build = BUILD_FOLDER.exec(path);
+  if (build && folders.kindOf(inFolder(root, `${build[1]}src`))) return true;
+  const source = path.replace(/js$/, 'ts');
+  return source !== path && folders.kindOf(inFolder(root, source)) === 'file';
+}
+
+const GENERATED_HEADER =
+  /^\s*(\/\/|\/?\*).*(@generated|do not (edit|modify)|(auto-?|automatically |code |file (is|was) )generated)/im;
+const BUNDLER_RUNTIME = /^(\/\*+\/)?\s*(var __commonJS\s*=|(var|function) __webpack_(require|modules)__)/m;
+const TEST_IMPORT =
+  /^(import|const|\}).*['"](node:test|vitest|bun:test|@jest\/globals|mocha|ava|@playwright\/test|supertest)['"]/m;
+const CLIENT_DIRECTIVE = /^['"]use client['"]/m;
+const BROWSER_CODE =
+  /^(import|\}).*['"](@angular\/core|vue|svelte|react-dom\/client|react-native|zustand|swr|@tanstack\/react-query)['"/]|^[^*/\n]*\b(use(State|Effect|Callback)[(<]|window\.(location|addEventListener)\b|document\.(getElementById|querySelector|createElement|addEventListener)\b|localStorage\.[gs]etItem)/m;
+const SERVER_CODE =
+  /['"](use server|server-only|node:\w+|fs|https?|express|fastify|koa|hono|@nestjs\/\w+|next\/(server|headers)|puppeteer[\w-]*|playwright[\w-]*|jsdom)['"/]|typeof (window|document)\b|getServerSideProps|\b(function|const) (loader|action)\b/;
+
+const MINIFIED_LINE_LENGTH = 400;
+
+export function isBundle(file: string, text: string): boolean {
+  if (!file.endsWith('js') || text.length < 5000) return false;
+  const code = text.replace(/\n\/\/# sourceMappingURL=.*/, '');
+  const lines = code.split('\n', Math.ceil(code.length / MINIFIED_LINE_LENGTH) + 1).length;
+  return code.length / lines > MINIFIED_LINE_LENGTH || BUNDLER_RUNTIME.test(code.slice(0, 20_000));
+}
+
+export function roleByText(text: string, owner: PackageInfo | undefined): FileRole {
+  if (GENERATED_HEADER.test(leadingComments(text))) return 'generated';
+  if (TEST_IMPORT.test(text)) return 'test';
+  if (CLIENT_DIRECTIVE.test(text.slice(0, 2000))) return 'browser';
+  const looksLikeBrowser = (owner && isBrowserPackage(owner)) || BROWSER_CODE.test(text);
+  return looksLikeBrowser && !SERVER_CODE.test(text) ? 'browser' : 'server';
+}
+
+function leadingComments(text: string): string {
+  const head = text.slice(0, 1500);
+  const code = head.search(/^(import|export|const|let|var|class|function|async|interface|type)\b/m);
+  return code < 0 ? head : head.slice(0, code);
+}
+
+const BROWSER_FRAMEWORK =
+  /^(react-scripts|@angular\/core|@vitejs\/plugin-(react|vue).*|@vue\/cli-service|expo)$/;
+const SERVER_FRAMEWORK =
+  /^(express|fastify|koa|hono|next|nuxt|astro|@(nestjs|remix-run|react-router|sveltejs|trpc)\/.+)$/;
+const browserPackages = new WeakMap<PackageInfo, boolean>();
+
+function isBrowserPackage(owner: PackageInfo): boolean {
+  if (!browserPackages.has(owner)) {
+    const uses = (pattern: RegExp): boolean =>
+      Object.keys(owner.dependencies).some((name) => pattern.test(name));
+    browserPackages.set(owner, uses(BROWSER_FRAMEWORK) && !uses(SERVER_FRAMEWORK) && !owner.hasWorkspaces);
+  }
+  return browserPackages.get(owner) === true;
+}
