@@ -1,11 +1,6 @@
 import * as vscode from 'vscode';
-import {
-  type CallOverview,
-  type Coverage,
-  type DependencyOverview,
-  type ProtectionName,
-  PROTECTIONS,
-} from '../../server/src/lsp/protocol';
+import type { CallOverview, DependencyOverview } from '../../server/src/lsp/protocol';
+import { type Coverage, PROTECTIONS, shareOf } from '../../server/src/summary/protections';
 
 export type DependencyNode = DependencyOverview | CallOverview;
 
@@ -43,19 +38,13 @@ export function showOptions({ range: { start, end } }: CallOverview): vscode.Tex
 
 function dependencyItem({ name, calls }: DependencyOverview): vscode.TreeItem {
   const item = new vscode.TreeItem(name, vscode.TreeItemCollapsibleState.Collapsed);
-  const shares = PROTECTIONS.map((protection) => share(protection, calls));
+  const shares = PROTECTIONS.map(
+    (protection) => `${protection} ${shareOf(calls.map((call) => call.coverage[protection]))}`,
+  );
   item.id = name;
   item.description = shares.join(' · ');
   item.tooltip = [`Calls to ${name} that have a`, ...shares].join('\n');
   return item;
-}
-
-function share(protection: ProtectionName, calls: CallOverview[]): string {
-  const count = (state: Coverage): number => calls.filter((call) => call.coverage[protection] === state).length;
-  const needed = calls.length - count('not-needed');
-  if (needed === 0) return `${protection} not needed`;
-  const unknown = count('unknown') > 0 ? ` (${count('unknown')} unknown)` : '';
-  return `${protection} ${count('present')}/${needed}${unknown}`;
 }
 
 function callItem(call: CallOverview): vscode.TreeItem {
@@ -65,7 +54,10 @@ function callItem(call: CallOverview): vscode.TreeItem {
   const missing = PROTECTIONS.filter((protection) => call.coverage[protection] === 'absent');
   const shortPlace = place.slice(place.lastIndexOf('/') + 1);
   item.description = missing.length > 0 ? `${shortPlace} · no ${missing.join(', ')}` : shortPlace;
-  item.tooltip = [place, ...PROTECTIONS.map((name) => `${name}: ${COVERAGE_WORDS[call.coverage[name]]}`)].join('\n');
+  item.tooltip = [
+    place,
+    ...PROTECTIONS.map((name) => `${name}: ${COVERAGE_WORDS[call.coverage[name]]}`),
+  ].join('\n');
   item.command = { title: 'Open', command: 'vscode.open', arguments: [uri, showOptions(call)] };
   return item;
 }

@@ -34,7 +34,8 @@ export class ReviewServer {
           handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkRulePage)),
           executeCommand: async (command, args, next) => {
             const result: unknown = await next(command, args);
-            if (command === REVIEW_WORKSPACE) await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
+            if (command === REVIEW_WORKSPACE)
+              await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
             return result;
           },
         },
@@ -65,6 +66,7 @@ export class ReviewServer {
 
   async stop(): Promise<void> {
     // A server that does not answer in time is killed by the language client.
-    if (this.client.isRunning()) await this.client.stop().catch((error: Error) => this.log.warn(error.message));
+    if (this.client.isRunning())
+      await this.client.stop().catch((error: Error) => this.log.warn(error.message));
   }
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { FileStatus } from '../../server/src/lsp/protocol';
+import { SKIPPED_KINDS } from '../../server/src/summary/skipped';
 import { type ReviewServer, SOURCE_DOCUMENTS } from './review-server';
 
 interface Look {
@@ -7,17 +8,6 @@ interface Look {
   tooltip: string;
   command: string;
 }
-
-const SKIPPED_BECAUSE: Record<Exclude<FileStatus['role'], 'server'>, string> = {
-  browser: 'it is code for the browser',
-  test: 'it is a test',
-  example: 'it is an example',
-  generated: 'it is generated',
-  declaration: 'it only declares types',
-  excluded: 'it is ignored by git or excluded in seawall.json',
-  bundle: 'it is a bundle',
-  unreadable: 'it cannot be read',
-};
 
 const SERVER_LOOKS = {
   starting: { text: '$(loading~spin) Seawall', tooltip: 'Seawall is starting.', command: 'seawall.showLog' },
@@ -40,7 +30,11 @@ export function registerStatusItem(context: vscode.ExtensionContext, server: Rev
     if (look) Object.assign(item, look).show();
     else item.hide();
   };
-  context.subscriptions.push(item, server.onDidReview(update), vscode.window.onDidChangeActiveTextEditor(update));
+  context.subscriptions.push(
+    item,
+    server.onDidReview(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+  );
 }
 
 async function currentLook(server: ReviewServer): Promise<Look | undefined> {
@@ -48,17 +42,22 @@ async function currentLook(server: ReviewServer): Promise<Look | undefined> {
   const document = vscode.window.activeTextEditor?.document;
   if (!document || !vscode.languages.match(SOURCE_DOCUMENTS, document)) return undefined;
   // The request fails only when the server has gone, and that brings another update.
-  const status = await server.request('seawall/fileStatus', { uri: document.uri.toString() }).catch(() => null);
+  const status = await server
+    .request('seawall/fileStatus', { uri: document.uri.toString() })
+    .catch(() => null);
   return status ? fileLook(status) : undefined;
 }
 
 function fileLook({ role, calls, findings, blindSpots, notes }: FileStatus): Look {
   const command = notes.length > 0 ? 'seawall.showLog' : 'seawall.dependencies.focus';
   if (role !== 'server') {
-    const tooltip = [`This file is not reviewed: ${SKIPPED_BECAUSE[role]}.`, ...notes].join('\n');
+    const tooltip = [`This file is not reviewed: ${SKIPPED_KINDS[role].because}.`, ...notes].join('\n');
     return { text: '$(circle-slash) Seawall: skipped', tooltip, command };
   }
-  const gaps = [...blindSpots.map((module) => `${module} could not be followed and may reach the network.`), ...notes];
+  const gaps = [
+    ...blindSpots.map((module) => `${module} could not be followed and may reach the network.`),
+    ...notes,
+  ];
   const count = findings > 0 ? `: ${findings}` : '';
   return {
     text: `${gaps.length > 0 ? '$(question)' : '$(shield)'} Seawall${count}`,

@@ -39,6 +39,11 @@ export class Reviewer {
     }
   }
 
+  /** Later reviews parse again what they need. */
+  releaseMemory(): void {
+    this.analysis.releaseMemory();
+  }
+
   /** The routes, jobs and handlers that are declared in a file. */
   entryPoints(file: string): EntryPoint[] {
     return this.workspace.role(file) === 'server' ? this.analysis.entryPoints(file) : [];

@@ -38,15 +38,17 @@ export class Analysis {
     return this.withSource(file, entryPointsIn) ?? [];
   }
 
+  releaseMemory(): void {
+    this.workspace.releaseSyntax();
+    this.current = undefined;
+  }
+
   private withSource<Result>(
     file: string,
     analyse: (project: Project, source: ts.SourceFile) => Result,
   ): Result | undefined {
     const { workspace } = this;
-    if (workspace.parsedCharacters > MAX_PARSED_CHARACTERS) {
-      workspace.releaseSyntax();
-      this.current = undefined;
-    }
+    if (workspace.parsedCharacters > MAX_PARSED_CHARACTERS) this.releaseMemory();
     const { revision } = workspace;
     const project = this.current?.revision === revision ? this.current.project : new Project(workspace);
     // A failure may leave half-made answers behind, so the project is kept only after a success.

@@ -4,6 +4,7 @@ import { version } from '../../../package.json';
 import { addBaselineCommand } from './baseline';
 import { addCallsCommand } from './calls';
 import { addCheckCommand } from './check';
+import { addLspCommand } from './lsp';
 import { plain } from './terminal';
 import { UsageError } from './usage-error';
 
@@ -24,6 +25,7 @@ const program = new Command('seawall')
 addCheckCommand(program);
 addCallsCommand(program);
 addBaselineCommand(program);
+addLspCommand(program);
 
 function complain(message: string): void {
   message.split('\n').forEach((line) => process.stderr.write(`seawall: ${plain(line)}\n`));

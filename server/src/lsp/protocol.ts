@@ -1,4 +1,5 @@
 import type { Position, Range } from 'vscode-languageserver';
+import type { Coverage, ProtectionName } from '../summary/protections';
 import type { FileRole } from '../workspace/workspace';
 
 /** What the extension asks of the server beyond the standard protocol. The two ship together. */
@@ -15,10 +16,6 @@ export interface Cursor {
   uri: string;
   position: Position;
 }
-
-export const PROTECTIONS = ['timeout', 'breaker', 'bulkhead'] as const;
-export type ProtectionName = (typeof PROTECTIONS)[number];
-export type Coverage = 'present' | 'absent' | 'unknown' | 'not-needed';
 
 export interface DependencyOverview {
   name: string;

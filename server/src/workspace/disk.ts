@@ -69,6 +69,10 @@ export class Folders {
     return this.entries(folderOf(file)).get(file.slice(file.lastIndexOf('/') + 1));
   }
 
+  wasRead(folder: string): boolean {
+    return this.listings.has(folder);
+  }
+
   has(folder: string, name: string): boolean {
     return this.entries(folder).has(name);
   }

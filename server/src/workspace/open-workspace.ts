@@ -8,6 +8,8 @@ import { isBundle, roleByPath, roleByText } from './roles';
 import { hashOfWord, holdsWord } from './word-filter';
 import type { FileConfig, FileRole, Note, PackageInfo, Position, Resolution, Workspace } from './workspace';
 
+const SETTINGS_FILE = /\/((package|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pnpm-workspace\.yaml)$/;
+
 export function openWorkspace(root: string): Workspace {
   return new DiskWorkspace(normalisePath(root));
 }
@@ -113,7 +115,8 @@ class DiskWorkspace implements Workspace {
     this.forget([file], isNew || !isSourcePath(file));
   }
 
-  changedOnDisk(paths: readonly string[]): void {
+  changedOnDisk(reported: readonly string[]): void {
+    const paths = reported.filter((path) => this.mayMatter(path));
     const isEdit = (path: string): boolean =>
       isSourcePath(path) && this.layout.folders.kindOf(path) === 'file' && kindOnDisk(path) === 'file';
     const others = paths.filter((path) => !isEdit(path));
@@ -123,6 +126,13 @@ class DiskWorkspace implements Workspace {
     );
     const stale = [...paths, ...inside].filter((file) => !this.unsaved.has(file));
     if (stale.length + others.length > 0) this.forget(stale, others.length > 0);
+  }
+
+  /** Logs, images and git's own files change often and alter no answer. */
+  private mayMatter(path: string): boolean {
+    if (/\/\.git\/|\/node_modules\/(?!.*package\.json$)/.test(path.slice(this.root.length))) return false;
+    const isFolder = this.layout.folders.wasRead(path) || kindOnDisk(path) === 'folder';
+    return isFolder || isSourcePath(path) || SETTINGS_FILE.test(path) || this.versions.has(path);
   }
 
   private forget(files: readonly string[], changesLayout: boolean): void {

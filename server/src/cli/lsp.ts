@@ -1,0 +1,11 @@
+import { Option, type Command } from 'commander';
+
+export function addLspCommand(program: Command): void {
+  program
+    .command('lsp')
+    .description('run the language server')
+    .option('--stdio', 'speak the protocol on standard input and output, which is the only transport')
+    // Editors add it, and the server's library reads it to end with them.
+    .addOption(new Option('--clientProcessId <id>').hideHelp())
+    .action(async () => (await import('../lsp/server')).startServer());
+}

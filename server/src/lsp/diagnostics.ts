@@ -1,0 +1,104 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { CancellationToken, WorkDoneProgressReporter } from 'vscode-languageserver';
+import { isSourcePath } from '../workspace/paths';
+import { inTurn } from './in-turn';
+import { DID_REVIEW, REVIEW_WORKSPACE } from './protocol';
+import type { Session } from './session';
+import { diagnosticsOf } from './to-diagnostics';
+
+/** Long enough to merge the events of one action, such as the edits of a fix. */
+const SETTLE_MS = 5;
+/** Files that are not open are reviewed again only when the typing stops. */
+const TYPING_PAUSE_MS = 1000;
+
+/** Publishes findings for the open files and, once it has been asked to, for the whole workspace. */
+export function registerDiagnostics(session: Session): void {
+  const publisher = new Publisher(session);
+  const { connection, capabilities } = session;
+  capabilities.executeCommandProvider = { commands: [REVIEW_WORKSPACE] };
+  session.onDidChange(({ edited }) => {
+    publisher.catchUp(edited).catch((error: Error) => connection.console.error(String(error.stack)));
+  });
+  connection.onExecuteCommand(async (_, token) => {
+    const progress = await connection.window.createWorkDoneProgress();
+    const isCancelled = (): boolean =>
+      [token, progress.token].some((each: CancellationToken) => each.isCancellationRequested);
+    await publisher.reviewWorkspace(progress, isCancelled).finally(() => progress.done());
+  });
+}
+
+class Publisher {
+  private generation = 0;
+  private coversWorkspace = false;
+  /** What the client now shows for each file that has any diagnostics. */
+  private readonly shown = new Map<string, string>();
+  private readonly logged = new Set<string>();
+
+  constructor(private readonly session: Session) {}
+
+  async catchUp(edited: string | undefined): Promise<void> {
+    const generation = ++this.generation;
+    const isStale = (): boolean => generation !== this.generation;
+    await pause(SETTLE_MS);
+    if (isStale()) return;
+    const open = this.session
+      .openFiles()
+      .sort((first, second) => Number(second === edited) - Number(first === edited));
+    if (!(await inTurn(open, isStale, (file) => this.publish(file, true)))) return;
+    const settings = this.settingsFiles();
+    settings.forEach((file) => this.publish(file));
+    const others = [...this.shown.keys()].filter((file) => !open.includes(file) && !settings.includes(file));
+    if (this.coversWorkspace) {
+      void this.session.connection.sendNotification(DID_REVIEW);
+      await pause(TYPING_PAUSE_MS);
+      if (isStale()) return;
+      const files = new Set([...others, ...this.session.workspaceFiles()]);
+      if (!(await inTurn([...files], isStale, (file) => this.publish(file)))) return;
+    } else others.forEach((file) => this.send(file, []));
+    await this.session.connection.sendNotification(DID_REVIEW);
+  }
+
+  async reviewWorkspace(progress: WorkDoneProgressReporter, isCancelled: () => boolean): Promise<void> {
+    progress.begin('Seawall', 0, 'Reviewing the workspace', true);
+    const files = this.session.workspaceFiles();
+    const step = Math.ceil(files.length / 50);
+    this.coversWorkspace = true;
+    this.coversWorkspace = await inTurn(files, isCancelled, (file, index) => {
+      if (index % step === 0)
+        progress.report(Math.round((100 * index) / files.length), `${index} of ${files.length} files`);
+      this.publish(file);
+    });
+    this.session.releaseMemory();
+    await this.session.connection.sendNotification(DID_REVIEW);
+  }
+
+  private settingsFiles(): string[] {
+    const { session } = this;
+    const inUse = session.openFiles().flatMap((file) => {
+      const { workspace } = session.reviewerOf(file);
+      return [workspace.configFor(file).file, workspace.baselineFor(file)?.file];
+    });
+    return [...new Set([...inUse, ...session.workspaceFiles('configFiles')])].filter(
+      (file) => file !== undefined,
+    );
+  }
+
+  private publish(file: string, always = false): void {
+    this.send(file, diagnosticsOf(this.session, file), always);
+    for (const note of isSourcePath(file) ? this.session.review(file).notes : []) {
+      const line = `${note.file} ${note.message}`;
+      if (!this.logged.has(line)) this.session.connection.console.warn(line);
+      this.logged.add(line);
+    }
+  }
+
+  private send(file: string, diagnostics: ReturnType<typeof diagnosticsOf>, always = false): void {
+    const { connection, documents } = this.session;
+    const text = JSON.stringify(diagnostics);
+    if (!always && text === (this.shown.get(file) ?? '[]')) return;
+    if (diagnostics.length > 0) this.shown.set(file, text);
+    else this.shown.delete(file);
+    const uri = this.session.uriOf(file);
+    void connection.sendDiagnostics({ uri, version: documents.get(uri)?.version, diagnostics });
+  }
+}

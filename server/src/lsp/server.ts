@@ -1,0 +1,27 @@
+import { createConnection, ProposedFeatures, TextDocumentSyncKind } from 'vscode-languageserver/node';
+import { version } from '../../../package.json';
+import { registerCodeLens } from './code-lens';
+import { registerDiagnostics } from './diagnostics';
+import { registerHover } from './hover';
+import { registerOverview } from './overview';
+import { Session } from './session';
+import { registerSynchronisation } from './synchronise';
+
+export function startServer(): void {
+  const connection = createConnection(ProposedFeatures.all, process.stdin, process.stdout);
+  const session = new Session(connection);
+  registerSynchronisation(session);
+  registerDiagnostics(session);
+  registerHover(session);
+  registerCodeLens(session);
+  registerOverview(session);
+  connection.onInitialize((params) => {
+    session.client = params;
+    const textDocumentSync = { openClose: true, change: TextDocumentSyncKind.Incremental, save: true };
+    return {
+      serverInfo: { name: 'Seawall', version },
+      capabilities: { textDocumentSync, ...session.capabilities },
+    };
+  });
+  connection.listen();
+}

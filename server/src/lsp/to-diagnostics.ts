@@ -1,0 +1,50 @@
+import path from 'node:path';
+import { DiagnosticSeverity, DiagnosticTag, type Diagnostic } from 'vscode-languageserver';
+import { URI } from 'vscode-uri';
+import type { Finding } from '../rules/finding';
+import type { Severity } from '../rules/rule-ids';
+import { CONFIG_NAME } from '../workspace/config/configs';
+import { isSourcePath } from '../workspace/paths';
+import type { Session } from './session';
+
+const SOURCE = 'seawall';
+const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+export function toDiagnostic(
+  session: Session,
+  { rule, severity, message, at, related }: Finding,
+): Diagnostic {
+  return {
+    range: session.rangeOf(at),
+    severity: SEVERITIES[severity],
+    source: SOURCE,
+    code: rule,
+    // The pages ship beside the bundle, so they open offline.
+    codeDescription: { href: URI.file(path.join(__dirname, '../docs/rules', `${rule}.md`)).toString() },
+    message,
+    tags: rule === 'unused-ignore' ? [DiagnosticTag.Unnecessary] : undefined,
+    relatedInformation: related.map((place) => ({
+      location: session.locationOf(place.at),
+      message: place.message,
+    })),
+  };
+}
+
+/** The findings of a source file, or the problems of a seawall.json or a baseline. */
+export function diagnosticsOf(session: Session, file: string): Diagnostic[] {
+  if (isSourcePath(file))
+    return session.review(file).findings.map((finding) => toDiagnostic(session, finding));
+  const { workspace } = session.reviewerOf(file);
+  const settings = file.endsWith(`/${CONFIG_NAME}`) ? workspace.configFor(file) : workspace.baselineFor(file);
+  return (settings?.file === file ? settings.problems : []).map(({ start, end, message }) => ({
+    range: session.rangeOf({ file, start, end }),
+    severity: DiagnosticSeverity.Error,
+    source: SOURCE,
+    message: `${message.charAt(0).toUpperCase()}${message.slice(1)}`,
+  }));
+}
