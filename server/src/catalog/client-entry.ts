@@ -12,11 +12,11 @@ export interface ClientEntry {
   label: string;
   /** Import names, without `node:`; subpaths match too. `globalThis` stands for the globals. */
   packages: (string | RegExp)[];
-  /** A semver range. Where no version is known, the first entry for the package is taken. */
+  /** A semver range. Where no version is known, an entry without a range is taken, or else the first. */
   versions?: string;
   /** Whether `npm run test:clients` checks the claims against the real package. */
   evidence: 'ran' | 'read';
-  /** The dependency's name where no address is given. `$1` is the first group of a package pattern. */
+  /** The dependency's name where no address is given. `$1` is the first group of a package or client pattern. */
   service?: string;
   /** Where the address may be among the client's options, such as `baseURL`. */
   addressOptions?: string[];
@@ -85,8 +85,14 @@ export type Place = 'call' | 'client';
 /**
  * The mechanisms, each written once for detection and once for fixes. An `option` is a dotted path, and it
  * looks through constructors: `requestHandler.socketTimeout` also finds `new Handler({ socketTimeout })`.
+ * `*` is any item of an array, and a dot that is part of a name is escaped with a backslash.
  */
-export type Bound =
+export type Bound = Mechanism & {
+  /** It counts where it is written, but no fix writes it: the package's types lack it, or it reaches too far. */
+  detectOnly?: true;
+};
+
+type Mechanism =
   | { mechanism: 'signal-option'; on: Place; option: string }
   | {
       mechanism: 'number-option';
@@ -103,7 +109,14 @@ export type Bound =
   /** A point in time, as in gRPC. */
   | { mechanism: 'deadline-option'; option: string }
   /** A statement of its own: `client.defaults.timeout = ms` or `client.setTimeout(ms)`. */
-  | { mechanism: 'setter'; member: string; style: 'assignment' | 'call'; covers: TimeoutCover }
+  | {
+      mechanism: 'setter';
+      member: string;
+      style: 'assignment' | 'call';
+      covers: TimeoutCover;
+      /** Where the number is, if the setter takes an object. */
+      within?: string;
+    }
   /** A method chained to the call: `.timeout(ms)` or `.abortSignal(signal)`. */
   | { mechanism: 'chained'; method: string; takes: 'milliseconds' | 'signal' }
   /** A `timeout` option or `setTimeout` on the request, with a listener that destroys it. */

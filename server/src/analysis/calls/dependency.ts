@@ -93,7 +93,10 @@ function serviceOf({ entry, client }: LibraryCall): string | undefined {
   const group = entry.packages.flatMap((pattern) =>
     typeof pattern === 'string' ? [] : (matchWhole(pattern, name)?.[1] ?? []),
   )[0];
-  return entry.service?.replace('$1', group ?? '');
+  const made = entry.clients.flatMap(
+    ({ path }) => matchWhole(path, client.value.path.replace(/!$/, '()'))?.[1] ?? [],
+  )[0];
+  return entry.service?.replace('$1', (group ?? made ?? '').toLowerCase()).trim();
 }
 
 function namedByCode(

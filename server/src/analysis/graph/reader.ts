@@ -1,8 +1,9 @@
 import ts from 'typescript';
+import { isOptionHolder } from '../../catalog/clients/option-holders';
 import { asDeclared } from '../values/declared-types';
 import { argumentOf } from '../values/evaluate';
-import { MISSING, slots, type Slot } from '../values/members';
-import { madeBy, numberIn, ofKind, type Parameter, type Value, type Values } from '../values/value';
+import { elementsOf, MISSING, slots, type Slot } from '../values/members';
+import { ANY_KEY, madeBy, numberIn, ofKind, type Parameter, type Value, type Values } from '../values/value';
 import { isCallbackParameter, resolve } from './resolve';
 
 /** Reads values and options, either across all callers or noting which parameters the answer rests on. */
@@ -23,15 +24,20 @@ export class Reader {
       found.flatMap((slot) =>
         slot.isMissing ? [slot] : slot.values.flatMap((value) => this.slots(value, name)),
       );
-    return path.split('.').reduce(inside, [{ values }]);
+    return path
+      .split(/(?<!\\)\./)
+      .map((name) => name.replace('\\.', '.'))
+      .reduce(inside, [{ values }]);
   }
 
   private slots(container: Value, name: string, depth = 0): Slot[] {
     const made = madeBy(container);
-    if (made && ts.isNewExpression(made.node)) {
+    if (made && (ts.isNewExpression(made.node) || keepsOptions(container))) {
       if (/^\d$/.test(name)) return [{ node: made.node, values: this.read(argumentOf(made, Number(name))) }];
       return argumentOf(made, 0).flatMap((options) => this.slots(options, name, depth));
     }
+    if (container.kind === 'array' && name === ANY_KEY)
+      return [{ values: this.read(elementsOf([container])) }];
     if (['constant', 'text', 'function', 'array'].includes(container.kind)) return MISSING;
     return slots([container], name).flatMap((slot) => {
       if (slot.node) return [{ ...slot, values: this.read(slot.values) }];
@@ -48,6 +54,10 @@ export class Reader {
       given === parent ? [{ values: [value] }] : this.slots(given, name, depth + 1),
     );
   }
+}
+
+function keepsOptions(value: Value): boolean {
+  return value.kind === 'external' && isOptionHolder(value.module, value.path);
 }
 
 /** The number in an expression's values, whoever passes it. */

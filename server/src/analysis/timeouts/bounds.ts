@@ -114,6 +114,8 @@ function judgeNumberOption(
   if (on === 'client' && optionAt(found, 'call', option, reader).every(isSwitchedOff)) return ABSENT;
 
   return judgeSlots(optionAt(found, on, option, reader), found, ({ node, values }) => {
+    // An object of several timeouts is judged by the bounds that name its members.
+    if (values.every(({ kind }) => kind === 'object')) return ABSENT;
     const verdict = judgeNumber(values, node, covers, !spansAttempts);
     if (verdict.state !== 'present') return verdict;
     const flawed = {
@@ -151,7 +153,7 @@ function judgeDeadline({ node, values }: Slot & { node: ts.Node }, { call }: Lib
 
 /** `client.defaults.timeout = ms` or `client.setTimeout(ms)`, anywhere in the project. */
 function judgeSetter(
-  { member, style, covers }: Extract<Bound, { mechanism: 'setter' }>,
+  { member, style, covers, within }: Extract<Bound, { mechanism: 'setter' }>,
   found: LibraryCall,
   reader: Reader,
 ): Verdict {
@@ -177,7 +179,12 @@ function judgeSetter(
   return strongest(
     setters
       .filter(({ client, setting }) => client && reaches(client, setting, found))
-      .map(({ setting, values }) => judgeNumber(reader.read(values), setting, covers, true)),
+      .map(({ setting, values }) => {
+        const given = within
+          ? reader.option(values, within).flatMap((slot) => (slot.node ? slot.values : []))
+          : reader.read(values);
+        return judgeNumber(given, setting, covers, true);
+      }),
   );
 }
 
@@ -190,8 +197,11 @@ function reaches(target: External, setting: ts.Node, { client, entry }: LibraryC
       (target.module === 'axios' && target.path === '' && client.creations.length === 0)
     );
   if (target.module !== own.module) return false;
+  // A setter that returns its client, as in `agent().timeout(ms)`.
+  if (trailOf(own).some((step) => madeBy(step)?.node === setting)) return true;
   const made = madeBy(own)?.node;
   if (target.path !== '' || own.path === '') return target.path === own.path && madeBy(target)?.node === made;
   const isMadeEarlier = made?.getSourceFile() === setting.getSourceFile() && made.pos < setting.pos;
-  return entry.derivations !== undefined && !isMadeEarlier;
+  const isInherited = entry.derivations !== undefined || entry.id === 'aws-v2';
+  return isInherited && !isMadeEarlier;
 }

@@ -76,6 +76,8 @@ function compute(node: ts.Expression, frame: Frame): Values {
       truth === true ? [] : evaluate(node.whenFalse, frame),
     );
   }
+  if (ts.isTaggedTemplateExpression(node) && /^(gql|graphql)$/.test(node.tag.getText()))
+    return joinText([UNKNOWN]);
   if (ts.isTemplateExpression(node)) {
     const spans = node.templateSpans.flatMap((span) => [
       evaluate(span.expression, frame),

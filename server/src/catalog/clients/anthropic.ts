@@ -10,4 +10,9 @@ export const anthropic: ClientEntry = {
   service: 'api.anthropic.com',
   addressOptions: ['baseURL'],
   clients: [{ path: /(Anthropic(Bedrock|Vertex)?)?\(\)/, options: 0 }],
+  bounds: [
+    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total' },
+    { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'total' },
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+  ],
 };

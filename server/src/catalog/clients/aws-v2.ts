@@ -7,12 +7,12 @@ export const awsV2: ClientEntry = {
   label: 'AWS SDK v2',
   packages: ['aws-sdk'],
   evidence: 'ran',
-  service: 'AWS',
+  service: 'AWS $1',
   addressOptions: ['endpoint'],
   clients: [
-    { path: /(DynamoDB\.)?DocumentClient\(\)|\(\)/, options: 0 },
+    { path: /(?:(DynamoDB)\.)?DocumentClient\(\)|\(\)/, options: 0 },
     {
-      path: /(?!\w*(Credentials|Config|Endpoint|Error|Request|Response|Chain|Signer)\()[A-Z]\w*\(\)/,
+      path: /(?!\w*(?:Credentials|Config|Endpoint|Error|Request|Response|Chain|Signer)\()([A-Z]\w*)\(\)/,
       options: 0,
     },
   ],
@@ -28,7 +28,17 @@ export const awsV2: ClientEntry = {
     { ...request, path: /\w+/, effect: 'write' },
   ],
   localCalls: /getSignedUrl\w*|createPresignedPost|createSet|toString|on/,
-  bounds: [{ mechanism: 'number-option', on: 'client', option: 'httpOptions.timeout', covers: 'idle' }],
+  bounds: [
+    { mechanism: 'number-option', on: 'client', option: 'httpOptions.timeout', covers: 'idle' },
+    {
+      mechanism: 'setter',
+      member: 'config.update',
+      style: 'call',
+      within: 'httpOptions.timeout',
+      covers: 'idle',
+      detectOnly: true,
+    },
+  ],
   decoys: [{ on: 'client', option: 'httpOptions.connectTimeout', because: 'covers only connecting' }],
   defaultTimeout: { ms: 120_000, covers: 'idle' },
   retries: {

@@ -51,7 +51,9 @@ export const aws: ClientEntry = {
       ...traits,
     })),
   ],
-  localCalls: /destroy|toString|hasOwnProperty|paginate\w+/,
+  // The packages' string types look like full clients too.
+  localCalls:
+    /destroy|to[A-Z]\w*|paginate\w+|hasOwnProperty|includes|(starts|ends)With|split|slice|trim|replace|localeCompare/,
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'abortSignal' },
     { mechanism: 'number-option', on: 'client', option: 'requestHandler.socketTimeout', covers: 'idle' },
@@ -84,5 +86,16 @@ export const aws: ClientEntry = {
   socketLimits: [
     { on: 'client', option: 'requestHandler.httpAgent.maxSockets' },
     { on: 'client', option: 'requestHandler.httpsAgent.maxSockets' },
+  ],
+};
+
+/** Until the handler that came with 3.910, `requestTimeout` was an idle timeout that ended the request. */
+export const awsBefore910: ClientEntry = {
+  ...aws,
+  id: 'aws-before-3.910',
+  versions: '<3.910',
+  bounds: [
+    ...aws.bounds.filter((bound) => !('needs' in bound)),
+    { mechanism: 'number-option', on: 'client', option: 'requestHandler.requestTimeout', covers: 'idle' },
   ],
 };

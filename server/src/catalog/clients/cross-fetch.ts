@@ -8,5 +8,8 @@ export const crossFetch: ClientEntry = {
   label: 'cross-fetch',
   packages: ['cross-fetch', 'isomorphic-fetch', 'isomorphic-unfetch'],
   versions: undefined,
-  bounds: nodeFetch2.bounds.toReversed(),
+  bounds: [
+    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total', detectOnly: true },
+  ],
 };

@@ -4,7 +4,7 @@ export const elasticsearch: ClientEntry = {
   id: 'elasticsearch',
   label: 'Elasticsearch',
   packages: ['@elastic/elasticsearch'],
-  versions: '>=9',
+  versions: '>=8.19.2',
   evidence: 'ran',
   service: 'Elasticsearch',
   addressOptions: ['node'],
@@ -39,10 +39,10 @@ export const elasticsearch: ClientEntry = {
   socketLimits: [{ on: 'client', option: 'agent.connections' }],
 };
 
-/** Version 9 dropped the default timeout. */
+/** Later releases raised this default to 10 min, and version 9 has none. */
 export const elasticsearch8: ClientEntry = {
   ...elasticsearch,
   id: 'elasticsearch-8',
-  versions: '<9',
+  versions: '<8.19.2',
   defaultTimeout: { ms: 30_000, covers: 'idle' },
 };

@@ -12,7 +12,7 @@ export const globalFetch: ClientEntry = {
   calls: [{ path: /(?:)/, url: 0, options: 1, effect: 'by-method' }],
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
-    { mechanism: 'number-option', on: 'call', option: 'dispatcher.headersTimeout', covers: 'idle' },
+    { mechanism: 'number-option', on: 'call', option: 'dispatcher.headersTimeout', covers: 'headers' },
   ],
   decoys: [{ on: 'call', option: 'timeout', because: 'is ignored by fetch' }],
   defaultTimeout: FETCH_DEFAULT,

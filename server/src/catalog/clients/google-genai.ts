@@ -11,10 +11,15 @@ const interaction = {
   options: 1,
   optionsFloat: { from: 1 },
   bounds: [
-    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'headers' },
+    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total' },
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
     onClient,
   ],
+  retries: {
+    attempts: 5,
+    afterTimeout: true,
+    options: [{ on: 'call', option: 'maxRetries', counts: 'retries' }],
+  },
 } satisfies Partial<CallForm>;
 
 export const googleGenai: ClientEntry = {

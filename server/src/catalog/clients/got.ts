@@ -84,7 +84,7 @@ export const got: ClientEntry = {
   ],
 };
 
-/** It also takes plain numbers for `timeout` and `retry`, and has no signal. */
+/** It also takes plain numbers for `timeout` and `retry`. */
 export const got11: ClientEntry = {
   ...got,
   id: 'got-11',
@@ -93,8 +93,9 @@ export const got11: ClientEntry = {
   bounds: [
     ...bounds,
     ...PLACES.map((on): Bound => ({ mechanism: 'number-option', on, option: 'timeout', covers: 'total' })),
+    { mechanism: 'signal-option', on: 'call', option: 'signal', detectOnly: true },
   ],
-  decoys: [...decoys, { on: 'call', option: 'signal', because: 'is ignored before got 12' }],
+
   retries: {
     ...retries,
     options: [

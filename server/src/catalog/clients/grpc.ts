@@ -21,10 +21,14 @@ export const grpc: ClientEntry = {
       returns: 'handle',
     },
     // The metadata before the options may be left out.
-    { path: /\w+/, options: 1, optionsFloat: { from: 0 }, effect: 'unknown', returns: 'handle' },
+    { path: /\w+/, options: 2, optionsFloat: { from: 1 }, effect: 'unknown', returns: 'handle' },
   ],
   localCalls: /close|getChannel|waitForReady|toString/,
-  bounds: [{ mechanism: 'deadline-option', option: 'deadline' }],
+  bounds: [
+    { mechanism: 'deadline-option', option: 'deadline' },
+    { mechanism: 'transport-option', on: 'client', option: 'interceptors' },
+    { mechanism: 'transport-option', on: 'client', option: 'grpc\\.service_config' },
+  ],
   decoys: [
     { on: 'call', option: 'timeout', because: 'is ignored by gRPC, which takes a deadline' },
     { on: 'client', option: 'deadline', because: 'is ignored on a client: each call needs its own' },

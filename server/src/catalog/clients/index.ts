@@ -1,7 +1,8 @@
 import type { ClientEntry } from '../client-entry';
 import { ai } from './ai';
 import { anthropic } from './anthropic';
-import { aws } from './aws';
+import { aws, awsBefore910 } from './aws';
+import { awsUpload, awsUploadBefore910 } from './aws-upload';
 import { awsV2 } from './aws-v2';
 import { axios } from './axios';
 import { azureBlob } from './azure-blob';
@@ -11,6 +12,7 @@ import { elasticsearch, elasticsearch8 } from './elasticsearch';
 import { globalFetch } from './fetch';
 import { googleCloudStorage } from './google-cloud-storage';
 import { googleGenai } from './google-genai';
+import { googleGenerativeAi } from './google-generative-ai';
 import { got, got11 } from './got';
 import { graphqlRequest } from './graphql-request';
 import { grpc } from './grpc';
@@ -19,21 +21,24 @@ import { needle } from './needle';
 import { nestHttp } from './nest-http';
 import { nodeFetch, nodeFetch2 } from './node-fetch';
 import { nodeHttp } from './node-http';
-import { nodemailer } from './nodemailer';
-import { octokit } from './octokit';
+import { nodemailer, nodemailer6 } from './nodemailer';
+import { octokit, octokit19 } from './octokit';
 import { nuxtFetch, ofetch } from './ofetch';
 import { openai } from './openai';
 import { openapiFetch } from './openapi-fetch';
-import { resend } from './resend';
+import { request } from './request';
+import { resend, resend4 } from './resend';
 import { sendgrid } from './sendgrid';
 import { slack, slackWebhook } from './slack';
 import { stripe, stripe13, stripe17, stripe8 } from './stripe';
 import { supabase } from './supabase';
 import { superagent } from './superagent';
+import { trpc } from './trpc';
 import { twilio } from './twilio';
 import { undici, undiciFetch } from './undici';
+import { wretch } from './wretch';
 
-/** Of the entries for one package, the newest version comes first. */
+/** The first entry that fits a package's version is taken, so one without a range comes last. */
 export const CLIENTS: readonly ClientEntry[] = [
   globalFetch,
   undiciFetch,
@@ -52,11 +57,15 @@ export const CLIENTS: readonly ClientEntry[] = [
   nuxtFetch,
   superagent,
   needle,
+  wretch,
   graphqlRequest,
   openapiFetch,
   ai,
   anthropic,
+  awsBefore910,
   aws,
+  awsUploadBefore910,
+  awsUpload,
   awsV2,
   azureBlob,
   connect,
@@ -64,11 +73,16 @@ export const CLIENTS: readonly ClientEntry[] = [
   elasticsearch8,
   googleCloudStorage,
   googleGenai,
+  googleGenerativeAi,
   grpc,
   nodemailer,
+  nodemailer6,
+  octokit19,
   octokit,
   openai,
+  request,
   resend,
+  resend4,
   sendgrid,
   slack,
   slackWebhook,
@@ -77,5 +91,6 @@ export const CLIENTS: readonly ClientEntry[] = [
   stripe13,
   stripe8,
   supabase,
+  trpc,
   twilio,
 ];

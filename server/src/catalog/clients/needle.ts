@@ -22,6 +22,14 @@ export const needle: ClientEntry = {
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
     { mechanism: 'number-option', on: 'call', option: 'response_timeout', covers: 'headers' },
+    {
+      mechanism: 'setter',
+      member: 'defaults',
+      style: 'call',
+      within: 'response_timeout',
+      covers: 'headers',
+      detectOnly: true,
+    },
   ],
   decoys: [
     { on: 'call', option: 'timeout', because: 'covers only connecting' },

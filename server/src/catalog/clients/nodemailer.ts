@@ -1,9 +1,10 @@
 import type { ClientEntry } from '../client-entry';
 
-export const nodemailer: ClientEntry = {
-  id: 'nodemailer',
+export const nodemailer6: ClientEntry = {
+  id: 'nodemailer-6',
   label: 'Nodemailer',
   packages: ['nodemailer'],
+  versions: '<10.5',
   evidence: 'ran',
   service: 'the mail server',
   addressOptions: ['host'],
@@ -15,7 +16,7 @@ export const nodemailer: ClientEntry = {
   ],
   bounds: [
     { mechanism: 'number-option', on: 'client', option: 'socketTimeout', covers: 'idle' },
-    { mechanism: 'signal-option', on: 'call', option: 'signal' },
+
     // These transports speak no SMTP.
     { mechanism: 'transport-option', on: 'client', option: 'SES' },
     { mechanism: 'transport-option', on: 'client', option: 'sendmail' },
@@ -30,4 +31,14 @@ export const nodemailer: ClientEntry = {
   defaultTimeout: { ms: 600_000, covers: 'idle' },
   failure: { shows: 'throws', status: ['responseCode'] },
   socketLimits: [{ on: 'client', option: 'maxConnections' }],
+};
+
+export const nodemailer: ClientEntry = {
+  ...nodemailer6,
+  id: 'nodemailer',
+  versions: '>=10.5',
+  bounds: [
+    ...nodemailer6.bounds,
+    { mechanism: 'signal-option', on: 'call', option: 'signal', detectOnly: true },
+  ],
 };

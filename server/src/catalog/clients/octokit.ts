@@ -6,6 +6,13 @@ const onClient: Bound[] = [
   { mechanism: 'transport-option', on: 'client', option: 'request.fetch' },
 ];
 
+const clientTimeout = {
+  mechanism: 'number-option',
+  on: 'client',
+  option: 'request.timeout',
+  covers: 'total',
+} satisfies Bound;
+
 export const octokit: ClientEntry = {
   id: 'octokit',
   label: 'Octokit',
@@ -27,6 +34,7 @@ export const octokit: ClientEntry = {
     { path: /getOctokit\(\)/, options: 1 },
     { path: /App(\(\)|!)\.(octokit|getInstallationOctokit\(\))|request|graphql/ },
   ],
+  types: /App/,
   derivations: [{ path: /((request|graphql)\.)?defaults\(\)/, options: 0 }],
   calls: [
     // Pagination drops a signal that is given with the call.
@@ -45,7 +53,7 @@ export const octokit: ClientEntry = {
     { path: /(rest\.)?(search\.\w+|\w+\.(get|list|check|compare)\w*)/, options: 0, effect: 'read' },
     { path: /(rest\.)?\w+\.\w+/, options: 0, effect: 'write' },
   ],
-  localCalls: /(log|hook|retry)\..*|(.*\.)?(endpoint(\..*)?|defaults|bind)/,
+  localCalls: /(log|hook|retry|webhooks|oauth)\..*|(.*\.)?(endpoint(\..*)?|defaults|bind)/,
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'request.signal' },
     { mechanism: 'transport-option', on: 'call', option: 'request.fetch' },
@@ -57,4 +65,18 @@ export const octokit: ClientEntry = {
   ],
   defaultTimeout: FETCH_DEFAULT,
   failure: { shows: 'throws', status: ['status'] },
+};
+
+/** These are built on node-fetch 2, which honours `timeout`. */
+export const octokit19: ClientEntry = {
+  ...octokit,
+  id: 'octokit-19',
+  packages: ['@octokit/rest'],
+  versions: '<20',
+  calls: octokit.calls.map((form) =>
+    form.bounds ? { ...form, bounds: [clientTimeout, ...onClient] } : form,
+  ),
+  bounds: [...octokit.bounds, { ...clientTimeout, on: 'call' }, clientTimeout],
+  decoys: [],
+  defaultTimeout: undefined,
 };

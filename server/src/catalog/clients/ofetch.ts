@@ -19,7 +19,7 @@ export const ofetch: ClientEntry = {
   defaultTimeout: FETCH_DEFAULT,
   retries: {
     attempts: 2,
-    afterTimeout: true,
+    afterTimeout: false,
     readsOnly: true,
     options: [
       { on: 'call', option: 'retry', counts: 'retries' },

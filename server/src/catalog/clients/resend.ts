@@ -5,6 +5,7 @@ export const resend: ClientEntry = {
   id: 'resend',
   label: 'Resend',
   packages: ['resend'],
+  versions: '>=6.37',
   evidence: 'ran',
   service: 'api.resend.com',
   clients: [{ path: /Resend\(\)/, options: 1 }],
@@ -20,4 +21,16 @@ export const resend: ClientEntry = {
   ],
   defaultTimeout: FETCH_DEFAULT,
   failure: { shows: 'resolves', status: ['error.statusCode'] },
+};
+
+/** Its reads take no options. Its writes hand theirs to fetch, although the types have no signal. */
+export const resend4: ClientEntry = {
+  ...resend,
+  id: 'resend-4',
+  versions: '<6.37',
+  calls: [
+    { path: /(\w+\.)+(get|list)/, effect: 'read', bounds: [], decoys: [] },
+    { path: /(\w+\.)+\w+/, options: 1, effect: 'write' },
+  ],
+  bounds: [{ mechanism: 'signal-option', on: 'call', option: 'signal', detectOnly: true }],
 };

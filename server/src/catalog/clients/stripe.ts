@@ -81,6 +81,10 @@ export const stripe17: ClientEntry = {
   id: 'stripe-17',
   versions: '>=17 <22',
   calls: callForms(true),
+  bounds: [
+    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'headers' },
+    { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers' },
+  ],
 };
 
 export const stripe13: ClientEntry = {

@@ -43,9 +43,9 @@ export const undici: ClientEntry = {
   ],
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
-    { mechanism: 'number-option', on: 'call', option: 'headersTimeout', covers: 'idle' },
-    { mechanism: 'number-option', on: 'call', option: 'dispatcher.headersTimeout', covers: 'idle' },
-    { mechanism: 'number-option', on: 'client', option: 'headersTimeout', covers: 'idle' },
+    { mechanism: 'number-option', on: 'call', option: 'headersTimeout', covers: 'headers' },
+    { mechanism: 'number-option', on: 'call', option: 'dispatcher.headersTimeout', covers: 'headers' },
+    { mechanism: 'number-option', on: 'client', option: 'headersTimeout', covers: 'headers' },
   ],
   decoys: [
     { on: 'call', option: 'timeout', because: 'is ignored by undici' },
