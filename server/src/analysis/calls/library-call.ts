@@ -11,6 +11,7 @@ import {
   trailOf,
   type External,
   type Invocation,
+  type Value,
   type Values,
 } from '../values/value';
 import { entriesFor } from './client-entries';
@@ -112,11 +113,27 @@ function formFor(call: Invocation, { calls }: ClientEntry, path: string): CallFo
 function firstArgumentFits(call: Invocation, wanted: 'object' | RegExp): boolean {
   const values = resolve(argumentOf(call, 0));
   if (wanted !== 'object') return values.some((value) => matches(wanted, madeByName(value)));
-  if (values.some(({ kind }) => kind === 'object' || kind === 'merged')) return true;
-  const isText = values.some(({ kind }) => kind === 'text' || kind === 'constant');
-  return (
-    !isText && call.args.length === 1 && !/url|uri|endpoint|path|href/i.test(call.args[0]?.getText() ?? '')
-  );
+  const [first] = call.args;
+  if (!first || /Document$/.test(first.getText())) return false;
+  if (values.some(isObject)) return true;
+  if (values.some(isText)) return false;
+  return isNamedLikeOptions(first) || (call.args.length === 1 && !NAMES_TARGET.test(first.getText()));
+}
+
+const NAMES_TARGET = /url|uri|endpoint|path|href|link|query|mutation/i;
+
+/** For an argument whose value cannot be seen, in a place where options are one of two things it may be. */
+export function isNamedLikeOptions(argument: ts.Expression): boolean {
+  return /(opts|options?|config|params|settings)(\(.*\))?$/is.test(argument.getText());
+}
+
+function isObject(value: Value): boolean {
+  return value.kind === 'mutated' ? value.base.some(isObject) : ['object', 'merged'].includes(value.kind);
+}
+
+function isText(value: Value): boolean {
+  if (value.kind !== 'parameter') return value.kind === 'text' || value.kind === 'constant';
+  return value.path === '' && /^(string|URL)( \| \w+)*$/.test(value.node.type?.getText() ?? '');
 }
 
 /** The class that made a value, as its package exports it. */

@@ -4,7 +4,7 @@ import { argumentOf } from '../values/evaluate';
 import { MISSING, type Slot } from '../values/members';
 import { overlay } from '../values/objects';
 import { UNKNOWN } from '../values/value';
-import type { LibraryCall } from './library-call';
+import { isNamedLikeOptions, type LibraryCall } from './library-call';
 
 /** An option of the call or of its client. A number stands for another argument of the call. */
 export function optionAt(
@@ -17,17 +17,24 @@ export function optionAt(
   return on === 'call' ? callOption(found, option, reader) : clientOption(found, option, reader);
 }
 
-function callOption({ call, form }: LibraryCall, option: string, reader: Reader): Slot[] {
-  const { options, optionsFloat } = form;
-  if (options === undefined) return MISSING;
-  if (!optionsFloat) return reader.option(argumentOf(call, options), option);
-  const layers = call.args.slice(optionsFloat.from).map((_, offset) => () => {
-    const index = optionsFloat.from + offset;
-    const found = reader.option(argumentOf(call, index), option);
+function callOption(found: LibraryCall, option: string, reader: Reader): Slot[] {
+  const { call, form } = found;
+  if (form.options === undefined) return MISSING;
+  const inArgument = (index: number): Slot[] => {
+    const slots = reader.option(argumentOf(call, index), option);
     // Only at the usual position is something opaque likely to be the options.
-    return index === options ? found : found.flatMap((slot) => (slot.node ? [slot] : MISSING));
-  });
-  return overlay(layers);
+    const mayBeOptions = index === form.options && !isCallback(found, index);
+    return mayBeOptions ? slots : slots.flatMap((slot) => (slot.node ? [slot] : MISSING));
+  };
+  const from = form.optionsFloat?.from;
+  if (from === undefined) return inArgument(form.options);
+  return overlay(call.args.slice(from).map((_, offset) => () => inArgument(from + offset)));
+}
+
+/** As `resolve` is in `https.get(url, resolve)`. */
+function isCallback({ call, entry }: LibraryCall, index: number): boolean {
+  const last = index > 0 && index === call.args.length - 1 ? call.args[index] : undefined;
+  return entry.failure.shows === 'callback' && last !== undefined && !isNamedLikeOptions(last);
 }
 
 function clientOption({ client }: LibraryCall, option: string, reader: Reader): Slot[] {

@@ -125,7 +125,7 @@ function judgeNumberOption(
       ms: verdict.ms,
     } as const;
     const name = option.split('.').at(-1);
-    if (needs && !isSet(optionAt(found, 'client', needs, reader))) {
+    if (needs && ![on, 'client' as const].some((place) => isSet(optionAt(found, place, needs, reader)))) {
       return { ...flawed, reason: `${name} aborts nothing without ${needs.split('.').at(-1)}` };
     }
     if (droppedBy && isSet(optionAt(found, 'call', droppedBy, reader).filter((slot) => slot.node))) {

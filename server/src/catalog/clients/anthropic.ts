@@ -10,6 +10,8 @@ export const anthropic: ClientEntry = {
   service: 'api.anthropic.com',
   addressOptions: ['baseURL'],
   clients: [{ path: /(Anthropic(Bedrock|Vertex)?)?\(\)/, options: 0 }],
+  // Its list of models has parameters, like any other.
+  calls: openai.calls.filter(({ options }) => options !== 0),
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total' },
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'total' },

@@ -2,7 +2,7 @@ import type { ClientEntry } from '../client-entry';
 import { ai } from './ai';
 import { anthropic } from './anthropic';
 import { aws, awsBefore910 } from './aws';
-import { awsUpload, awsUploadBefore910 } from './aws-upload';
+import { awsPaginator, awsPaginatorBefore910, awsUpload, awsUploadBefore910 } from './aws-helpers';
 import { awsV2 } from './aws-v2';
 import { axios } from './axios';
 import { azureBlob } from './azure-blob';
@@ -22,7 +22,7 @@ import { nestHttp } from './nest-http';
 import { nodeFetch, nodeFetch2 } from './node-fetch';
 import { nodeHttp } from './node-http';
 import { nodemailer, nodemailer6 } from './nodemailer';
-import { octokit, octokit19 } from './octokit';
+import { octokit, octokit18 } from './octokit';
 import { nuxtFetch, ofetch } from './ofetch';
 import { openai } from './openai';
 import { openapiFetch } from './openapi-fetch';
@@ -66,6 +66,8 @@ export const CLIENTS: readonly ClientEntry[] = [
   aws,
   awsUploadBefore910,
   awsUpload,
+  awsPaginatorBefore910,
+  awsPaginator,
   awsV2,
   azureBlob,
   connect,
@@ -75,9 +77,9 @@ export const CLIENTS: readonly ClientEntry[] = [
   googleGenai,
   googleGenerativeAi,
   grpc,
-  nodemailer,
   nodemailer6,
-  octokit19,
+  nodemailer,
+  octokit18,
   octokit,
   openai,
   request,

@@ -33,6 +33,7 @@ export const nodemailer6: ClientEntry = {
   socketLimits: [{ on: 'client', option: 'maxConnections' }],
 };
 
+/** A message can carry a signal. Where no version is known, a message that cannot be read is not taken to. */
 export const nodemailer: ClientEntry = {
   ...nodemailer6,
   id: 'nodemailer',

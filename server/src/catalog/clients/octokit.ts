@@ -68,11 +68,11 @@ export const octokit: ClientEntry = {
 };
 
 /** These are built on node-fetch 2, which honours `timeout`. */
-export const octokit19: ClientEntry = {
+export const octokit18: ClientEntry = {
   ...octokit,
-  id: 'octokit-19',
+  id: 'octokit-18',
   packages: ['@octokit/rest'],
-  versions: '<20',
+  versions: '<19',
   calls: octokit.calls.map((form) =>
     form.bounds ? { ...form, bounds: [clientTimeout, ...onClient] } : form,
   ),

@@ -35,7 +35,16 @@ export const openai: ClientEntry = {
       operation: 'long-poll',
     },
     { ...withId, path: /(\w+\.)+(content|download|results)/, effect: 'read', operation: 'download' },
-    { ...withId, path: /(\w+\.)+(retrieve|list|search)\w*/, effect: 'read' },
+    // This list has no parameters, so its options come first.
+    { ...withId, path: /models\.list/, options: 0, optionsFloat: { from: 0 }, effect: 'read', decoys: [] },
+    { ...withId, path: /(\w+\.)+(retrieve|list)\w*/, effect: 'read' },
+    { ...withId, path: /(\w+\.)+search/, options: 2, effect: 'read' },
+    {
+      ...withId,
+      path: /(\w+\.)+(update|submit\w+|(messages|runs|files|fileBatches|items|parts)\.create)/,
+      options: 2,
+      effect: 'write',
+    },
     { ...withId, path: /(\w+\.)+\w+/, effect: 'write' },
   ],
   localCalls: /(webhooks|apiKey|baseURL|logger)\..*|.*\.(bind|toString)/,

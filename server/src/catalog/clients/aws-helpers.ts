@@ -1,0 +1,81 @@
+import type { Bound, ClientEntry, Place } from '../client-entry';
+import { aws, awsBefore910 } from './aws';
+
+/** Uploads and paginators are given a client as their `client` option, and send their requests through that. */
+function throughClient(
+  { bounds, decoys = [], failure }: ClientEntry,
+  on: Place,
+): Pick<ClientEntry, 'bounds' | 'decoys' | 'failure'> {
+  return {
+    bounds: bounds.flatMap((bound): Bound[] =>
+      bound.mechanism === 'number-option' && bound.on === 'client'
+        ? [
+            {
+              ...bound,
+              on,
+              option: `client.${bound.option}`,
+              needs: bound.needs && `client.${bound.needs}`,
+              detectOnly: true,
+            },
+          ]
+        : [],
+    ),
+    decoys: decoys.map((decoy) => ({ ...decoy, on, option: `client.${decoy.option}` })),
+    failure,
+  };
+}
+
+function upload(base: ClientEntry): ClientEntry {
+  const inherited = throughClient(base, 'client');
+  return {
+    ...inherited,
+    id: `${base.id}-upload`,
+    label: 'AWS multipart upload',
+    packages: ['@aws-sdk/lib-storage'],
+    versions: base.versions,
+    evidence: 'ran',
+    service: 'AWS s3',
+    addressOptions: ['client.endpoint'],
+    clients: [{ path: /Upload\(\)/, options: 0 }],
+    derivations: [{ path: /on\(\)/ }],
+    calls: [{ path: /done/, effect: 'write', operation: 'upload' }],
+    bounds: [...inherited.bounds, { mechanism: 'transport-option', on: 'client', option: 'abortController' }],
+    retries: {
+      attempts: 3,
+      afterTimeout: true,
+      options: [{ on: 'client', option: 'client.maxAttempts', counts: 'attempts' }],
+    },
+  };
+}
+
+function paginator(base: ClientEntry): ClientEntry {
+  const inherited = throughClient(base, 'call');
+  return {
+    ...inherited,
+    id: `${base.id}-paginator`,
+    label: 'AWS paginator',
+    packages: base.packages,
+    versions: base.versions,
+    evidence: 'read',
+    service: base.service,
+    clients: [{ path: /(?:)/ }],
+    // A signal goes in the third argument.
+    calls: [
+      { path: /paginate\w+/, options: 0, optionsFloat: { from: 0 }, effect: 'read', returns: 'iterable' },
+    ],
+    bounds: [
+      ...inherited.bounds,
+      { mechanism: 'signal-option', on: 'call', option: 'abortSignal', detectOnly: true },
+    ],
+    retries: {
+      attempts: 3,
+      afterTimeout: true,
+      options: [{ on: 'call', option: 'client.maxAttempts', counts: 'attempts' }],
+    },
+  };
+}
+
+export const awsPaginator: ClientEntry = paginator(aws);
+export const awsPaginatorBefore910: ClientEntry = paginator(awsBefore910);
+export const awsUpload: ClientEntry = upload(aws);
+export const awsUploadBefore910: ClientEntry = { ...upload(awsBefore910), evidence: 'read' };
