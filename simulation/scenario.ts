@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const DAY_MS = 86_400_000;
 const duration = z.number().min(0).max(DAY_MS);
@@ -51,6 +51,7 @@ const call = z.strictObject({
   breaker: breaker.optional(),
   bulkhead: bulkhead.optional(),
   outerRetry: retry.optional(),
+  outerDeadlineMs: positiveDuration.optional(),
   fallback: z.boolean().optional(),
   fanOut: count.max(10_000).optional(),
 });

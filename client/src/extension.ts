@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { registerCascadePanel } from './cascade-panel';
 import { registerDependenciesView } from './dependencies-view';
 import { ReviewServer } from './review-server';
 import { registerRulePages } from './rule-pages';
@@ -17,6 +18,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   registerRulePages(context);
   registerStatusItem(context, server);
   registerDependenciesView(context, server);
+  registerCascadePanel(context, server);
   await server.restart();
 }
 

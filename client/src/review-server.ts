@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+import { LanguageClient, State, TransportKind, type WorkspaceEdit } from 'vscode-languageclient/node';
 import { DID_REVIEW, REVIEW_WORKSPACE, type Requests } from '../../server/src/lsp/protocol';
 import { linkRulePage } from './rule-pages';
 
@@ -56,6 +56,10 @@ export class ReviewServer {
     token?: vscode.CancellationToken,
   ): Promise<Requests[Method]['result']> {
     return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+  }
+
+  asEditorEdit(edit: WorkspaceEdit): Promise<vscode.WorkspaceEdit> {
+    return this.client.protocol2CodeConverter.asWorkspaceEdit(edit);
   }
 
   /** Never rejects: the log and the status item report a failure, and the commands must stay usable. */

@@ -27,7 +27,7 @@ export class Breaker {
   run(inner: Handler, caller: Caller, answer: Answer): void {
     if (this.state === 'open' && this.clock.now >= this.probeAt) this.enter('half-open');
     if (this.probing && this.settings.whileProbing === 'wait') {
-      this.waiters.push(() => this.run(inner, caller, answer));
+      this.waiters.push(() => caller.hasLeft || this.run(inner, caller, answer));
       return;
     }
     if (this.state === 'open' || this.probing) return answer('rejected');

@@ -19,7 +19,7 @@ export interface Caller {
 
 export type Answer = (outcome: Outcome) => void;
 
-/** A route, or a protection around one. It answers at most once. */
+/** A route, or a protection around one. It answers at most once, with `timeout` if its caller leaves. */
 export type Handler = (caller: Caller, answer: Answer) => void;
 
 export function newCaller(): Caller {

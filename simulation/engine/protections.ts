@@ -34,10 +34,10 @@ export function backoffMs(retry: Retry, failedAttempts: number): number {
 export function withRetry(inner: Handler, retry: Retry, clock: Clock, random: Random): Handler {
   return (caller, answer) => {
     const attempt = (number: number): void => {
-      if (caller.hasLeft) return;
+      if (caller.hasLeft) return answer('timeout');
       inner(caller, (outcome) => {
         const isRetried = isFailure(outcome) && (outcome !== 'timeout' || retry.afterTimeout);
-        if (!isRetried || number >= retry.attempts) return answer(outcome);
+        if (!isRetried || caller.hasLeft || number >= retry.attempts) return answer(outcome);
         clock.after(withJitter(backoffMs(retry, number), retry.jitter, random), () => attempt(number + 1));
       });
     };
@@ -48,12 +48,13 @@ export function withRetry(inner: Handler, retry: Retry, clock: Clock, random: Ra
 export function withBulkhead(inner: Handler, pool: Pool): Handler {
   return (caller, answer) => {
     if (pool.isFull) return answer('rejected');
-    pool.acquire(() =>
+    const ticket = pool.acquire(() =>
       inner(caller, (outcome) => {
         pool.release();
         answer(outcome);
       }),
     );
+    if (ticket.start) caller.onLeave = () => pool.withdraw(ticket);
   };
 }
 

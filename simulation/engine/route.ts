@@ -76,7 +76,7 @@ export class RouteServer {
       increment(this.series[column], second);
       this.series.waitsMs[second]?.push(clock.now - arrivedAt);
       caller.onLeave = undefined;
-      if (!caller.hasLeft) answer(outcome);
+      answer(outcome);
     };
   }
 

@@ -102,6 +102,7 @@ export class System {
       handler = withBulkhead(handler, pool);
     }
     if (call.outerRetry) handler = withRetry(handler, call.outerRetry, clock, random.jitter);
+    if (call.outerDeadlineMs) handler = withTimeout(handler, call.outerDeadlineMs, clock);
     if (call.fallback) handler = withFallback(handler);
     return call.fanOut ? withFanOut(handler, call.fanOut) : handler;
   }

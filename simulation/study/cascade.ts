@@ -1,5 +1,6 @@
 import type { Call, Scenario } from '../scenario';
-import { covers, routesOf } from '../topology';
+import { routesOf } from '../topology';
+import type { Condition } from './outage';
 
 /** A scenario together with what it is about and where each of its numbers came from. Plain data. */
 export interface Cascade {
@@ -22,6 +23,13 @@ export interface Cascade {
   paths: { names: string[]; chosen: number };
   services: { name: string; slotsAre?: SlotKind; source?: Source }[];
   routes: { key: string; source: Source }[];
+}
+
+/** What an exported HTML file holds. */
+export interface ExportedPage {
+  cascade: Cascade;
+  condition?: Condition;
+  experiment?: string;
 }
 
 export interface CallSite {
@@ -104,8 +112,4 @@ export function callsAt(scenario: Scenario, sites: CallSite[]): Call[] {
   return sites.flatMap(
     ({ route, index }) => routes.find(({ key }) => key === route)?.route.calls[index] ?? [],
   );
-}
-
-export function dependencyRoutes(scenario: Scenario, dependency: string): string[] {
-  return routesOf(scenario).flatMap((node) => (covers(dependency, node) ? node.key : []));
 }

@@ -1,7 +1,7 @@
 import { type Period, type Results, summarizeRoute } from '../results';
 import type { Scenario } from '../scenario';
 import { simulateInSteps, type Steps } from '../simulate';
-import { Topology } from '../topology';
+import { type RouteNode, Topology } from '../topology';
 import type { Cascade, Protections } from './cascade';
 import { formatShare } from './format';
 import { faultsOf, type Phase, settledPeriod } from './outage';
@@ -59,10 +59,14 @@ export function successOf({ results }: Side, key: string, period: Period): strin
 }
 
 /** The route that tells the story: the one that suffers without calling the dependency, or else its caller. */
-export function watchedRoute({ scenario, dependency, calls }: Cascade): { key: string; name: string } {
+export function watchedRoute({ scenario, dependency, calls }: Cascade): RouteNode {
   const topology = new Topology(scenario);
-  return (
-    strainOf(scenario, dependency)?.others[0] ??
-    topology.node(calls[0]?.route ?? topology.calleesFirst[0]?.key ?? '')
-  );
+  const bystander = strainOf(scenario, dependency)?.others[0];
+  return entryAbove(topology, bystander?.key ?? calls[0]?.route ?? topology.calleesFirst[0]?.key ?? '');
+}
+
+/** Success is judged where users wait: a service in between may wait for ever, and so see none of it. */
+export function entryAbove(topology: Topology, key: string): RouteNode {
+  const reaching = topology.reaching(key);
+  return topology.node(topology.entries().find((entry) => reaching.has(entry)) ?? key);
 }

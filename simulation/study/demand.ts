@@ -73,7 +73,7 @@ function costOf(call: Call, target: RouteDemand, perSecond: number): Cost {
     const ms = (cost.ms * (limit + queue)) / concurrent;
     cost = { ms, failures: 1 - admitted * (1 - cost.failures), sent: cost.sent * admitted };
   }
-  cost = retried(cost, call.outerRetry, timesOut);
+  cost = bounded(retried(cost, call.outerRetry, timesOut), call.outerDeadlineMs);
   return { ms: cost.ms, failures: call.fallback ? 0 : cost.failures, sent: cost.sent * fanOut };
 }
 

@@ -3,7 +3,7 @@ import { type BreakerSettings, type Call, type Fault, retryOf, type Scenario } f
 import type { Steps } from '../simulate';
 import { covers, routeKey, type RouteNode, Topology } from '../topology';
 import { callsAt, type Cascade, type Protections } from './cascade';
-import { type Comparison, runSide, type Side, successOf, watchedRoute } from './comparison';
+import { type Comparison, entryAbove, runSide, type Side, successOf, watchedRoute } from './comparison';
 import { demandOf } from './demand';
 import { formatMs, formatNumber, plural } from './format';
 import { defaultSlowMs, faultsOf, healthyMs, settledPeriod, usualPhases } from './outage';
@@ -49,7 +49,7 @@ export const EXPERIMENTS: Experiment[] = [
           ['Breaker ignores 4xx', bench.withBreaker(declines)],
         ],
         summary: (counting, ignoring, period) =>
-          `${bench.dependency} works, but declines 60% of calls. A breaker that counts those opens ${openings(counting)}, and ${bench.caller.name} succeeds ${bench.success(counting, period)} of the time. One that ignores them opens ${openings(ignoring)}, with ${bench.success(ignoring, period)}.`,
+          `${bench.dependency} works, but declines 60% of calls. A breaker that counts those opens ${openings(counting)}, and ${bench.entry.name} succeeds ${bench.success(counting, period)} of the time. One that ignores them opens ${openings(ignoring)}, with ${bench.success(ignoring, period)}.`,
       };
     },
   },
@@ -108,7 +108,7 @@ export const EXPERIMENTS: Experiment[] = [
           ['Timeout only', bench.variant({ timeoutMs: bench.timeoutMs }, errors)],
         ],
         summary: (broken, plain, period) =>
-          `60% of calls to ${bench.dependency} fail fast, as when some shards are down. An open breaker refuses the healthy calls too: ${bench.caller.name} succeeds ${bench.success(broken, period)} of the time with it, and ${bench.success(plain, period)} without.`,
+          `60% of calls to ${bench.dependency} fail fast, as when some shards are down. An open breaker refuses the healthy calls too: ${bench.entry.name} succeeds ${bench.success(broken, period)} of the time with it, and ${bench.success(plain, period)} without.`,
       };
     },
   },
@@ -144,7 +144,7 @@ function planRetryStorm(bench: Bench): Plan {
     summary: (storm, calm, period) => {
       const calls = (side: Side): string =>
         formatNumber(summarizeRoute(side.results, bench.target, period).arrived / (period.to - period.from));
-      return `Suppose ${bench.dependency} has ${plural(workers, 'slot')} and is slow for ${formatMs(faultMs)}. ${formatMs(end.fromMs - start.fromMs - faultMs)} after that ends, blind retries send it ${calls(storm)} calls a second and ${bench.caller.name} succeeds ${bench.success(storm, period)} of the time. Inside a breaker: ${calls(calm)} calls and ${bench.success(calm, period)}.`;
+      return `Suppose ${bench.dependency} has ${plural(workers, 'slot')} and is slow for ${formatMs(faultMs)}. ${formatMs(end.fromMs - start.fromMs - faultMs)} after that ends, blind retries send it ${calls(storm)} calls a second and ${bench.entry.name} succeeds ${bench.success(storm, period)} of the time. Inside a breaker: ${calls(calm)} calls and ${bench.success(calm, period)}.`;
     },
   };
 }
@@ -178,9 +178,10 @@ function openings({ results }: Side): string {
 class Bench {
   readonly dependency: string;
   readonly caller: RouteNode;
+  readonly entry: RouteNode;
   readonly target: string;
   readonly targetService: string;
-  readonly watched: { key: string; name: string };
+  readonly watched: RouteNode;
   readonly instances: number;
   readonly slowMs: number;
   readonly timeoutMs: number;
@@ -200,6 +201,7 @@ class Bench {
     const own = topology.calleesFirst.filter((node) => covers(dependency, node));
     this.dependency = dependency;
     this.caller = topology.node(site.route);
+    this.entry = entryAbove(topology, site.route);
     this.target = call.to;
     this.targetService = topology.node(call.to).service;
     this.watched = watchedRoute(cascade);
@@ -216,7 +218,7 @@ class Bench {
   }
 
   success(side: Side, period: Period): string {
-    return successOf(side, this.caller.key, period);
+    return successOf(side, this.entry.key, period);
   }
 
   slow(): Fault[] {
@@ -232,7 +234,8 @@ class Bench {
   variant(protections: Protections, faults: Fault[], extra: Partial<Call> = {}): Scenario {
     const bare = { ...this.cascade, scenario: protectedScenario(this.cascade, {}) };
     const scenario = protectedScenario(bare, protections);
-    for (const call of callsAt(scenario, bare.calls)) Object.assign(call, { outerRetry: undefined }, extra);
+    for (const call of callsAt(scenario, bare.calls))
+      Object.assign(call, { outerRetry: undefined, outerDeadlineMs: undefined }, extra);
     return { ...scenario, faults };
   }
 

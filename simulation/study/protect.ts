@@ -1,5 +1,6 @@
 import { type Call, retryOf, type Scenario } from '../scenario';
 import { type BreakerValues, callsAt, type Cascade, type Protections } from './cascade';
+import { formatMs } from './format';
 
 /** A library's own timeout above this does not count as one. */
 const LONGEST_USEFUL_TIMEOUT_MS = 30_000;
@@ -59,4 +60,21 @@ export function protectedScenario({ scenario, calls }: Cascade, chosen: Protecti
     call.fallback = chosen.fallback;
   }
   return copy;
+}
+
+export function describeProtections({
+  timeoutMs,
+  breaker,
+  bulkhead,
+  retries,
+  fallback,
+}: Protections): string {
+  const parts = [
+    timeoutMs && `timeout ${formatMs(timeoutMs)}`,
+    breaker && 'breaker',
+    bulkhead && `bulkhead ${bulkhead.limit}`,
+    retries && `${retries + 1} attempts`,
+    fallback && 'fallback',
+  ];
+  return parts.filter(Boolean).join(', ') || 'nothing';
 }

@@ -76,20 +76,16 @@ function opensBreaker({ scenario, calls, dependency }: Cascade, ms: number): boo
 /** What decides whether there is an outage at all. The other assumed figures only move the tipping point. */
 function premisesOf({ scenario, dependency, figures, premises }: Cascade, strain: Strain): string[] {
   const reaching = new Topology(scenario).reaching(dependency);
-  const isDecisive = ({ kind, service, route }: Figure): boolean =>
-    kind === 'slots'
-      ? service === strain.service
-      : kind === 'rate' && (strain.tippingMs === undefined || reaching.has(route ?? ''));
+  const premiseOf = ({ kind, service, route = '', value }: Figure): string[] => {
+    const name = route.slice(service.length + 1);
+    if (kind === 'slots')
+      return service === strain.service ? [`${service} has ${plural(value, 'slot')}`] : [];
+    if (strain.tippingMs !== undefined && !reaching.has(route)) return [];
+    if (kind === 'rate') return [`${name} runs ${formatNumber(value)} times a second`];
+    return kind === 'fan-out' ? [`${name} makes ${plural(value, 'call')} at once`] : [];
+  };
   const unsure = figures.filter(({ origin }) => origin === 'assumed' || origin === 'edited');
-  const decisive = unsure
-    .filter(isDecisive)
-    .sort((a, b) => Number(b.kind === 'slots') - Number(a.kind === 'slots'));
-  const worded = decisive.map(({ kind, service, route = '', value }) =>
-    kind === 'slots'
-      ? `${service} has ${plural(value, 'slot')}`
-      : `${route.slice(service.length + 1)} runs ${formatNumber(value)} times a second`,
-  );
-  const all = [...worded, ...premises];
+  const all = [...unsure.flatMap(premiseOf), ...premises];
   // Where the slots are already gone, every figure bears on the claim.
   return all.length === 0 && strain.tippingMs === 0 && unsure.length > 0 ? ['the assumed numbers hold'] : all;
 }

@@ -63,6 +63,7 @@ const call = (to: string) =>
       deadlineMs: between(1, 900),
       retry,
       outerRetry: retry,
+      outerDeadlineMs: between(1, 900),
       breaker: some({
         id,
         minimumCalls: between(0, 5),

@@ -5,6 +5,8 @@ import { addBaselineCommand } from './baseline';
 import { addCallsCommand } from './calls';
 import { addCheckCommand } from './check';
 import { addLspCommand } from './lsp';
+import { addSimulateCommand } from './simulate';
+import { addFixCommand } from './fix';
 import { plain } from './terminal';
 import { UsageError } from './usage-error';
 
@@ -24,6 +26,8 @@ const program = new Command('seawall')
 
 addCheckCommand(program);
 addCallsCommand(program);
+addSimulateCommand(program);
+addFixCommand(program);
 addBaselineCommand(program);
 addLspCommand(program);
 

@@ -1,11 +1,25 @@
-import type { Position, Range } from 'vscode-languageserver';
+import type { Position, Range, WorkspaceEdit } from 'vscode-languageserver';
+import type { Cascade, Edits, Protections } from '../../../simulation/study/cascade';
 import type { Coverage, ProtectionName } from '../summary/protections';
 import type { FileRole } from '../workspace/workspace';
 
 /** What the extension asks of the server beyond the standard protocol. The two ship together. */
 export interface Requests {
   'seawall/dependencies': { params: object; result: DependencyOverview[] };
+  'seawall/cascade': { params: CascadeTarget; result: { cascade: Cascade; target: CascadeTarget } | null };
+  'seawall/saveFigures': {
+    params: CascadeTarget & { edits: Edits };
+    result: { edit: WorkspaceEdit } | { withheld: string };
+  };
+  'seawall/protect': {
+    params: Cursor & { values: Protections };
+    result: { edit: WorkspaceEdit; notes: string[] } | { withheld: string };
+  };
   'seawall/fileStatus': { params: { uri: string }; result: FileStatus | null };
+  'seawall/protect': {
+    params: Cursor & { values: ChosenValues };
+    result: { edit: WorkspaceEdit; notes: string[] } | { withheld: string };
+  };
 }
 
 /** Sent each time the server has caught up with a change. */
@@ -15,6 +29,13 @@ export const REVIEW_WORKSPACE = 'seawall.reviewWorkspace';
 export interface Cursor {
   uri: string;
   position: Position;
+}
+
+/** The call that a cascade is about. Once it has `marks`, they find it, wherever edits have moved it. */
+export interface CascadeTarget extends Cursor {
+  marks?: { dependency: string; request: string; holders: string[]; ordinal: number };
+  /** The name of the chosen entry point. */
+  entry?: string;
 }
 
 export interface DependencyOverview {

@@ -1,7 +1,9 @@
 import { createConnection, ProposedFeatures, TextDocumentSyncKind } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
+import { registerCascade } from './cascade-requests';
 import { registerCodeLens } from './code-lens';
 import { registerDiagnostics } from './diagnostics';
+import { registerFixes } from './fix-actions';
 import { registerHover } from './hover';
 import { registerOverview } from './overview';
 import { Session } from './session';
@@ -12,12 +14,14 @@ export function startServer(): void {
   const session = new Session(connection);
   registerSynchronisation(session);
   registerDiagnostics(session);
+  registerFixes(session);
   registerHover(session);
   registerCodeLens(session);
   registerOverview(session);
+  registerCascade(session);
   connection.onInitialize((params) => {
     session.client = params;
-    const textDocumentSync = { openClose: true, change: TextDocumentSyncKind.Incremental, save: true };
+    const textDocumentSync = { openClose: true, change: TextDocumentSyncKind.Incremental, save: true } as const;
     return {
       serverInfo: { name: 'Seawall', version },
       capabilities: { textDocumentSync, ...session.capabilities },

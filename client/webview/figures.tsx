@@ -1,0 +1,127 @@
+import type { JSX } from 'preact';
+import { type Cascade, type Figure, SLOT_MEANINGS } from '../../simulation/study/cascade';
+import { editor } from './editor';
+import type { Notice } from './messages';
+import { NoticeLines } from './notice-lines';
+import { NumberField } from './number-field';
+import type { Change, Settings } from './settings';
+import { placeOf, SourceLink } from './source-link';
+
+const ORIGINS: Record<Figure['origin'], string> = {
+  read: 'read from code',
+  configured: 'configured',
+  assumed: 'assumed',
+  edited: 'edited here',
+};
+
+interface Props {
+  cascade: Cascade;
+  settings: Settings;
+  notice?: Notice;
+  change: Change;
+}
+
+/** Every number of the scenario, with where it came from. */
+export function Figures({ cascade, settings, notice, change }: Props): JSX.Element {
+  const { figures, services, premises, notes, scenario } = cascade;
+  const edited = figures.filter(({ origin }) => origin === 'edited');
+  const edit = (id: string, value: number): void => change({ edits: { ...settings.edits, [id]: value } });
+  return (
+    <section aria-labelledby="numbers">
+      <h2 id="numbers" tabIndex={-1}>
+        Numbers
+      </h2>
+      <table aria-label="Numbers">
+        {services.map(({ name, slotsAre }) => (
+          <tbody key={name}>
+            <tr>
+              <th class="group" colSpan={3} scope="rowgroup">
+                {name}
+                {slotsAre && scenario.services[name]?.workers && (
+                  <span class="muted"> – its slots are the {SLOT_MEANINGS[slotsAre]}</span>
+                )}
+              </th>
+            </tr>
+            {figures
+              .filter(({ service }) => service === name)
+              .map((figure) => (
+                <FigureRow key={figure.id} figure={figure} edit={edit} />
+              ))}
+          </tbody>
+        ))}
+      </table>
+      <div class="row">
+        {editor && (
+          <button
+            disabled={!edited.some(({ canBeSaved }) => canBeSaved)}
+            onClick={() => editor?.postMessage({ kind: 'save', edits: settings.edits })}
+          >
+            Save numbers
+          </button>
+        )}
+        <button class="secondary" disabled={edited.length === 0} onClick={() => change({ edits: {} })}>
+          Reset numbers
+        </button>
+        <label>
+          Seed{' '}
+          <NumberField
+            label="Seed"
+            value={scenario.seed}
+            min={0}
+            max={0xffff_ffff}
+            isWhole
+            onChange={(seed) => change({ seed })}
+          />
+        </label>
+        <NoticeLines notice={notice} about="save" />
+      </div>
+      <ul class="muted">
+        {premises.map((premise) => (
+          <li>Assumed: {premise}.</li>
+        ))}
+        {notes.map((note) => (
+          <li>{note}</li>
+        ))}
+        <li>
+          Arrivals are random. A request whose caller has left is dropped from a queue but, once started, runs
+          to its end.
+        </li>
+      </ul>
+    </section>
+  );
+}
+
+function FigureRow({
+  figure,
+  edit,
+}: {
+  figure: Figure;
+  edit: (id: string, value: number) => void;
+}): JSX.Element {
+  const { id, kind, service, label, value, unit, origin, source, field } = figure;
+  const isWhole = unit === '';
+  const mayBeZero = kind === 'rate' || field?.at(-1) === 'workMs';
+  return (
+    <tr>
+      <th scope="row">{label}</th>
+      <td class="value">
+        {field ? (
+          <NumberField
+            label={`${service} ${label}`}
+            value={value}
+            min={mayBeZero ? 0 : 1}
+            isWhole={isWhole}
+            onChange={(to) => edit(id, to)}
+          />
+        ) : (
+          value.toLocaleString('en-US')
+        )}{' '}
+        {unit}
+      </td>
+      <td>
+        <span class={`origin ${origin}`}>{ORIGINS[origin]}</span>{' '}
+        {source && origin !== 'edited' && <SourceLink source={source}>{placeOf(source)}</SourceLink>}
+      </td>
+    </tr>
+  );
+}

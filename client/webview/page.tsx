@@ -1,0 +1,157 @@
+import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Steps } from '../../simulation/simulate';
+import { type Cascade, withEdits } from '../../simulation/study/cascade';
+import {
+  type Choices,
+  compareProtections,
+  type Comparison,
+  runWithoutLimits,
+  type Side,
+} from '../../simulation/study/comparison';
+import { type Experiment, EXPERIMENTS, runExperiment } from '../../simulation/study/experiments';
+import { defaultSlowMs, usualPhases } from '../../simulation/study/outage';
+import { routeTable, serviceTable } from '../../simulation/study/tables';
+import { verdictOf } from '../../simulation/study/verdict';
+import { BreakerLog } from './breaker-log';
+import { Charts } from './charts';
+import { ConditionControl } from './condition-control';
+import { Figures } from './figures';
+import { Heading } from './heading';
+import type { Notice } from './messages';
+import { PathGraph } from './path-graph';
+import { ProtectionControls } from './protection-controls';
+import { ResultTable } from './result-table';
+import { type Change, chosenProtections, type Settings } from './settings';
+import { Transport } from './transport';
+import { useSteps } from './use-steps';
+
+interface Props {
+  cascade: Cascade;
+  settings: Settings;
+  notice?: Notice;
+  change: Change;
+}
+
+export function Page({ cascade: written, settings, notice, change }: Props): JSX.Element {
+  const [isPlaying, setPlaying] = useState(false);
+  const cascade = useMemo(() => {
+    const edited = withEdits(written, settings.edits);
+    edited.scenario.seed = settings.seed ?? edited.scenario.seed;
+    return edited;
+  }, [written, settings.edits, settings.seed]);
+  const verdict = useMemo(() => verdictOf(cascade), [cascade]);
+  const usualSlowMs = useMemo(() => defaultSlowMs(cascade), [cascade]);
+
+  const { durationMs } = cascade.scenario;
+  const experiment = EXPERIMENTS.find(({ id }) => id === settings.experiment);
+  const choices: Choices = {
+    phases: settings.phases ?? (settings.condition && usualPhases(settings.condition, durationMs)),
+    slowMs: settings.slowMs ?? usualSlowMs,
+    protections: chosenProtections(cascade, settings),
+  };
+  const isLimitAssumed = written.figures.some(({ kind, origin }) => kind === 'slots' && origin === 'assumed');
+  const { result, problem, isBusy } = useSteps(
+    () => run(cascade, experiment, choices, isLimitAssumed),
+    [cascade, experiment, JSON.stringify(choices)],
+  );
+  // Until it is played, the page stands at the height of the outage.
+  const atMs = Math.min(durationMs, settings.atMs ?? ((result?.period.to ?? 1) - 1) * 1000);
+  const service = verdict.service ?? Object.keys(cascade.scenario.services)[0] ?? '';
+
+  return (
+    <main aria-busy={isBusy}>
+      <Heading cascade={cascade} verdict={verdict} />
+      <div class="row">
+        {!experiment && (
+          <ConditionControl
+            {...{ cascade, settings, choices, usualSlowMs, change }}
+            playingAtMs={isPlaying ? atMs : undefined}
+          />
+        )}
+        {cascade.calls.length > 0 && (
+          <select
+            class="experiments"
+            aria-label="Experiment"
+            value={experiment?.id ?? ''}
+            onChange={({ currentTarget }) =>
+              change({ experiment: currentTarget.value || undefined, atMs: undefined })
+            }
+          >
+            <option value="">{experiment ? 'Back to this call' : 'Experiments…'}</option>
+            {EXPERIMENTS.map(({ id, title }) => (
+              <option value={id}>{title}</option>
+            ))}
+          </select>
+        )}
+      </div>
+      {problem && (
+        <p class="problem" role="alert">
+          This cannot be simulated. {problem}
+        </p>
+      )}
+      {result && (
+        <>
+          <p class="summary" role="status">
+            {result.summary}
+          </p>
+          {result.sides.map((side) => (
+            <PathGraph cascade={cascade} side={side} atMs={atMs} />
+          ))}
+          <Transport
+            {...{ atMs, durationMs, isPlaying, setPlaying }}
+            isAtRest={settings.atMs === undefined}
+            seek={(to) => change({ atMs: to })}
+          />
+        </>
+      )}
+      {!experiment && cascade.calls.length > 0 && (
+        <ProtectionControls {...{ cascade, settings, notice, change }} />
+      )}
+      {result && (
+        <>
+          <Charts
+            cascade={cascade}
+            sides={result.sides}
+            unlimited={result.unlimited}
+            service={service}
+            atMs={atMs}
+          />
+          <h2>
+            Seconds {result.period.from} to {result.period.to}
+          </h2>
+          <ResultTables comparison={result} />
+          <BreakerLog sides={result.sides} />
+        </>
+      )}
+      <Figures {...{ cascade, settings, notice, change }} />
+    </main>
+  );
+}
+
+function ResultTables({ comparison }: { comparison: Comparison }): JSX.Element {
+  const tables = useMemo(
+    () => [routeTable, serviceTable].map((make) => make(comparison.sides, comparison.period)),
+    [comparison],
+  );
+  return (
+    <>
+      {tables.map((table) => (
+        <ResultTable table={table} />
+      ))}
+    </>
+  );
+}
+
+function* run(
+  cascade: Cascade,
+  experiment: Experiment | undefined,
+  choices: Choices,
+  liftsLimits: boolean,
+): Steps<Comparison & { unlimited?: Side[] }> {
+  if (experiment) return yield* runExperiment(cascade, experiment);
+  const comparison = yield* compareProtections(cascade, choices);
+  if (!liftsLimits) return comparison;
+  const [first, second] = comparison.sides;
+  return { ...comparison, unlimited: [yield* runWithoutLimits(first), yield* runWithoutLimits(second)] };
+}

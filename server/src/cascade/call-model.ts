@@ -1,0 +1,187 @@
+import { type BreakerSettings, type Call, type Retry, retryOf } from '../../../simulation/scenario';
+import { USUAL_BREAKER } from '../../../simulation/study/protect';
+import type { BreakerGuard, CallPath, Guard, OutboundCall, RetryGuard, Span } from '../analysis/inventory';
+import { generatedPolicy } from '../catalog/policies/generated-policy';
+
+const ASSUMED_ATTEMPTS = 3;
+const ENDLESS_ATTEMPTS = 20;
+const ASSUMED_BACKOFF_MS = 500;
+const ASSUMED_BULKHEAD = 10;
+const DAY_MS = 86_400_000;
+
+/** A call as the engine takes it, with the numbers that were found on the way. */
+export interface CallModel {
+  protections: Omit<Call, 'to' | 'fanOut'>;
+  /** Absent `at` and `isAssumed` mean a library's default. */
+  readings: { what: string; value: number; unit: string; at?: Span; isAssumed?: boolean }[];
+  premises: string[];
+  notes: string[];
+}
+
+export function modelOf(call: OutboundCall, path: CallPath): CallModel {
+  const model: CallModel = { protections: {}, readings: [], premises: [], notes: [] };
+  const guards = path.guards;
+  const breaker = guards.findLast((guard) => guard.kind === 'breaker');
+  // The quick-fix wraps the call itself, so a retry of the user's own stays outside its breaker.
+  const isOuter = (retry: RetryGuard): boolean =>
+    retry.library !== generatedPolicy.id && (!breaker || guards.indexOf(retry) < guards.indexOf(breaker));
+  const retries = guards.filter((guard) => guard.kind === 'retry');
+  const outer = retries.filter(isOuter);
+
+  addOwnTimeout(model, call);
+  addDeadlines(model, call, path, outer.at(-1));
+  model.protections.retry = retryFor(
+    model,
+    retries.filter((retry) => !isOuter(retry)),
+    call.attempts,
+  );
+  model.protections.outerRetry = retryFor(model, outer);
+  model.protections.breaker = breaker && breakerFor(model, breaker);
+  addBulkhead(model, guards);
+  if (guards.some(({ kind }) => kind === 'fallback')) model.protections.fallback = true;
+
+  if (!breaker && call.breaker.state === 'unknown')
+    model.notes.push(`Whether it has a breaker is unknown: ${call.breaker.reason}.`);
+  if (!model.protections.bulkhead && call.bulkhead.state === 'unknown') {
+    model.premises.push('no bulkhead is hidden on the path');
+    model.notes.push(`Whether it has a bulkhead is unknown: ${call.bulkhead.reason}.`);
+  }
+  return model;
+}
+
+function addOwnTimeout(model: CallModel, { timeout, attempts }: OutboundCall): void {
+  const read = (what: string, ms: number, at?: Span): number => {
+    model.readings.push({ what, value: ms, unit: 'ms', at });
+    return within(ms, 1, DAY_MS);
+  };
+  if (timeout.state === 'present' && timeout.ms !== undefined) {
+    const field = timeout.perAttempt || attempts.count <= 1 ? 'timeoutMs' : 'deadlineMs';
+    model.protections[field] = read('timeout', timeout.ms, timeout.setAt);
+  } else if (timeout.state === 'present' || timeout.state === 'unknown') {
+    model.premises.push('its timeout, which could not be read, is longer');
+    if (timeout.state === 'unknown') model.notes.push(`Its timeout is unknown: ${timeout.reason}.`);
+  } else if (timeout.state === 'reused') {
+    model.notes.push('Its timeout signal is made once and reused, so it is left out.');
+  } else if (timeout.state === 'ineffective' && timeout.flaw === 'race' && timeout.ms !== undefined) {
+    // The request stays open, but the slot is freed.
+    model.protections.deadlineMs = read('race', timeout.ms, timeout.at);
+  } else if (timeout.defaultMs !== undefined) {
+    model.protections.timeoutMs = read("library's default timeout", timeout.defaultMs);
+  }
+}
+
+/** The timeouts above the call, and the platform's limit on the run. */
+function addDeadlines(
+  model: CallModel,
+  { timeout }: OutboundCall,
+  { guards, entry }: CallPath,
+  outerRetry?: RetryGuard,
+): void {
+  const { protections } = model;
+  const add = (field: 'deadlineMs' | 'outerDeadlineMs', ms: number, at: Span): void => {
+    protections[field] = Math.min(protections[field] ?? DAY_MS, Math.max(1, ms));
+    model.readings.push({ what: 'deadline', value: ms, unit: 'ms', at });
+  };
+  guards.forEach((guard, index) => {
+    if (guard.kind !== 'timeout' || guard.ms === undefined) return;
+    if (guard.ends === 'by-signal' && timeout.state !== 'present' && guard.library !== generatedPolicy.id)
+      return;
+    const spansRetries = guards.slice(index).some(({ kind }) => kind === 'retry');
+    if (!spansRetries && guard.ms >= (protections.timeoutMs ?? protections.deadlineMs ?? Infinity)) return;
+    add(
+      outerRetry && index < guards.indexOf(outerRetry) ? 'outerDeadlineMs' : 'deadlineMs',
+      guard.ms,
+      guard.at,
+    );
+  });
+  if (entry?.deadline) add('outerDeadlineMs', entry.deadline.ms, entry.deadline.at);
+}
+
+/** Layers on the same side of the breaker multiply into one. */
+function retryFor(model: CallModel, layers: RetryGuard[], own?: OutboundCall['attempts']): Retry | undefined {
+  let attempts = 1;
+  if (own && own.count > 1) {
+    attempts = own.count;
+    model.readings.push({ what: "client's own attempts", value: own.count, unit: '', at: own.setAt });
+  }
+  for (const { attempts: written, at } of layers) {
+    const value = written === 'endless' ? ENDLESS_ATTEMPTS : (written ?? ASSUMED_ATTEMPTS);
+    if (written === 'endless')
+      model.notes.push(`A retry with no cap is run as ${ENDLESS_ATTEMPTS} attempts.`);
+    if (written === undefined) model.premises.push(`its retry makes ${ASSUMED_ATTEMPTS} attempts`);
+    model.readings.push({ what: 'attempts', value, unit: '', at, isAssumed: value !== written });
+    attempts *= value;
+  }
+  if (attempts <= 1) return undefined;
+  const spaced = layers.findLast(({ backoffMs }) => backoffMs !== undefined);
+  const backoffMs = within(spaced?.backoffMs ?? ASSUMED_BACKOFF_MS, 0, DAY_MS);
+  model.readings.push({
+    what: 'first backoff',
+    value: backoffMs,
+    unit: 'ms',
+    at: spaced?.at,
+    isAssumed: !spaced,
+  });
+  const afterTimeout = layers.length > 0 || own?.afterTimeout;
+  return retryOf({ attempts: within(attempts, 1, 100), backoffMs, afterTimeout });
+}
+
+function breakerFor(model: CallModel, { at, library, settings }: BreakerGuard): BreakerSettings {
+  const { consecutiveFailures: inARow, windowMs } = settings;
+  const read = (what: string, written: number | undefined, usual: number, unit = ''): number => {
+    model.readings.push({
+      what: `breaker ${what}`,
+      value: written ?? usual,
+      unit,
+      at,
+      isAssumed: written === undefined,
+    });
+    return written ?? usual;
+  };
+  const window = within(inARow ?? settings.window ?? USUAL_BREAKER.window, 1, 100_000);
+  const minimumCalls = inARow ?? read('minimum', settings.minimumCalls, USUAL_BREAKER.minimumCalls);
+  if (inARow) read('failures in a row', inARow, inARow);
+  else if (windowMs) read('window', windowMs, windowMs, 'ms');
+  else read('window', settings.window, window);
+  return {
+    id: idOf(at),
+    window,
+    windowMs: windowMs ? within(windowMs, 1, DAY_MS) : undefined,
+    minimumCalls: within(minimumCalls, 0, windowMs ? Infinity : window),
+    threshold: inARow ? 1 : Math.min(1, read('threshold', settings.threshold, USUAL_BREAKER.threshold)),
+    openMs: within(read('open time', settings.openMs, USUAL_BREAKER.openMs, 'ms'), 0, DAY_MS),
+    jitter: Math.min(1, settings.jitter ?? 0),
+    probes: within(settings.probes ?? 1, 1, 1000),
+    // Both were measured: cockatiel queues calls behind a probe, and opossum's rate counts calls in flight.
+    whileProbing: library === 'cockatiel' ? 'wait' : undefined,
+    countsUnfinished: library === 'opossum' ? true : undefined,
+  };
+}
+
+function addBulkhead(model: CallModel, guards: Guard[]): void {
+  const bulkhead = guards.findLast((guard) => guard.kind === 'bulkhead');
+  const limiter = guards.find((guard) => guard.kind === 'limiter');
+  if (limiter)
+    model.notes.push(`${limiter.library} is left out: the calls that it queues still hold their slots.`);
+  if (!bulkhead) return;
+  const { at, limit = ASSUMED_BULKHEAD, queue = 0 } = bulkhead;
+  if (bulkhead.limit === undefined) model.premises.push(`its bulkhead admits ${limit} calls`);
+  model.readings.push({
+    what: 'bulkhead',
+    value: limit,
+    unit: '',
+    at,
+    isAssumed: bulkhead.limit === undefined,
+  });
+  model.protections.bulkhead = { id: idOf(at), limit: within(limit, 1, 1e9), queue: within(queue, 0, 1e9) };
+}
+
+/** Without the folder, which an exported page should not give away. */
+function idOf({ file, start }: Span): string {
+  return `${file.slice(file.lastIndexOf('/') + 1)}@${start}`;
+}
+
+/** Code may hold any number; a scenario may not. */
+function within(value: number, least: number, most: number): number {
+  return Math.min(most, Math.max(least, Math.round(value)));
+}

@@ -1,0 +1,162 @@
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { p99Ms } from '../../../simulation/latency';
+import type { Scenario } from '../../../simulation/scenario';
+import {
+  callsAt,
+  type Cascade,
+  type FieldPath,
+  type Figure,
+  type Source,
+} from '../../../simulation/study/cascade';
+import { figureId, figuresIn } from '../../../simulation/study/figures';
+import { defaultSlowMs, durationFor, healthyMs } from '../../../simulation/study/outage';
+import { suggestProtections } from '../../../simulation/study/protect';
+import { Topology } from '../../../simulation/topology';
+import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
+import type { Reviewer } from '../reviewer';
+import { calleeOf } from '../summary/coverage';
+import { buildScenario } from './build-scenario';
+import { modelOf } from './call-model';
+import type { Ledger } from './ledger';
+import { keyOf, Numbers } from './numbers';
+import { RouteGraph, type RouteNode, UNKNOWN_ENTRY } from './route-graph';
+import { MAX_FILES, Survey } from './survey';
+
+export interface CascadeOptions {
+  /** The name of the entry point to start from. The default is the first that serves traffic. */
+  entry?: string;
+  /** How the cascade names a file: a URI for the editor, a relative path for a report. */
+  nameFile: (file: string) => string;
+}
+
+type Locate = (at: Pick<Span, 'file' | 'start'>) => Source;
+
+/** The outage that a call could cause, and the ledger that says where its numbers are saved. */
+export function cascadeOfCall(
+  reviewer: Reviewer,
+  call: OutboundCall,
+  { entry, nameFile }: CascadeOptions,
+): { cascade: Cascade; ledger: Ledger } {
+  const { workspace } = reviewer;
+  const locate: Locate = ({ file, start }) => ({ file: nameFile(file), ...workspace.position(file, start) });
+  const survey = new Survey(reviewer, call.at.file);
+  const paths = pathsOf(call, survey);
+  const names = [...paths.keys()];
+  const chosen = Math.max(0, names.indexOf(entry ?? ''));
+  const path = [...paths.values()][chosen] ?? { steps: [], guards: [] };
+
+  const graph = new RouteGraph(survey, call, path);
+  const numbers = new Numbers(reviewer, survey);
+  const target = graph.caller.calls[0]?.to as RouteNode;
+  const dependency = target.service.name;
+  const scenario = buildScenario(graph, numbers, dependency);
+  scenario.durationMs = durationFor(defaultSlowMs({ scenario, dependency }));
+  const calls = [...graph.caller.service.routes.values()].flatMap((route) =>
+    route.calls.flatMap((each, index) => (graph.isStudied(each.call) ? { route: keyOf(route), index } : [])),
+  );
+
+  const inConfiguration = (field: FieldPath | undefined): Source | undefined => {
+    const { file } = survey.config;
+    const tree = file === undefined ? undefined : parseTree(workspace.text(file) ?? '');
+    const node = tree && field && findNodeAtLocation(tree, field);
+    return file !== undefined && node ? locate({ file, start: node.offset }) : undefined;
+  };
+  const figures = figuresIn(scenario).map((figure): Figure => {
+    const { origin = 'assumed', at, store } = numbers.ledger.get(figure.id) ?? {};
+    const fields = origin === 'configured' && store?.kind === 'configuration' ? store.fields : [];
+    const source = at ? locate(at) : fields.map(inConfiguration).find(Boolean);
+    return { ...figure, origin, source, canBeSaved: store !== undefined };
+  });
+
+  const model = modelOf(call, path);
+  const slowestMs = call.dependency.p99Ms ?? slowestHealthyMs(scenario, dependency, target);
+  const isComplete = survey.isComplete(graph.home);
+  const cascade: Cascade = {
+    scenario,
+    dependency,
+    calls,
+    isRead: call.effect === 'read',
+    suggested: suggestProtections(
+      callsAt(scenario, calls)[0],
+      slowestMs,
+      scenario.services[graph.home.name]?.workers,
+    ),
+    figures: [...figures, ...protectionFigures(graph, locate)],
+    premises: [
+      ...graph.premises,
+      ...model.premises,
+      ...(isComplete ? [] : ['its unread files make no such call']),
+    ],
+    notes: [
+      ...model.notes,
+      ...(isComplete
+        ? []
+        : [
+            `Only the ${MAX_FILES} files of ${graph.home.name} nearest to the call were searched for other routes and calls.`,
+          ]),
+    ],
+    steps: stepsOf(path, { name: calleeOf(call, workspace), at: call.at }).map(({ name, at }) => ({
+      name,
+      source: locate(at),
+    })),
+    paths: { names, chosen },
+    services: [...graph.services.values()].map((service) => {
+      const [first] = service.routes.values();
+      const at = first?.found?.entry?.at ?? first?.standsInFor?.at ?? first?.calls[0]?.call.at;
+      return {
+        name: service.name,
+        slotsAre: service.process && numbers.slotKind(service),
+        source: at && locate(at),
+      };
+    }),
+    routes: graph.routes.flatMap((route) => {
+      const at = route.found?.entry?.at ?? route.standsInFor?.at;
+      return at ? { key: keyOf(route), source: locate(at) } : [];
+    }),
+  };
+  return { cascade, ledger: numbers.ledger };
+}
+
+/** By a name that tells them apart. Start-up and health probes carry no traffic, so they come last. */
+function pathsOf(call: OutboundCall, survey: Survey): Map<string, CallPath> {
+  const isQuiet = ({ entry }: CallPath): number =>
+    Number(entry?.kind === 'start-up' || entry?.kind === 'health-probe');
+  const serviceOf = ({ entry }: CallPath): string => survey.processOf(entry?.at.file ?? call.at.file).name;
+  const spansServices = new Set(call.paths.map(serviceOf)).size > 1;
+  const named = new Map<string, CallPath>();
+  for (const path of call.paths.toSorted((a, b) => isQuiet(a) - isQuiet(b))) {
+    const name = (spansServices ? `${serviceOf(path)} ` : '') + (path.entry?.name ?? UNKNOWN_ENTRY);
+    if (!named.has(name)) named.set(name, path);
+  }
+  return named;
+}
+
+function stepsOf({ entry, steps }: CallPath, call: CallPath['steps'][number]): CallPath['steps'] {
+  return [...(entry ? [entry] : []), ...steps.filter(({ name }) => name !== entry?.name), call];
+}
+
+function slowestHealthyMs(scenario: Scenario, dependency: string, target: RouteNode): number {
+  return Math.max(
+    healthyMs({ scenario, dependency }),
+    p99Ms(new Topology(scenario).node(keyOf(target)).route.workMs),
+  );
+}
+
+function protectionFigures({ routes }: RouteGraph, locate: Locate): Figure[] {
+  return routes.flatMap((route) =>
+    route.calls.flatMap(({ call, path, to }) =>
+      modelOf(call, path).readings.map(({ what, value, unit, at, isAssumed }, index): Figure => ({
+        id: figureId([keyOf(route), keyOf(to), index]),
+        kind: 'protection',
+        service: route.service.name,
+        route: keyOf(route),
+        label: `${route.name} → ${to.service.name}: ${what}`,
+        value,
+        unit,
+        origin: isAssumed ? 'assumed' : 'read',
+        source: locate(at ?? call.at),
+        canBeSaved: false,
+      })),
+    ),
+  );
+}

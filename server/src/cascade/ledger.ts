@@ -1,0 +1,52 @@
+import type { FieldPath } from '../../../simulation/study/cascade';
+import { figureId } from '../../../simulation/study/figures';
+import type { Span } from '../analysis/inventory';
+
+/** Where a changed number is written: a setting in a comment, or fields of seawall.json. */
+export type Store =
+  | { kind: 'comment'; at: Span; key: string; unit: string }
+  /** `needs` are fields that must be there for those to count. */
+  | { kind: 'configuration'; fields: FieldPath[]; needs: { field: FieldPath; value: string }[] };
+
+export interface Entry {
+  value: number;
+  origin: 'read' | 'configured' | 'assumed';
+  at?: Span;
+  store?: Store;
+}
+
+/** The places where a number may be given, the strongest first. */
+export interface Candidates {
+  comment?: { value: number | undefined; at: Span; key: string; unit: string };
+  configured?: number;
+  code?: { size: number; at: Span };
+  assumed: number;
+  store?: Store;
+}
+
+/** Picks each number of a scenario, and remembers where it came from. */
+export class Ledger {
+  private readonly entries = new Map<string, Entry>();
+
+  /** `name` is the service or route, and `what` the figure's own word, as `figuresIn` has them. */
+  choose(name: string, what: string, candidates: Candidates): number {
+    const entry = strongest(candidates);
+    this.entries.set(figureId([name, what]), entry);
+    return entry.value;
+  }
+
+  get(id: string): Entry | undefined {
+    return this.entries.get(id);
+  }
+}
+
+function strongest({ comment, configured, code, assumed, store }: Candidates): Entry {
+  if (comment?.value !== undefined) {
+    const { value, ...place } = comment;
+    return { value, origin: 'configured', at: place.at, store: { kind: 'comment', ...place } };
+  }
+  if (configured !== undefined) return { value: configured, origin: 'configured', store };
+  return code
+    ? { value: code.size, origin: 'read', at: code.at, store }
+    : { value: assumed, origin: 'assumed', store };
+}

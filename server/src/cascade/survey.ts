@@ -1,0 +1,127 @@
+import path from 'node:path';
+import type { CallPath, EntryPoint, OutboundCall, Span } from '../analysis/inventory';
+import type { Reviewer } from '../reviewer';
+import type { Config } from '../workspace/config/schema';
+import { isWithin, normalisePath } from '../workspace/paths';
+import type { FileConfig } from '../workspace/workspace';
+
+/** Reviewing all of a large service would keep the page waiting for seconds after each edit. */
+export const MAX_FILES = 250;
+
+/** A program that runs by itself: an entry of `services` in seawall.json, or else a package. */
+export interface Process {
+  name: string;
+  folder: string;
+  configured?: Config['services'][string];
+}
+
+export interface FoundRoute {
+  name: string;
+  entry?: EntryPoint;
+  calls: { call: OutboundCall; path: CallPath }[];
+}
+
+export function isSameSpan(first: Span | undefined, second: Span | undefined): boolean {
+  return first?.file === second?.file && first?.start === second?.start && first?.end === second?.end;
+}
+
+/** The processes around a file, with their routes and the calls that each route makes. */
+export class Survey {
+  readonly config: FileConfig;
+  readonly configured: Process[];
+  private readonly routes = new Map<string, FoundRoute[]>();
+
+  constructor(
+    private readonly reviewer: Reviewer,
+    private readonly near: string,
+  ) {
+    this.config = reviewer.workspace.configFor(near);
+    this.configured = Object.entries(this.config.config.services).map(([name, configured]) => ({
+      name,
+      folder: normalisePath(path.resolve(this.config.folder, configured.folder)),
+      configured,
+    }));
+  }
+
+  processOf(file: string): Process {
+    const { workspace } = this.reviewer;
+    const holders = this.configured.filter(({ folder }) => isWithin(folder, file));
+    const [innermost] = holders.sort((a, b) => b.folder.length - a.folder.length);
+    if (innermost) return innermost;
+    const found = workspace.packageOf(file);
+    const folder = found?.folder ?? workspace.root;
+    const name = found?.name?.replace(/^@.*\//, '') || path.basename(folder) || 'service';
+    return { name: this.configured.some((other) => other.name === name) ? `${name} (rest)` : name, folder };
+  }
+
+  /** Whether every file that the process may run was read, so that a route without a call has none. */
+  isComplete(process: Process): boolean {
+    return this.filesOf(process).length <= MAX_FILES;
+  }
+
+  /** The nearest first. */
+  routesOf(process: Process): FoundRoute[] {
+    const known = this.routes.get(process.name);
+    if (known) return known;
+    const routes = new Map<string, FoundRoute>();
+    const routeAt = (entry: EntryPoint | undefined): FoundRoute | undefined => {
+      if (!entry || entry.kind === 'start-up' || this.processOf(entry.at.file).name !== process.name)
+        return undefined;
+      const route = routes.get(entry.name) ?? { name: entry.name, entry, calls: [] };
+      routes.set(entry.name, route);
+      return route;
+    };
+    for (const file of this.filesOf(process).slice(0, MAX_FILES)) {
+      for (const call of this.reviewer.review(file).inventory?.calls ?? []) {
+        for (const path of call.paths) routeAt(path.entry)?.calls.push({ call, path });
+      }
+      this.reviewer.entryPoints(file).forEach(routeAt);
+    }
+    this.routes.set(process.name, [...routes.values()]);
+    return [...routes.values()];
+  }
+
+  /** Its own files, and where services are configured, the shared ones that belong to none. */
+  private filesOf(process: Process): string[] {
+    const { workspace } = this.reviewer;
+    const isOwn = (file: string): boolean => isWithin(process.folder, file);
+    const isShared = (file: string): boolean =>
+      process.configured !== undefined && !this.configured.some(({ folder }) => isWithin(folder, file));
+    const nearness = (file: string): number => {
+      let shared = 0;
+      while (shared < file.length && file[shared] === this.near[shared]) shared++;
+      return shared + (isOwn(file) ? 10_000 : 0);
+    };
+    return workspace
+      .sourceFiles()
+      .filter((file) => (isOwn(file) || isShared(file)) && workspace.role(file) === 'server')
+      .map((file) => ({ file, nearness: nearness(file) }))
+      .sort((a, b) => b.nearness - a.nearness)
+      .map(({ file }) => file);
+  }
+}
+
+/** The route that answers a request. A prefix that a proxy or a base URL adds may be missing on either side. */
+export function routeAnswering({ request }: OutboundCall, routes: FoundRoute[]): FoundRoute | undefined {
+  if (request.path === undefined) return undefined;
+  const asked = segmentsOf(request.path);
+  const scored = routes.flatMap((route) => {
+    const { method = 'ALL', path } = route.entry ?? {};
+    if (path === undefined || !['ALL', 'ANY', '*', request.method ?? method].includes(method)) return [];
+    const offered = segmentsOf(path);
+    const pairs = asked.slice(0, offered.length).map((segment, index) => [segment, offered[index]]);
+    const alike = pairs.filter(([a, b]) => a === b).length;
+    const isWhole = asked.length === offered.length;
+    const fits =
+      pairs.every(([a, b]) => a === b || b === '*') &&
+      (isWhole || pairs.some(([a, b]) => a === b && a !== '*'));
+    return fits ? [{ route, score: alike + (isWhole ? 100 : 0) }] : [];
+  });
+  return scored.sort((a, b) => b.score - a.score)[0]?.route;
+}
+
+/** The last first, with `*` for a parameter. */
+function segmentsOf(path: string): string[] {
+  const segments = path.replace(/\?.*/, '').split('/').filter(Boolean);
+  return segments.map((segment) => (/^[:[{]|\*/.test(segment) ? '*' : segment)).reverse();
+}

@@ -1,0 +1,96 @@
+import type { Period } from '../../../simulation/results';
+import { type Cascade, SLOT_MEANINGS } from '../../../simulation/study/cascade';
+import type { Side } from '../../../simulation/study/comparison';
+import type { Experiment } from '../../../simulation/study/experiments';
+import { formatMs } from '../../../simulation/study/format';
+import { type Condition, defaultSlowMs } from '../../../simulation/study/outage';
+import { describeProtections } from '../../../simulation/study/protect';
+import { routeTable, serviceTable, type Table } from '../../../simulation/study/tables';
+import type { Verdict } from '../../../simulation/study/verdict';
+import { colour, plain, table } from './terminal';
+
+const MAX_EVENTS_SHOWN = 4;
+
+export interface Report {
+  cascade: Cascade;
+  verdict: Verdict;
+  /** Absent where a scenario file's own faults were run. */
+  condition?: Condition;
+  experiment?: Experiment;
+  sides: Side[];
+  period: Period;
+  summary?: string;
+}
+
+export function simulationAsText(report: Report, emphasise = colour.bold): string[] {
+  const { cascade, verdict, experiment, sides, period, summary } = report;
+  const paragraphs = [
+    [emphasise(plain(verdict.sentence)), plain(verdict.reasoning)],
+    pathLines(cascade).map(plain),
+    [emphasise(plain(headingOf(report))), ...(summary ? [plain(summary)] : [])],
+    tableLines(routeTable(sides, period)),
+    tableLines(serviceTable(sides, period)),
+    sides.length > 1 && !experiment ? [`Protected: ${describeProtections(cascade.suggested)}.`] : [],
+    sides.flatMap(eventLines).map(plain),
+    cascade.steps.length > 0 ? [...figureLines(cascade, verdict), ...cascade.notes].map(plain) : [],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index ? ['', ...lines] : lines));
+}
+
+function headingOf({ cascade, condition, experiment, period }: Report): string {
+  const state = condition === 'slow' ? `at ${formatMs(defaultSlowMs(cascade))}` : condition;
+  const subject = experiment?.title ?? (state ? `With ${cascade.dependency} ${state}` : 'The scenario');
+  return `${subject} (seconds ${period.from} to ${period.to}, seed ${cascade.scenario.seed})`;
+}
+
+function pathLines({ steps, paths }: Cascade): string[] {
+  const others = paths.names.filter((_, index) => index !== paths.chosen);
+  return [
+    ...(steps.length > 0 ? [`Path: ${steps.map(({ name }) => name).join(' → ')}`] : []),
+    ...(others.length > 0
+      ? [`Also reached from (--entry): ${others.slice(0, 8).join(', ')}${others.length > 8 ? ', …' : ''}`]
+      : []),
+  ];
+}
+
+function tableLines({ subject, measures, sides, rows }: Table): string[] {
+  const lines = table([
+    [subject, ...sides.flatMap(() => measures)],
+    ...rows.map(({ name, cells }) => [name, ...cells.flat()]),
+  ]);
+  if (sides.length < 2) return lines;
+  // Each label starts above the first of its columns, and must not widen it.
+  const starts = Array.from(
+    lines[0]?.matchAll(new RegExp(`  ${measures[0]}`, 'g')) ?? [],
+    ({ index }) => index + 2,
+  );
+  return [
+    sides.reduce((line, label, side) => `${line} `.padEnd(starts[side] ?? 0) + plain(label), ''),
+    ...lines,
+  ];
+}
+
+function eventLines({ label, results }: Side): string[] {
+  const events = results.events.map(({ atMs, state }) => `${state} at ${(atMs / 1000).toFixed(1)} s`);
+  if (events.length > MAX_EVENTS_SHOWN)
+    events.splice(MAX_EVENTS_SHOWN - 1, events.length - MAX_EVENTS_SHOWN, '…');
+  return events.length > 0 ? [`Breaker (${label.toLowerCase()}): ${events.join(', ')}`] : [];
+}
+
+function figureLines({ figures, services }: Cascade, verdict: Verdict): string[] {
+  const rows = services
+    .flatMap(({ name }) => figures.filter(({ service }) => service === name))
+    .map(({ service, label, value, unit, origin, source }) => [
+      `${service} ${label}`,
+      unit === 'ms' ? `${value} ms` : `${value}${unit}`,
+      origin,
+      source ? `${source.file}:${source.line}` : '',
+    ]);
+  const kind = services.find(({ name }) => name === verdict.service)?.slotsAre;
+  return [
+    ...table([['Number', 'value', 'origin', ''], ...rows]),
+    ...(kind ? ['', `The slots of ${verdict.service} are the ${SLOT_MEANINGS[kind]}.`] : []),
+  ];
+}
