@@ -1,0 +1,34 @@
+import type { Protocol, Server } from './servers';
+
+export type Options = Record<string, any>;
+
+/** How to point one real package at a server. Where the options go, and what they do, is left to the catalog. */
+export interface Driver {
+  protocol?: Protocol;
+  /** Makes a client with fake credentials. */
+  client: (server: Server, options: Options) => any;
+  /** A read first, then a write, then a call of each form that has claims of its own. */
+  calls: SampleCall[];
+  /** Options that hold an instance, such as an agent, by their dotted path. */
+  instances?: Record<string, (options: Options) => unknown>;
+  /** Client options that shorten the waits between attempts. */
+  quickRetries?: Options;
+  /** Waits for the call and for its whole body. The default awaits the call. */
+  finish?: (result: any) => Promise<unknown>;
+  /** Its socket limit applies to https addresses only. */
+  limitsOnlyTls?: true;
+  /** What the client reports for a server that is down, where that is not 503. */
+  downStatus?: number;
+}
+
+export interface SampleCall {
+  /** From the client to the callee, as the catalog writes it. */
+  path: string;
+  /** The arguments before the options. */
+  args?: (server: Server) => unknown[];
+  /** Replaces the plain call, for a callee that takes a callback or needs setting up. */
+  invoke?: (client: any, args: any[], server: Server) => unknown;
+  finish?: Driver['finish'];
+  /** Claims that only this call can show, by option. They are tried on no other. */
+  only?: string[];
+}
