@@ -3,6 +3,7 @@ import type { CancellationToken, WorkDoneProgressReporter } from 'vscode-languag
 import { isSourcePath } from '../workspace/paths';
 import { inTurn } from './in-turn';
 import { DID_REVIEW, REVIEW_WORKSPACE } from './protocol';
+import { onCommand } from './requests';
 import type { Session } from './session';
 import { diagnosticsOf } from './to-diagnostics';
 
@@ -14,12 +15,11 @@ const TYPING_PAUSE_MS = 1000;
 /** Publishes findings for the open files and, once it has been asked to, for the whole workspace. */
 export function registerDiagnostics(session: Session): void {
   const publisher = new Publisher(session);
-  const { connection, capabilities } = session;
-  capabilities.executeCommandProvider = { commands: [REVIEW_WORKSPACE] };
+  const { connection } = session;
   session.onDidChange(({ edited }) => {
     publisher.catchUp(edited).catch((error: Error) => connection.console.error(String(error.stack)));
   });
-  connection.onExecuteCommand(async (_, token) => {
+  onCommand(session, REVIEW_WORKSPACE, async (_, token) => {
     const progress = await connection.window.createWorkDoneProgress();
     const isCancelled = (): boolean =>
       [token, progress.token].some((each: CancellationToken) => each.isCancellationRequested);

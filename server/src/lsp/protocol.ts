@@ -16,10 +16,6 @@ export interface Requests {
     result: { edit: WorkspaceEdit; notes: string[] } | { withheld: string };
   };
   'seawall/fileStatus': { params: { uri: string }; result: FileStatus | null };
-  'seawall/protect': {
-    params: Cursor & { values: ChosenValues };
-    result: { edit: WorkspaceEdit; notes: string[] } | { withheld: string };
-  };
 }
 
 /** Sent each time the server has caught up with a change. */

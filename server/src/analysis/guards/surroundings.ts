@@ -14,7 +14,7 @@ import {
 } from '../syntax/nodes';
 import { findDeclared } from '../values/declared-externals';
 import { invocationOf } from '../values/frames';
-import { extend, ofKind, type External, type Invocation, type Place } from '../values/value';
+import { extend, numberIn, ofKind, type External, type Invocation, type Place } from '../values/value';
 import { fanOutOver } from './fan-out';
 import { guardsOf, partsOf, policyOf } from './policies';
 import { raceAround } from './race';
@@ -114,13 +114,35 @@ export function policyRunBy(result: External): Surroundings | undefined {
   return { guards: call && policy.entry.id === 'seawall' ? withCallOptions(guards, call) : guards, doubt };
 }
 
-/** The generated policy takes a fallback, and a timeout of its own, with each call. */
+/** The generated policy takes a fallback with each call, which may also change or drop a protection. */
 function withCallOptions(guards: Guard[], call: Invocation): Guard[] {
-  const [ms] = ofKind(optionOf(call, 1, 'timeoutMs'), 'constant');
-  const hasFallback = optionOf(call, 1, 'fallback').some(({ kind }) => kind === 'function');
+  const isSet = (option: string): boolean => optionOf(call, 1, option).some(({ kind }) => kind !== 'nothing');
+  const hasFallback =
+    optionOf(call, 1, 'fallback').some(({ kind }) => kind === 'function') ||
+    optionOf(call, 1, 'lastGood').some(({ kind }) => kind === 'array');
+  const isOff = (option: string): boolean =>
+    ofKind(optionOf(call, 1, option), 'constant').some(({ value }) => !value);
+  const isLeftOut = {
+    timeout: isOff('timeoutMs'),
+    bulkhead: isOff('bulkhead'),
+    retry: isOff('retries') || calleeName(call.node) === 'write',
+  } as Partial<Record<Guard['kind'], boolean>>;
+  const own: Guard[] =
+    isSet('timeoutMs') && !isLeftOut.timeout
+      ? [
+          {
+            kind: 'timeout',
+            at: spanOf(call.node),
+            library: 'seawall',
+            ms: numberIn(optionOf(call, 1, 'timeoutMs')),
+            ends: 'by-signal',
+          },
+        ]
+      : [];
   return [
     ...(hasFallback ? [{ kind: 'fallback' as const, at: spanOf(call.node), library: 'seawall' }] : []),
-    ...guards.map((guard) => (guard.kind === 'timeout' && ms ? { ...guard, ms: Number(ms.value) } : guard)),
+    ...guards.filter(({ kind }) => !isLeftOut[kind] && !(kind === 'timeout' && own.length > 0)),
+    ...own,
   ];
 }
 

@@ -1,0 +1,78 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { append } from '../analysis/collections';
+import { fixAll, type BulkResult } from '../fixes/fix-all';
+import { TIMEOUT_RULES } from '../fixes/timeouts/timeout-fixes';
+import type { Reviewer } from '../reviewer';
+import { isRuleId, type RuleId } from '../rules/rule-ids';
+import { counted } from '../rules/wording';
+import { pendingWrite, writeAll, type PendingWrite } from './fix-files';
+import { reviewTargets } from './review-targets';
+import { openTargets, shownPath } from './targets';
+import { plain } from './terminal';
+
+interface FixOptions {
+  rule?: RuleId[];
+  dryRun?: boolean;
+}
+
+export function addFixCommand(program: Command): void {
+  program
+    .command('fix')
+    .description('add the missing timeouts, or apply the fixes of other rules')
+    .argument('[path...]', 'files or folders (default: the working directory)')
+    .option(
+      '--rule <rule>',
+      'fix this rule; may be repeated. missing-breaker wraps calls in the full policy',
+      addRule,
+    )
+    .option('--dry-run', 'print a unified diff and change nothing')
+    .action(fix);
+}
+
+function addRule(rule: string, rules: RuleId[] = []): RuleId[] {
+  if (!isRuleId(rule)) throw new InvalidArgumentError('There is no such rule.');
+  return [...rules, rule];
+}
+
+function fix(paths: string[], { rule: rules = TIMEOUT_RULES, dryRun = false }: FixOptions): void {
+  const targets = openTargets(paths);
+  reviewTargets(targets);
+  const byProject = new Map<Reviewer, string[]>();
+  for (const { reviewer, file } of targets) append(byProject, reviewer, file);
+  const results = [...byProject].map(([reviewer, files]) => fixAll(reviewer, files, rules));
+
+  // Every file is checked before any is written.
+  const writes = results.flatMap(({ files }) => files).map(pendingWrite);
+  if (dryRun) process.stdout.write(writes.map(diffOf).join(''));
+  else writeAll(writes);
+  // A dry run keeps standard output for the diff, so that it can be piped to `git apply`.
+  const lines = report(results, writes, dryRun).map(plain);
+  (dryRun ? process.stderr : process.stdout).write(`${lines.join('\n')}\n`);
+}
+
+function diffOf({ file, before, after }: PendingWrite): string {
+  const path = shownPath(file);
+  const oldPath = before === undefined ? '/dev/null' : `a/${path}`;
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(oldPath, `b/${path}`, before ?? '', after, undefined, undefined, options);
+}
+
+function report(results: BulkResult[], writes: PendingWrite[], dryRun: boolean): string[] {
+  const skipped = results.flatMap((result) => result.skipped);
+  const fixed = results.reduce((sum, result) => sum + result.fixed, 0);
+  const summary = `${dryRun ? 'Would make' : 'Made'} ${counted(fixed, 'fix', 'fixes')} in ${counted(writes.length, 'file')}`;
+  return [
+    ...(dryRun
+      ? []
+      : writes.map(
+          ({ file, before }) => `${before === undefined ? 'created' : 'changed'} ${shownPath(file)}`,
+        )),
+    ...skipped.map(
+      ({ file, line, column, rule, reason }) =>
+        `skipped ${shownPath(file)}:${line}:${column} ${rule}: ${reason}`,
+    ),
+    `${summary}${skipped.length > 0 ? `; skipped ${skipped.length}` : ''}.`,
+    ...results.flatMap(({ notes }) => notes),
+  ];
+}

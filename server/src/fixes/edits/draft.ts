@@ -1,0 +1,208 @@
+import ts from 'typescript';
+import type { Span } from '../../analysis/inventory';
+import { identifiersNamed } from '../../analysis/syntax/file-index';
+import { isCall, type CallNode } from '../../analysis/syntax/nodes';
+import type { Workspace } from '../../workspace/workspace';
+import { withhold, Withheld, type Changes, type Fix, type TextEdit } from '../fix';
+import { importEdits, type ImportRequest } from './imports';
+import { restyle, styleOf, type Style } from './style';
+
+type Step =
+  | ({ kind: 'edit'; file: string } & TextEdit)
+  | ({ kind: 'import'; file: string } & ImportRequest)
+  | { kind: 'append'; file: string; text: string }
+  | { kind: 'create'; file: string; text: string }
+  | { kind: 'name'; file: string; name: string }
+  | { kind: 'shared'; key: string; value: unknown }
+  | { kind: 'note'; text: string };
+
+const OVERLAPS = 'it overlaps another fix';
+
+/** The edits of one or more fixes against one state of the workspace. Each fix goes in whole or not at all. */
+export class Draft {
+  private readonly steps: Step[] = [];
+  /** How many steps belong to fixes that are already in. */
+  private accepted = 0;
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly isQuick = false,
+  ) {}
+
+  /** Gives the reason where the fix is withheld. */
+  add(fix: Pick<Fix, 'write'>): string | undefined {
+    const reason = this.attempt(() => fix.write(this));
+    this.accepted = this.steps.length;
+    return reason;
+  }
+
+  /** Runs a part of a fix, and takes it back if it is withheld. */
+  attempt(write: () => void): string | undefined {
+    const count = this.steps.length;
+    try {
+      write();
+      return undefined;
+    } catch (error) {
+      this.steps.length = count;
+      if (error instanceof Withheld) return error.message;
+      throw error;
+    }
+  }
+
+  /** Writes the first of several ways that is not withheld. */
+  firstOf(ways: (() => void)[], noWay: string): void {
+    const reasons: string[] = [];
+    for (const way of ways) {
+      const reason = this.attempt(way);
+      if (reason === undefined) return;
+      if (reason === OVERLAPS) withhold(reason);
+      reasons.push(reason);
+    }
+    withhold(reasons[0] ?? noWay);
+  }
+
+  source(file: string): ts.SourceFile {
+    const source = this.workspace.syntax(file) ?? withhold('its file cannot be read');
+    const { parseDiagnostics = [] } = source as { parseDiagnostics?: unknown[] };
+    return parseDiagnostics.length > 0 ? withhold('its file has a syntax error') : source;
+  }
+
+  /** The innermost node with exactly this span. */
+  nodeAt({ file, start, end }: Span): ts.Node {
+    const within = (node: ts.Node): ts.Node | undefined =>
+      node.pos <= start && end <= node.end
+        ? (ts.forEachChild(node, within) ??
+          (node.getStart() === start && node.end === end ? node : undefined))
+        : undefined;
+    return within(this.source(file)) ?? withhold('the code has changed');
+  }
+
+  callAt(span: Span): CallNode {
+    const node = this.nodeAt(span);
+    return isCall(node) ? node : withhold('it is not a plain call');
+  }
+
+  edit(file: string, start: number, end: number, text: string): void {
+    for (const [index, other] of this.steps.entries()) {
+      if (other.kind !== 'edit' || other.file !== file) continue;
+      const isEarlierFix = index < this.accepted;
+      if (isEarlierFix && other.start === start && other.end === end && other.text === text) return;
+      const touches = other.start <= end && start <= other.end;
+      if (isEarlierFix ? touches : other.start < end && start < other.end) withhold(OVERLAPS);
+    }
+    this.steps.push({ kind: 'edit', file, start, end, text });
+  }
+
+  replace(node: ts.Node, text: string): void {
+    this.edit(node.getSourceFile().fileName, node.getStart(), node.end, text);
+  }
+
+  insertBefore(node: ts.Node, text: string): void {
+    this.edit(node.getSourceFile().fileName, node.getStart(), node.getStart(), text);
+  }
+
+  insertAfter(node: ts.Node, text: string): void {
+    this.edit(node.getSourceFile().fileName, node.end, node.end, text);
+  }
+
+  /** Adds top-level code, already in the file's style, after a blank line at its end. */
+  append(file: string, text: string): void {
+    this.steps.push({ kind: 'append', file, text });
+  }
+
+  create(file: string, text: string): void {
+    this.steps.push({ kind: 'create', file, text });
+  }
+
+  addImport(file: string, request: ImportRequest): void {
+    this.steps.push({ kind: 'import', file, ...request });
+  }
+
+  note(text: string): void {
+    this.steps.push({ kind: 'note', text });
+  }
+
+  /** Makes something once for all the fixes in the draft. */
+  once<Value>(key: string, make: () => Value): Value {
+    const known = this.steps.find((step) => step.kind === 'shared' && step.key === key);
+    if (known?.kind === 'shared') return known.value as Value;
+    const value = make();
+    this.steps.push({ kind: 'shared', key, value });
+    return value;
+  }
+
+  /** Takes a name that nothing in the file uses. */
+  freshName(file: string, wanted: string): string {
+    const source = this.workspace.syntax(file);
+    const isTaken = (name: string): boolean =>
+      this.steps.some((step) => step.kind === 'name' && step.file === file && step.name === name) ||
+      (source !== undefined && identifiersNamed(source, name).some(isVariableName));
+    let name = wanted;
+    for (let count = 2; isTaken(name); count++) name = `${wanted}${count}`;
+    this.steps.push({ kind: 'name', file, name });
+    return name;
+  }
+
+  styleOf(file: string): Style {
+    return styleOf(this.source(file));
+  }
+
+  /** Code that is written with single quotes, semicolons and two spaces, as the file would have it. */
+  styled(file: string, code: string): string {
+    return restyle(code, this.styleOf(file));
+  }
+
+  touchesOtherThan(file: string): boolean {
+    return this.steps.some((step) => 'file' in step && step.file !== file);
+  }
+
+  changes(): Changes {
+    const files = [...new Set(this.steps.flatMap((step) => ('file' in step ? step.file : [])))];
+    const changes = files.map((file) => ({
+      file,
+      before: this.stepsIn(file, 'create').length > 0 ? undefined : this.workspace.text(file),
+      edits: this.editsOf(file),
+    }));
+    return {
+      files: changes
+        .filter(({ edits }) => edits.length > 0)
+        .sort((first, second) => Number(first.before !== undefined) - Number(second.before !== undefined)),
+      notes: [...new Set(this.steps.flatMap((step) => (step.kind === 'note' ? step.text : [])))],
+    };
+  }
+
+  private stepsIn<Kind extends Step['kind']>(file: string, kind: Kind): Extract<Step, { kind: Kind }>[] {
+    return this.steps.filter(
+      (step): step is Extract<Step, { kind: Kind }> =>
+        step.kind === kind && 'file' in step && step.file === file,
+    );
+  }
+
+  private editsOf(file: string): TextEdit[] {
+    const [created] = this.stepsIn(file, 'create');
+    const before = created?.text ?? this.workspace.text(file) ?? '';
+    const newline = before.includes('\r\n') ? '\r\n' : '\n';
+    const appended = this.stepsIn(file, 'append')
+      .map(({ text }) => newline + text + newline)
+      .join('');
+    if (created) return [{ start: 0, end: 0, text: created.text + appended }];
+
+    const imports = this.stepsIn(file, 'import');
+    const tail = before.endsWith('\n') ? appended : newline + appended.trimEnd();
+    const edits = [
+      ...(imports.length > 0 ? importEdits(this.source(file), imports, this.workspace) : []),
+      ...this.stepsIn(file, 'edit').map(({ start, end, text }) => ({ start, end, text })),
+      ...(appended ? [{ start: before.length, end: before.length, text: tail }] : []),
+    ];
+    return edits.sort((first, second) => first.start - second.start || first.end - second.end);
+  }
+}
+
+function isVariableName(name: ts.MemberName): boolean {
+  const { parent } = name;
+  const isMember =
+    ts.isPropertyAccessExpression(parent) ||
+    ts.isPropertyAssignment(parent) ||
+    ts.isPropertySignature(parent);
+  return !(isMember && parent.name === name);
+}

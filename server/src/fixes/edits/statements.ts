@@ -1,0 +1,45 @@
+import ts from 'typescript';
+import { isOwner } from '../../analysis/syntax/nodes';
+import { withhold } from '../fix';
+import type { Draft } from './draft';
+import { startWithComments } from './imports';
+import { afterTrailingComments, indentOf, startsLine } from './style';
+
+/** The statement of a block or file that holds a node, within the node's own function. */
+export function statementAround(node: ts.Node): ts.Statement | undefined {
+  for (let child = node; child.parent; child = child.parent) {
+    const { parent } = child;
+    if (ts.isBlock(parent) || ts.isSourceFile(parent)) return child as ts.Statement;
+    if (ts.isCaseOrDefaultClause(parent) && ts.isStatement(child)) return child;
+    if (isOwner(parent)) return undefined;
+  }
+  return undefined;
+}
+
+/** `code` has no semicolon. */
+export function insertStatementAfter(draft: Draft, statement: ts.Node, code: string): void {
+  const { fileName, text } = statement.getSourceFile();
+  const { newline, semicolon } = draft.styleOf(fileName);
+  const isClosed = text[statement.end - 1] === ';';
+  const offset = afterTrailingComments(text, statement.end);
+  if (startsLine(statement))
+    draft.edit(fileName, offset, offset, newline + indentOf(statement) + code + semicolon);
+  else draft.insertAfter(statement, `${isClosed ? '' : ';'} ${code};`);
+}
+
+/** Goes above the statement's comments, which may be directives about it. `code` has no semicolon. */
+export function insertStatementBefore(draft: Draft, statement: ts.Node, code: string): void {
+  const { fileName } = statement.getSourceFile();
+  const { newline, semicolon } = draft.styleOf(fileName);
+  if (!startsLine(statement)) return draft.insertBefore(statement, `${code}; `);
+  const offset = startWithComments(statement);
+  const end = /^[([`]/.test(statement.getText()) ? ';' : semicolon;
+  draft.edit(fileName, offset, offset, code + end + newline + indentOf(statement));
+}
+
+export function removeStatement(draft: Draft, statement: ts.Node): void {
+  const { fileName, text } = statement.getSourceFile();
+  const lineEnd = /^[ \t]*\r?\n/.exec(text.slice(statement.end))?.[0];
+  if (lineEnd === undefined || !startsLine(statement)) withhold('it shares its line with other code');
+  draft.edit(fileName, statement.getStart() - indentOf(statement).length, statement.end + lineEnd.length, '');
+}

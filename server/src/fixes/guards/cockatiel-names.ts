@@ -1,0 +1,19 @@
+import ts from 'typescript';
+import { identifiersNamed } from '../../analysis/syntax/file-index';
+import { receiverOf, type CallNode } from '../../analysis/syntax/nodes';
+import { declarationOf, referencesTo } from '../../analysis/syntax/scopes';
+import type { Draft } from '../edits/draft';
+import { imported } from '../edits/imports';
+
+/** How the file of a cockatiel call can name another export. The import of `replaced` goes with its last use. */
+export function cockatielName(draft: Draft, made: CallNode, name: string, replaced?: ts.Node): string {
+  const source = made.getSourceFile();
+  const namespace = receiverOf(made);
+  if (namespace) return `${namespace.getText()}.${name}`;
+  const specifier = replaced && ts.isIdentifier(replaced) ? declarationOf(replaced) : undefined;
+  const isLastUse = specifier && ts.isImportSpecifier(specifier) && referencesTo(specifier).length === 1;
+  if (!isLastUse || identifiersNamed(source, name).length > 0)
+    return imported(draft, source.fileName, 'cockatiel', name);
+  draft.replace(specifier, name);
+  return name;
+}

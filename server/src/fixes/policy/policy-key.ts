@@ -1,0 +1,31 @@
+import ts from 'typescript';
+import { bare, writtenAt } from '../edits/options';
+import { withhold } from '../fix';
+import type { Site } from '../site';
+
+/** The expression from which `hostOf` can tell the host, for a call whose host is chosen at run time. */
+export function addressOf({ node, form, entry }: Site): ts.Expression {
+  const options = form.options === undefined ? undefined : node.arguments?.[form.options];
+  const isWrittenOut = options && ts.isObjectLiteralExpression(bare(options));
+  const url =
+    typeof form.url === 'number'
+      ? node.arguments?.[form.url]
+      : form.url && (isWrittenOut ? writtenAt(options, form.url) : options);
+  const base = entry.addressOptions?.map((option) => writtenAt(options, option)).find(Boolean);
+  const address = base ?? url;
+  // A path says nothing about the host of the client that it is given to.
+  const isPath = address && /^['"`]\//.test(address.getText());
+  if (!address || isPath || ts.isSpreadElement(address)) {
+    withhold('its host is chosen at run time, out of sight of the call, and hosts must not share a breaker');
+  }
+  return address;
+}
+
+/**
+ * The routes of one of the user's own services fail apart, as each has dependencies of its own.
+ * One breaker for them all would let a failing route shut out the healthy ones.
+ */
+export function routeKeyOf({ call }: Site, routes: string[]): string | undefined {
+  const { method, path } = call.request;
+  return routes.length > 1 && method && path ? `${method} ${path}` : undefined;
+}

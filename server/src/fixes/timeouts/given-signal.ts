@@ -1,0 +1,149 @@
+import ts from 'typescript';
+import { conditionsOf } from '../../analysis/syntax/control-flow';
+import { declarationOf, typeDeclarationOf } from '../../analysis/syntax/scopes';
+import { bare, isNothing, operand, writtenAt, type OptionsSlot } from '../edits/options';
+import { nodesWithin } from '../edits/style';
+import type { Site } from '../site';
+
+/** The signal that a call is handed today. */
+export interface GivenSignal {
+  /** Absent where there is none, or where it may hide in options that cannot be read. */
+  code?: string;
+  /** Set where it is written out in the options. */
+  written?: ts.Expression;
+  /** Options that cannot be read may hold one, so a new signal must not override them. */
+  mayHide: boolean;
+}
+
+export function givenSignal(
+  { node, form, entry }: Site,
+  { given }: OptionsSlot,
+  option: string,
+): GivenSignal {
+  const written = writtenAt(given, option);
+  if (written) return { code: isNothing(written) ? undefined : written.getText(), written, mayHide: false };
+
+  const sources = given ? sourcesOf(given, option.split('.')) : [];
+  const holdings = sources.map((source) => ({
+    ...source,
+    holds: holding(source.node, source.path.at(-1) ?? ''),
+  }));
+  const readable = holdings
+    .filter(({ holds }) => holds === 'readable')
+    .map(
+      ({ node: source, path }) => `${operand(source)}${isSurelySet(source) ? '.' : '?.'}${path.join('?.')}`,
+    )
+    .reverse();
+  const request =
+    form.url === 0 && /fetch|^ky/.test(entry.id) ? requestSignal(node.arguments?.[0]) : undefined;
+  const parts = [...readable, ...(request ? [request] : [])];
+  const code = parts
+    .map((part) => (parts.length > 1 && part.includes(' ? ') ? `(${part})` : part))
+    .join(' ?? ');
+  return { code: code || undefined, mayHide: holdings.some(({ holds }) => holds === 'perhaps') };
+}
+
+/** The expressions from which an option may come, each with the path that is left. */
+function sourcesOf(options: ts.Expression, path: string[]): { node: ts.Expression; path: string[] }[] {
+  const node = bare(options);
+  if (isNothing(node)) return [];
+  if (!ts.isObjectLiteralExpression(node)) return [{ node: options, path }];
+  const [key = '', ...rest] = path;
+  const nested = rest.length > 0 ? writtenAt(node, key) : undefined;
+  if (nested) return sourcesOf(nested, rest);
+  return node.properties.filter(ts.isSpreadAssignment).map(({ expression }) => ({ node: expression, path }));
+}
+
+type Holding = 'none' | 'readable' | 'perhaps';
+
+const TYPES_WITH_SIGNAL = /^(RequestInit|AxiosRequestConfig|RequestOptions|HttpHandlerOptions)$/;
+const MAX_HOPS = 4;
+
+/** Whether an expression's value has a signal that code can read without a type error. */
+function holding(expression: ts.Expression, key: string, hops = MAX_HOPS): Holding {
+  const node = bare(expression);
+  if (hops === 0) return 'perhaps';
+  const parts = partsOf(node);
+  if (parts) return parts.every((part) => holding(part, key, hops - 1) === 'none') ? 'none' : 'perhaps';
+  if (ts.isLiteralExpression(node) || isNothing(node)) return 'none';
+  if (ts.isObjectLiteralExpression(node)) {
+    if (writtenAt(node, key)) return hops < MAX_HOPS ? 'readable' : 'perhaps';
+    const spreads = node.properties
+      .filter(ts.isSpreadAssignment)
+      .map((each) => holding(each.expression, key, hops - 1));
+    if (spreads.every((each) => each === 'none')) return 'none';
+    return spreads.includes('readable') && hops < MAX_HOPS ? 'readable' : 'perhaps';
+  }
+  const isJavaScript = !/\.[cm]?tsx?$/.test(node.getSourceFile().fileName);
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const found = declaration ? holdingOfDeclared(declaration, key, hops) : 'perhaps';
+  return found === 'perhaps' && isJavaScript && /^[\w$.]+$/.test(node.getText()) ? 'readable' : found;
+}
+
+/** The values that a conditional expression may have. */
+function partsOf(node: ts.Expression): ts.Expression[] | undefined {
+  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
+  if (!ts.isBinaryExpression(node)) return undefined;
+  return node.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken
+    ? [node.right]
+    : [node.left, node.right];
+}
+
+function holdingOfDeclared(declaration: ts.Node, key: string, hops: number): Holding {
+  if (ts.isBindingElement(declaration) && declaration.dotDotDotToken) {
+    const isTakenOut = declaration.parent.elements.some(
+      (each) => ts.isBindingElement(each) && (each.propertyName ?? each.name).getText() === key,
+    );
+    return isTakenOut ? 'none' : holdingOfDeclared(declaration.parent.parent, key, hops);
+  }
+  if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration)) return 'perhaps';
+  if (declaration.type) return typeHolds(declaration.type, key, MAX_HOPS) ? 'readable' : 'perhaps';
+  if (!declaration.initializer || ts.isParameter(declaration)) return 'perhaps';
+  const isSetLater = declaration.getSourceFile().text.includes(`${declaration.name.getText()}.${key} =`);
+  return isSetLater ? 'readable' : holding(declaration.initializer, key, hops - 1);
+}
+
+function typeHolds(type: ts.Node, key: string, hops: number): boolean {
+  const holds = (inner: ts.Node): boolean => hops > 0 && typeHolds(inner, key, hops - 1);
+  if (type.kind === ts.SyntaxKind.AnyKeyword) return true;
+  if (ts.isIntersectionTypeNode(type)) return type.types.some(holds);
+  if (ts.isUnionTypeNode(type))
+    return type.types.every((each) => /^(undefined|null)$/.test(each.getText()) || holds(each));
+  if (ts.isTypeAliasDeclaration(type)) return holds(type.type);
+  if (ts.isTypeLiteralNode(type) || ts.isInterfaceDeclaration(type)) {
+    const bases = ts.isInterfaceDeclaration(type)
+      ? (type.heritageClauses?.flatMap(({ types }) => types) ?? [])
+      : [];
+    return type.members.some(({ name }) => name?.getText() === key) || bases.some(holds);
+  }
+  if (!ts.isTypeReferenceNode(type) && !ts.isExpressionWithTypeArguments(type)) return false;
+  const name = ts.isTypeReferenceNode(type) ? type.typeName : type.expression;
+  const [inner] = type.typeArguments ?? [];
+  if (/^(Partial|Readonly|Omit)$/.test(name.getText()))
+    return !!inner && !type.getText().includes(key) && holds(inner);
+  const declared = ts.isIdentifier(name) ? typeDeclarationOf(name) : undefined;
+  const isOwn = declared && (ts.isInterfaceDeclaration(declared) || ts.isTypeAliasDeclaration(declared));
+  return isOwn ? holds(declared) : TYPES_WITH_SIGNAL.test(name.getText().split('.').at(-1) ?? '');
+}
+
+function isSurelySet(node: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  if (declaration && ts.isBindingElement(declaration)) return declaration.dotDotDotToken !== undefined;
+  const initializer = declaration && (declaration as ts.VariableDeclaration).initializer;
+  return (
+    initializer !== undefined && ts.isObjectLiteralExpression(initializer) && conditionsOf(node).length === 0
+  );
+}
+
+/** A signal in the options would replace the one that a `Request` carries. */
+function requestSignal(input: ts.Expression | undefined): string | undefined {
+  const declaration = input && ts.isIdentifier(input) ? declarationOf(input) : undefined;
+  if (!input || !declaration || (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration)))
+    return undefined;
+  const name = input.getText();
+  const made = declaration.initializer?.getText() ?? '';
+  if (declaration.type?.getText() === 'Request' || made.startsWith('new Request(')) return `${name}.signal`;
+  const mayBeRequest =
+    declaration.type && nodesWithin(declaration.type).some((each) => /^Request(Info)?$/.test(each.getText()));
+  return mayBeRequest ? `${name} instanceof Request ? ${name}.signal : undefined` : undefined;
+}

@@ -1,0 +1,121 @@
+import ts from 'typescript';
+import type { Timeout } from '../../analysis/inventory';
+import {
+  callTaking,
+  contains,
+  hasModifier,
+  isAwaited,
+  isFunction,
+  keyOf,
+  ownerOf,
+  withWrappers,
+} from '../../analysis/syntax/nodes';
+import { referencesTo } from '../../analysis/syntax/scopes';
+import type { Draft } from '../edits/draft';
+import { bare, operand, replaceValue, setOptions, valueOf } from '../edits/options';
+import { withhold } from '../fix';
+import { optionsOf, type Site } from '../site';
+import { callBounds, chain, takesSignal, type Bounding } from './bound-call';
+import { timeoutMsFor } from './budget';
+import { givenSignal } from './given-signal';
+
+type Flawed = Extract<Timeout, { state: 'ineffective' | 'reused' }>;
+
+/** Makes the timeout that is there work. Withheld where the call needs a new one. */
+export function repairInPlace(draft: Draft, site: Site, timeout: Flawed): void {
+  const at = draft.nodeAt(timeout.at);
+  if (timeout.state === 'reused') return makeSignalPerCall(draft, at);
+  if (timeout.flaw === 'signal-not-passed') return passSignal(draft, site, unusedSignal(draft, site, at));
+  const { parent } = withWrappers(site.node);
+  const canAwait = hasModifier(ownerOf(site.node), ts.SyntaxKind.AsyncKeyword) && !isAwaited(site.node);
+  const clearsInFinally = ts.findAncestor(
+    at,
+    (each) => ts.isTryStatement(each.parent ?? each) && contains(each.parent, site.node),
+  );
+  if (
+    timeout.flaw !== 'timer-cleared-early' ||
+    !ts.isReturnStatement(parent) ||
+    !canAwait ||
+    !clearsInFinally
+  ) {
+    withhold('it needs a timeout of its own');
+  }
+  draft.insertBefore(withWrappers(site.node), 'await ');
+}
+
+/** How a new timeout takes over from one that does not work. */
+export function takeOver(draft: Draft, site: Site, timeout: Flawed): Bounding {
+  const { ms } = timeout;
+  if (timeout.state === 'reused') return { duration: { ms }, overrides: true };
+  // An option that times one phase says nothing about how long the whole call may take.
+  if (/covers only|starts only|ends with|hint to/.test(timeout.reason)) return {};
+  const property = draft.nodeAt(timeout.at);
+  const isOwnOption =
+    timeout.flaw === 'ignored-option' &&
+    (ts.isPropertyAssignment(property) || ts.isShorthandPropertyAssignment(property)) &&
+    contains(site.node, property);
+  if (!isOwnOption || /signal/i.test(keyOf(property.name) ?? '')) return { duration: { ms } };
+  // Beside other fields, a `timeout` in the body may be meant for the server.
+  if (/is sent/.test(timeout.reason) && property.parent.properties.length > 1) return {};
+
+  const value = valueOf(property);
+  const mayBeUnset =
+    ms === undefined && (ts.isIdentifier(bare(value)) || ts.isPropertyAccessExpression(bare(value)));
+  const code = mayBeUnset ? `${operand(value)} ?? ${timeoutMsFor(draft, site)}` : value.getText();
+  const isRightOption = keyOf(property.name) === 'deadline';
+  return { duration: { code }, overrides: isRightOption, replaces: isRightOption ? undefined : property };
+}
+
+/** `const signal = AbortSignal.timeout(ms)` becomes a function, which each use calls. */
+function makeSignalPerCall(draft: Draft, made: ts.Node): void {
+  const { parent: declaration } = made;
+  const isPrivate =
+    ts.isVariableDeclaration(declaration) &&
+    !declaration.type &&
+    !hasModifier(declaration.parent.parent, ts.SyntaxKind.ExportKeyword);
+  const uses = isPrivate ? referencesTo(declaration) : [];
+  const isOptionOfLaterCall = (use: ts.Node): boolean =>
+    ownerOf(use) !== ownerOf(made) && ts.isObjectLiteralExpression(use.parent.parent);
+  if (uses.length === 0 || !uses.every(isOptionOfLaterCall)) withhold('its signal has other uses');
+  const { fileName } = made.getSourceFile();
+  draft.once(`signal per call ${fileName} ${made.pos}`, () => {
+    draft.insertBefore(made, '() => ');
+    for (const use of uses) replaceValue(draft, use.parent as ts.ObjectLiteralElementLike, `${use.text}()`);
+  });
+}
+
+/** The code for the signal that was set up for the call: a variable's, or that of the policy around it. */
+function unusedSignal(draft: Draft, { node, file, call }: Site, made: ts.Node): string {
+  const { parent } = withWrappers(made);
+  if (
+    ts.isVariableDeclaration(parent) &&
+    made.getText().includes('Abort') &&
+    contains(parent.parent.parent.parent, node)
+  ) {
+    return ts.isNewExpression(made) ? `${parent.name.getText()}.signal` : parent.name.getText();
+  }
+  const callback = ownerOf(node);
+  const guard = call.paths[0]?.guards.findLast(({ kind }) => kind === 'timeout');
+  const run =
+    isFunction(callback) && callback.parameters.length === 0 ? callTaking(callback)?.call : undefined;
+  if (!run || !isFunction(callback) || !/\.(execute|read|write)$/.test(run.expression.getText())) {
+    withhold("the policy's signal is out of reach");
+  }
+  return draft.once(`signal parameter ${file} ${callback.pos}`, () => {
+    const name = /\bsignal\b/.test(callback.getText()) ? draft.freshName(file, 'deadline') : 'signal';
+    const pattern = name === 'signal' ? '{ signal }' : `{ signal: ${name} }`;
+    const { pos } = callback.parameters;
+    draft.edit(file, pos, pos, guard?.kind === 'timeout' && guard.library === 'cockatiel' ? pattern : name);
+    return name;
+  });
+}
+
+function passSignal(draft: Draft, site: Site, signal: string): void {
+  const bound = callBounds(draft, site).find(takesSignal) ?? withhold(`${site.entry.label} takes no signal`);
+  if (bound.mechanism === 'chained') return chain(draft, site, bound.method, signal);
+  if (bound.mechanism !== 'signal-option' || site.call.wrapper) withhold('its wrapper takes no signal');
+  const slot = optionsOf(site);
+  const given = givenSignal(site, slot, bound.option);
+  if (given.code) withhold('it has another signal');
+  setOptions(draft, slot, [{ name: bound.option, value: signal, overridesSpread: !given.mayHide }]);
+}

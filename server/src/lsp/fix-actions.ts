@@ -1,0 +1,149 @@
+import {
+  CodeActionKind,
+  CodeActionTriggerKind,
+  LSPErrorCodes,
+  MessageType,
+  ResponseError,
+  ShowMessageNotification,
+  type CodeAction,
+  type CodeActionParams,
+  type Position,
+  type Range,
+} from 'vscode-languageserver';
+import { uniqueBy } from '../analysis/collections';
+import { TooSlow, type Changes, type Fix } from '../fixes/fix';
+import { fixTimeoutsIn } from '../fixes/fix-all';
+import { fixesFor, fixesOnCall, ignoreFixesFor, protectWith, workOut } from '../fixes/fixes-for';
+import type { Finding } from '../rules/finding';
+import { toWorkspaceEdit } from './fix-edits';
+import { onCommand, onRequest } from './requests';
+import type { Session } from './session';
+import { toDiagnostic } from './to-diagnostics';
+
+const FIX_ALL = `${CodeActionKind.SourceFixAll}.seawall`;
+const SHOW_NOTES = 'seawall.showFixNotes';
+
+interface Offer {
+  fix: Fix;
+  findings: Finding[];
+}
+
+/** What it takes to find an offer again when it is chosen. */
+interface Deferred {
+  uri: string;
+  range: Range;
+  version: number | undefined;
+  title: string;
+}
+
+export function registerFixes(session: Session): void {
+  const { connection, capabilities } = session;
+  capabilities.codeActionProvider = {
+    codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL],
+    resolveProvider: true,
+  };
+  connection.onCodeAction((params) => actionsFor(session, params));
+  connection.onCodeActionResolve((action) => resolve(session, action));
+  onCommand(session, SHOW_NOTES, (notes) => {
+    void connection.sendNotification(ShowMessageNotification.type, {
+      type: MessageType.Info,
+      message: notes.join(' '),
+    });
+  });
+
+  onRequest(session, 'seawall/protect', ({ values, ...cursor }) => {
+    const call = session.callAt(cursor, true);
+    if (!call) return { withheld: 'there is no outbound call here any more' };
+    const reviewer = session.reviewerOf(call.at.file);
+    const result = workOut(reviewer, protectWith(reviewer, call, values));
+    return 'withheld' in result ? result : { edit: toWorkspaceEdit(session, result), notes: result.notes };
+  });
+}
+
+function actionsFor(
+  session: Session,
+  { textDocument: { uri }, range, context }: CodeActionParams,
+): CodeAction[] {
+  const file = session.fileOf(uri);
+  if (file === undefined) return [];
+  const isAskedFor = (kind: string): boolean =>
+    context.only?.some((each) => `${kind}.`.startsWith(`${each}.`)) ?? kind !== FIX_ALL;
+  const support = session.client?.capabilities.textDocument?.codeAction;
+  const defers = support?.resolveSupport?.properties.includes('edit') ?? false;
+
+  const quick = offersAt(session, uri, range).flatMap(({ fix, findings }): CodeAction[] => {
+    const kind = findings.length > 0 ? CodeActionKind.QuickFix : CodeActionKind.RefactorRewrite;
+    if (!isAskedFor(kind)) return [];
+    const { title, isPreferred } = fix;
+    const action = { title, kind, diagnostics: findings.map((finding) => toDiagnostic(session, finding)) };
+    const data: Deferred = { uri, range, title, version: session.documents.get(uri)?.version };
+    const result = unlessSlow(() => workOut(session.reviewerOf(file), fix, defers));
+    if (!result) return [{ ...action, isPreferred, data }];
+    if (!('withheld' in result)) return [{ ...withChanges(session, action, result), isPreferred }];
+    return support?.disabledSupport ? [{ ...action, disabled: { reason: sentence(result.withheld) } }] : [];
+  });
+  if (!isAskedFor(FIX_ALL)) return quick;
+
+  // On save nobody looks at the value, so only one from the configuration is written.
+  const isOnSave = context.triggerKind === CodeActionTriggerKind.Automatic;
+  const changes = fixTimeoutsIn(session.reviewerOf(file), file, isOnSave);
+  const all = { title: 'Add all missing timeouts', kind: FIX_ALL };
+  return changes.files.length > 0 ? [...quick, withChanges(session, all, changes)] : quick;
+}
+
+function unlessSlow<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TooSlow) return undefined;
+    throw error;
+  }
+}
+
+/** The fixes for the findings on a call that the range touches, each once, and then the ways to ignore them. */
+function offersAt(session: Session, uri: string, range: Range): Offer[] {
+  const file = session.fileOf(uri) ?? '';
+  const reviewer = session.reviewerOf(file);
+  const call = session.callAt({ uri, position: range.start });
+  const isBefore = (first: Position, second: Position): boolean =>
+    (first.line - second.line || first.character - second.character) < 0;
+  const findings = session.review(file).findings.filter(({ at }) => {
+    const { start, end } = session.rangeOf(at);
+    return !isBefore(end, range.start) && !isBefore(range.end, start);
+  });
+  const first = findings.filter(({ at }) => at.start === findings[0]?.at.start);
+  const offers = [fixesFor, ignoreFixesFor].flatMap((list) =>
+    first.flatMap((finding) => list(reviewer, finding).map((fix) => ({ fix, finding }))),
+  );
+  const others = call ? fixesOnCall(reviewer, call).map((fix) => ({ fix, finding: undefined })) : [];
+  return uniqueBy([...offers, ...others], ({ fix }) => fix.title)
+    .sort((one, other) => Number(other.fix.isPreferred ?? false) - Number(one.fix.isPreferred ?? false))
+    .map(({ fix }) => ({
+      fix,
+      findings: offers.filter((each) => each.fix.title === fix.title).map(({ finding }) => finding),
+    }));
+}
+
+function resolve(session: Session, action: CodeAction): CodeAction {
+  if (!action.data) return action;
+  const { uri, range, version, title } = action.data as Deferred;
+  const isCurrent = session.documents.get(uri)?.version === version;
+  const offer = isCurrent ? offersAt(session, uri, range).find(({ fix }) => fix.title === title) : undefined;
+  const result = offer
+    ? workOut(session.reviewerOf(session.fileOf(uri) ?? ''), offer.fix)
+    : { withheld: 'the code has changed' };
+  if ('withheld' in result)
+    throw new ResponseError(LSPErrorCodes.RequestFailed, `Not applied: ${result.withheld}.`);
+  return withChanges(session, action, result);
+}
+
+function withChanges(session: Session, action: CodeAction, changes: Changes): CodeAction {
+  const { notes } = changes;
+  const command =
+    notes.length > 0 ? { title: 'Show notes', command: SHOW_NOTES, arguments: notes } : undefined;
+  return { ...action, edit: toWorkspaceEdit(session, changes), command };
+}
+
+function sentence(reason: string): string {
+  return `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`;
+}
