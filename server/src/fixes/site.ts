@@ -34,7 +34,7 @@ export function siteOf(draft: Draft, call: OutboundCall): Site {
     file: call.at.file,
     entry,
     form,
-    bounds: (form.bounds ?? entry.bounds).filter((bound) => !bound.detectOnly),
+    bounds: writableBounds(entry, form),
   };
 }
 

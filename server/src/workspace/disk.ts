@@ -58,8 +58,16 @@ function statOf(file: string): ReturnType<typeof statSync> {
 export class Folders {
   private readonly listings = new Map<string, ReadonlyMap<string, EntryKind>>();
 
+  /** `unsaved` files count as there, so that an import of one that a fix has just made can be followed. */
+  constructor(private readonly unsaved: readonly string[] = []) {}
+
   entries(folder: string): ReadonlyMap<string, EntryKind> {
-    const entries = this.listings.get(folder) ?? readFolder(folder);
+    const known = this.listings.get(folder);
+    if (known) return known;
+    const entries = readFolder(folder);
+    for (const file of this.unsaved.filter((each) => folderOf(each) === folder)) {
+      entries.set(file.slice(file.lastIndexOf('/') + 1), 'file');
+    }
     this.listings.set(folder, entries);
     return entries;
   }

@@ -1,6 +1,6 @@
 import { BASELINE_NAME, parseBaseline, type Baseline } from './config/baseline-file';
 import { Configs } from './config/configs';
-import { Folders, nearestFile, readWhole } from './disk';
+import { nearestFile, readWhole, type Folders } from './disk';
 import { listFiles, type Listing } from './listing';
 import { Packages, type Package } from './packages';
 import { folderOf } from './paths';
@@ -9,7 +9,6 @@ import { Tsconfigs } from './tsconfigs';
 
 /** What depends on which files exist and on their settings files. Editing source code leaves it valid. */
 export class Layout {
-  readonly folders = new Folders();
   readonly packages: Packages;
   readonly configs: Configs;
   readonly tsconfigs: Tsconfigs;
@@ -21,8 +20,8 @@ export class Layout {
   constructor(
     private readonly root: string,
     textOf: (file: string) => string | undefined,
+    readonly folders: Folders,
   ) {
-    const { folders } = this;
     this.packages = new Packages(folders, textOf);
     this.configs = new Configs(root, folders, textOf);
     this.tsconfigs = new Tsconfigs({

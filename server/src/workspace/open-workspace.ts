@@ -1,6 +1,6 @@
 import type ts from 'typescript';
 import type { Baseline } from './config/baseline-file';
-import { checkText, kindOnDisk, readContents } from './disk';
+import { checkText, Folders, kindOnDisk, readContents } from './disk';
 import { FileVersion } from './file-version';
 import { Layout } from './layout';
 import { folderOf, isSourcePath, isWithin, normalisePath, relativePath } from './paths';
@@ -111,8 +111,8 @@ class DiskWorkspace implements Workspace {
     if (text === undefined) this.unsaved.delete(file);
     else this.unsaved.set(file, text.replace(/^\uFEFF/, ''));
     if (text !== undefined && before === this.unsaved.get(file)) return;
-    const isNew = text !== undefined && before === undefined;
-    this.forget([file], isNew || !isSourcePath(file));
+    const comesOrGoes = text === undefined ? !kindOnDisk(file) : before === undefined;
+    this.forget([file], comesOrGoes || !isSourcePath(file));
   }
 
   changedOnDisk(reported: readonly string[]): void {
@@ -150,7 +150,7 @@ class DiskWorkspace implements Workspace {
   }
 
   private freshLayout(): Layout {
-    return new Layout(this.root, (file) => this.text(file));
+    return new Layout(this.root, (file) => this.text(file), new Folders([...this.unsaved.keys()]));
   }
 
   private version(file: string): FileVersion {
@@ -165,7 +165,7 @@ class DiskWorkspace implements Workspace {
 
   private judgeRole(file: string): FileRole {
     const { configs, folders, listing } = this.layout;
-    const isNew = this.unsaved.has(file) && isSourcePath(file) && !folders.kindOf(file);
+    const isNew = this.unsaved.has(file) && isSourcePath(file) && !kindOnDisk(file);
     if (!(listing.isListed.has(file) || isNew) || configs.excludes(file)) return 'excluded';
     const alsoReviewed: readonly FileRole[] = configs.of(file).config.alsoReview;
     const byPath = roleByPath(this.root, relativePath(this.root, file), folders);
