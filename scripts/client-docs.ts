@@ -1,0 +1,146 @@
+import { writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { format, resolveConfig } from 'prettier';
+import type { Bound, ClientEntry, Decoy, Retries } from '../server/src/catalog/client-entry';
+import { CLIENTS } from '../server/src/catalog/clients';
+
+export const CLIENTS_PAGE = fileURLToPath(new URL('../docs/clients.md', import.meta.url));
+
+const INTRODUCTION = `# Clients
+
+<!-- Generated from server/src/catalog/clients by "npx tsx scripts/client-docs.ts". -->
+
+Seawall knows a client by its import, global or declared type. Where versions differ, it takes the installed
+one, or else the lowest that package.json allows. For any other client, use \`clients\` in seawall.json.
+
+- A **default** above 30 s does not count as a timeout. 5 min is where Node's fetch gives up on a silent server.
+- A timeout is **total** if it ends a body that keeps dripping, **idle** if each chunk restarts it, and
+  **headers** if it leaves the body untimed.
+- **Run** means that \`npm run test:clients\` checks the entry against the real package and a loopback server:
+  each bound and what it covers, each option that does not bound, the attempts, how a failure shows and the
+  socket limits. Defaults above 30 s are only checked to be that long. Where an entry names several packages,
+  the first is run; for AWS, that is S3, with one call through DynamoDB. **Read** entries come from the
+  package's source.`;
+
+const ADDING = `## Add a client
+
+1. Copy the nearest file in \`server/src/catalog/clients/\` and list its entry in \`index.ts\`. The fields are
+   described in \`server/src/catalog/client-entry.ts\`.
+2. Add an example to \`test/catalog/\`: an unbounded call, each way to bound it and any local look-alikes.
+3. Install the package in \`test/clients/\` and add a driver to \`test/clients/drivers/\`, with fake credentials and
+   the loopback server's address. The checks are made from the entry. If the package cannot be run that way, set
+   \`evidence: 'read'\`.
+4. Run \`npx tsx scripts/client-docs.ts\` to rewrite this page.`;
+
+export async function clientsPage(): Promise<string> {
+  const entries = CLIENTS.toSorted((first, second) => first.label.localeCompare(second.label, 'en'));
+  const page = [INTRODUCTION, overview(entries), ADDING, ...entries.map(section)].join('\n\n');
+  return format(page, { ...(await resolveConfig(CLIENTS_PAGE)), filepath: CLIENTS_PAGE });
+}
+
+function overview(entries: ClientEntry[]): string {
+  const rows = entries.map((entry) => [
+    titleOf(entry),
+    entry.defaultTimeout ? duration(entry.defaultTimeout.ms) : 'none',
+    attemptsText(entry.retries),
+    entry.evidence === 'ran' ? 'run' : 'read',
+  ]);
+  return [['Client', 'Default', 'Attempts', 'Evidence'], ['-', '-', '-', '-'], ...rows]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
+}
+
+function section(entry: ClientEntry): string {
+  const { packages, calls, bounds, decoys = [], retries, failure, socketLimits = [] } = entry;
+  const common = bounds.map(boundText);
+  const facts: [name: string, items: string[]][] = [
+    ['From', packages.map(packageText)],
+    ['Bounded by', bounds.filter((bound) => !isTransport(bound)).map(boundText)],
+    [
+      'For some calls only',
+      calls
+        .flatMap((form) => form.bounds ?? [])
+        .filter((bound) => !isTransport(bound))
+        .map(boundText)
+        .filter((text) => !common.includes(text)),
+    ],
+    ['Unknown with', bounds.filter(isTransport).map(boundText)],
+    ['Not bounded', [...decoys, ...calls.flatMap((form) => form.decoys ?? [])].map(decoyText)],
+    ['Attempts set by', retries?.options.map(optionText) ?? []],
+    ['Sockets capped by', socketLimits.map(optionText)],
+    ['An error status', [`${FAILURES[failure.shows]}, in ${failure.status.map(code).join(' or ')}`]],
+  ];
+  const lines = facts.flatMap(([name, items]) =>
+    items.length > 0 ? `- **${name}:** ${[...new Set(items)].join('; ')}.` : [],
+  );
+  return `## ${titleOf(entry)}\n\n${lines.join('\n')}`;
+}
+
+const FAILURES = { throws: 'is thrown', resolves: 'comes with the result', callback: 'goes to the callback' };
+
+function titleOf({ label, versions }: ClientEntry): string {
+  return [label.includes('$') ? code(label) : label, versions && code(versions)].filter(Boolean).join(' ');
+}
+
+function packageText(name: string | RegExp): string {
+  if (name === 'globalThis') return 'a global';
+  return code(
+    typeof name === 'string' ? name : name.source.replace('[\\w-]+', '*').replaceAll(/[\\()]/g, ''),
+  );
+}
+
+function attemptsText(retries: Retries | undefined): string {
+  if (!retries || retries.attempts === 1) return '1';
+  return `${retries.attempts}${retries.readsOnly ? ' for reads' : ''}${retries.afterTimeout ? ', also after a timeout' : ''}`;
+}
+
+function isTransport({ mechanism }: Bound): boolean {
+  return mechanism === 'transport-option';
+}
+
+function boundText(bound: Bound): string {
+  switch (bound.mechanism) {
+    case 'signal-option':
+    case 'transport-option':
+      return optionText(bound);
+    case 'number-option': {
+      const notes = [
+        bound.covers,
+        bound.spansAttempts && 'across attempts',
+        bound.needs && `needs ${code(bound.needs)}`,
+        bound.droppedBy && `ignored beside ${code(bound.droppedBy)}`,
+      ];
+      return `${optionText(bound)} (${notes.filter(Boolean).join(', ')})`;
+    }
+    case 'deadline-option':
+      return `${code(bound.option)} on the call, as a point in time`;
+    case 'setter': {
+      const value = bound.within ? `{ ${bound.within} }` : 'ms';
+      return `${code(bound.style === 'call' ? `${bound.member}(${value})` : `${bound.member} = ${value}`)} on the client (${bound.covers})`;
+    }
+    case 'chained':
+      return `${code(`.${bound.method}(${bound.takes === 'signal' ? 'signal' : 'ms'})`)} after the call`;
+    case 'timeout-listener':
+      return '`timeout` with a listener that destroys the request';
+  }
+}
+
+function decoyText(decoy: Decoy): string {
+  return `${optionText(decoy)} ${decoy.because}`;
+}
+
+function optionText({ on, option }: Pick<Decoy, 'on' | 'option'>): string {
+  return `${code(option.replaceAll('\\', ''))} ${typeof on === 'number' ? `in argument ${on + 1}` : `on the ${on}`}`;
+}
+
+function duration(ms: number): string {
+  return ms >= 120_000 ? `${ms / 60_000} min` : `${ms / 1000} s`;
+}
+
+function code(text: string): string {
+  return `\`${text}\``;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  void clientsPage().then((page) => writeFileSync(CLIENTS_PAGE, page));
+}
