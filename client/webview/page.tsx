@@ -11,7 +11,7 @@ import {
 } from '../../simulation/study/comparison';
 import { type Experiment, EXPERIMENTS, runExperiment } from '../../simulation/study/experiments';
 import { defaultSlowMs, usualPhases } from '../../simulation/study/outage';
-import { routeTable, serviceTable } from '../../simulation/study/tables';
+import { HOW_ROUTES_ARE_JUDGED, routeTable, serviceTable, type Table } from '../../simulation/study/tables';
 import { verdictOf } from '../../simulation/study/verdict';
 import { BreakerLog } from './breaker-log';
 import { Charts } from './charts';
@@ -134,11 +134,12 @@ function ResultTables({ comparison }: { comparison: Comparison }): JSX.Element {
     () => [routeTable, serviceTable].map((make) => make(comparison.sides, comparison.period)),
     [comparison],
   );
+  const [routes, services] = tables as [Table, Table];
   return (
     <>
-      {tables.map((table) => (
-        <ResultTable table={table} />
-      ))}
+      <ResultTable table={routes} />
+      <p class="muted">{HOW_ROUTES_ARE_JUDGED}</p>
+      <ResultTable table={services} />
     </>
   );
 }

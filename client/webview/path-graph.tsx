@@ -105,24 +105,32 @@ function ServiceNode(props: Props & { name: string }): JSX.Element {
         {(fault || isFull) && <span class="tag">{fault ? wordFor(fault) : 'full'}</span>}
       </div>
       {slots ? (
-        <div
-          class="pool"
-          role="meter"
-          aria-label="Busy slots"
-          aria-valuemin={0}
-          aria-valuemax={slots}
-          aria-valuenow={Math.round(busy)}
-        >
-          <div style={{ width: `${(100 * busy) / slots}%` }} />
-        </div>
+        <>
+          <div class="title">
+            <div
+              class="pool"
+              role="meter"
+              aria-label="Busy slots"
+              aria-valuemin={0}
+              aria-valuemax={slots}
+              aria-valuenow={Math.round(busy)}
+            >
+              <div style={{ width: `${(100 * busy) / slots}%` }} />
+            </div>
+            <span class="count">
+              {count(busy)}/{count(slots)}
+            </span>
+          </div>
+          <div class={queued >= 0.5 ? '' : 'muted'}>
+            {queued >= 0.5 ? `${count(queued)} queued` : 'no queue'}
+          </div>
+        </>
       ) : (
-        <div class="muted">no limit known</div>
+        <>
+          <div>{count(busy)} in flight</div>
+          <div class="muted">no limit known</div>
+        </>
       )}
-      <div>
-        {slots
-          ? `${count(busy)}/${count(slots)}${queued >= 0.5 ? ` + ${count(queued)} queued` : ' slots'}`
-          : `${count(busy)} in flight`}
-      </div>
     </div>
   );
 }

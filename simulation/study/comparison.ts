@@ -1,9 +1,9 @@
-import { type Period, type Results, summarizeRoute } from '../results';
+import { meanOver, type Period, type Results, summarizeRoute } from '../results';
 import type { Scenario } from '../scenario';
 import { simulateInSteps, type Steps } from '../simulate';
 import { type RouteNode, Topology } from '../topology';
 import type { Cascade, Protections } from './cascade';
-import { formatShare } from './format';
+import { formatNumber, formatShare } from './format';
 import { faultsOf, type Phase, settledPeriod } from './outage';
 import { protectedScenario } from './protect';
 import { strainOf } from './tipping-point';
@@ -41,10 +41,26 @@ export function* compareProtections(
   const written = yield* runSide('As written', { ...cascade.scenario, faults });
   const guarded = yield* runSide('Protected', { ...protectedScenario(cascade, protections), faults });
   const period = settledPeriod(written.scenario);
+  const sides: [Side, Side] = [written, guarded];
+  return { sides, period, summary: summaryOf(cascade, sides, period) + caveatOf(cascade) };
+}
+
+function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): string {
   const route = watchedRoute(cascade);
-  const [before, after] = [written, guarded].map((side) => successOf(side, route.key, period));
-  const summary = `${route.name} succeeds ${before} of the time as written, and ${after} when protected.`;
-  return { sides: [written, guarded], period, summary };
+  const [before, after] = sides.map((side) => successOf(side, route.key, period));
+  const success = `${route.name} succeeds ${before} of the time as written, and ${after} when protected.`;
+  // No protection makes a failing dependency answer, so without a bystander the gain is in slots.
+  const strain = strainOf(cascade.scenario, cascade.dependency);
+  if (!strain || strain.others.length > 0) return success;
+  const means = (series: 'busy' | 'queued'): string[] =>
+    sides.map(({ results }) => formatNumber(Math.round(meanOver(results.services.get(strain.service)?.[series], period))));
+  return `${success} Busy slots go from ${means('busy').join(' to ')}, and the queue from ${means('queued').join(' to ')}.`;
+}
+
+/** A result that rests on an assumption is never left standing as a fact. */
+export function caveatOf({ figures, premises }: Cascade): string {
+  const isAssumed = premises.length > 0 || figures.some(({ origin }) => origin === 'assumed');
+  return isAssumed ? ' This rests on assumed numbers.' : '';
 }
 
 /** The same faults with every limit lifted, to show what piles up in a process that has none. */

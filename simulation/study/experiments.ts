@@ -3,7 +3,15 @@ import { type BreakerSettings, type Call, type Fault, retryOf, type Scenario } f
 import type { Steps } from '../simulate';
 import { covers, routeKey, type RouteNode, Topology } from '../topology';
 import { callsAt, type Cascade, type Protections } from './cascade';
-import { type Comparison, entryAbove, runSide, type Side, successOf, watchedRoute } from './comparison';
+import {
+  caveatOf,
+  type Comparison,
+  entryAbove,
+  runSide,
+  type Side,
+  successOf,
+  watchedRoute,
+} from './comparison';
 import { demandOf } from './demand';
 import { formatMs, formatNumber, plural } from './format';
 import { defaultSlowMs, faultsOf, healthyMs, settledPeriod, usualPhases } from './outage';
@@ -119,7 +127,7 @@ export function* runExperiment(cascade: Cascade, experiment: Experiment): Steps<
   const first = yield* runSide(...plan.sides[0]);
   const second = yield* runSide(...plan.sides[1]);
   const period = plan.period ?? settledPeriod(first.scenario);
-  return { sides: [first, second], period, summary: plan.summary(first, second, period) };
+  return { sides: [first, second], period, summary: plan.summary(first, second, period) + caveatOf(cascade) };
 }
 
 function planRetryStorm(bench: Bench): Plan {

@@ -3,6 +3,9 @@ import { routesOf } from '../topology';
 import type { Side } from './comparison';
 import { formatMs, formatNumber, formatShare } from './format';
 
+export const HOW_ROUTES_ARE_JUDGED =
+  'Each route is judged by its own caller, which may wait on after the user has left. A wait ends when that caller gives up.';
+
 /** The same cells for the page, the terminal and the exported file. */
 export interface Table {
   subject: string;

@@ -51,12 +51,9 @@ function claimOf(cascade: Cascade, strain: Strain): [string, string] {
   }
   const isBacklog = cascade.scenario.traffic.every(({ patienceMs }) => patienceMs === undefined);
   const [bystander] = others;
-  const [suffers, queues] = isBacklog
-    ? ['falls behind', 'builds a backlog']
-    : ['starts to fail', 'starts to queue'];
-  const harm = bystander
-    ? `${bystander.name}, which never calls it, ${suffers}`
-    : `${waiting[0]?.name} ${queues}`;
+  const own = waiting.find(({ key }) => key === cascade.calls[0]?.route) ?? waiting[0];
+  const victim = bystander ? `${bystander.name}, which never calls it,` : own?.name;
+  const harm = `${victim} ${isBacklog ? 'builds a backlog' : 'starts to fail'}`;
   const relief = opensBreaker(cascade, tippingMs) ? ', until the breaker opens' : '';
   return [
     'Above',
@@ -73,7 +70,7 @@ function opensBreaker({ scenario, calls, dependency }: Cascade, ms: number): boo
   return demandOf(new Topology(withoutCover), { on: dependency, ms }).get(site.route)?.failures === 1;
 }
 
-/** What decides whether there is an outage at all. The other assumed figures only move the tipping point. */
+/** Names what decides whether there is an outage at all, and sums up what only moves the tipping point. */
 function premisesOf({ scenario, dependency, figures, premises }: Cascade, strain: Strain): string[] {
   const reaching = new Topology(scenario).reaching(dependency);
   const premiseOf = ({ kind, service, route = '', value }: Figure): string[] => {
@@ -86,8 +83,9 @@ function premisesOf({ scenario, dependency, figures, premises }: Cascade, strain
   };
   const unsure = figures.filter(({ origin }) => origin === 'assumed' || origin === 'edited');
   const all = [...unsure.flatMap(premiseOf), ...premises];
-  // Where the slots are already gone, every figure bears on the claim.
-  return all.length === 0 && strain.tippingMs === 0 && unsure.length > 0 ? ['the assumed numbers hold'] : all;
+  const movesTippingPoint = ({ kind, service }: Figure): boolean =>
+    kind === 'rate' || strain.tippingMs === 0 || (service === strain.service && kind !== 'patience');
+  return all.length === 0 && unsure.some(movesTippingPoint) ? ['the assumed numbers hold'] : all;
 }
 
 function listOf(premises: string[]): string {

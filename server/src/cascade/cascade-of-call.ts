@@ -11,6 +11,7 @@ import {
 import { figureId, figuresIn } from '../../../simulation/study/figures';
 import { defaultSlowMs, durationFor, healthyMs } from '../../../simulation/study/outage';
 import { suggestProtections } from '../../../simulation/study/protect';
+import { strainOf } from '../../../simulation/study/tipping-point';
 import { Topology } from '../../../simulation/topology';
 import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
 import type { Reviewer } from '../reviewer';
@@ -79,7 +80,7 @@ export function cascadeOfCall(
     suggested: suggestProtections(
       callsAt(scenario, calls)[0],
       slowestMs,
-      scenario.services[graph.home.name]?.workers,
+      slotsAtStake(scenario, dependency, graph.home.name),
     ),
     figures: [...figures, ...protectionFigures(graph, locate)],
     premises: [
@@ -100,15 +101,17 @@ export function cascadeOfCall(
       source: locate(at),
     })),
     paths: { names, chosen },
-    services: [...graph.services.values()].map((service) => {
-      const [first] = service.routes.values();
-      const at = first?.found?.entry?.at ?? first?.standsInFor?.at ?? first?.calls[0]?.call.at;
-      return {
-        name: service.name,
-        slotsAre: service.process && numbers.slotKind(service),
-        source: at && locate(at),
-      };
-    }),
+    services: Object.keys(scenario.services)
+      .flatMap((name) => graph.services.get(name) ?? [])
+      .map((service) => {
+        const [first] = service.routes.values();
+        const at = first?.found?.entry?.at ?? first?.standsInFor?.at ?? first?.calls[0]?.call.at;
+        return {
+          name: service.name,
+          slotsAre: service.process && numbers.slotKind(service),
+          source: at && locate(at),
+        };
+      }),
     routes: graph.routes.flatMap((route) => {
       const at = route.found?.entry?.at ?? route.standsInFor?.at;
       return at ? { key: keyOf(route), source: locate(at) } : [];
@@ -133,6 +136,12 @@ function pathsOf(call: OutboundCall, survey: Survey): Map<string, CallPath> {
 
 function stepsOf({ entry, steps }: CallPath, call: CallPath['steps'][number]): CallPath['steps'] {
   return [...(entry ? [entry] : []), ...steps.filter(({ name }) => name !== entry?.name), call];
+}
+
+/** For one instance of the caller, since each has its own bulkhead. */
+function slotsAtStake(scenario: Scenario, dependency: string, caller: string): number | undefined {
+  const strain = strainOf(scenario, dependency);
+  return strain && strain.slots / (scenario.services[caller]?.instances ?? 1);
 }
 
 function slowestHealthyMs(scenario: Scenario, dependency: string, target: RouteNode): number {

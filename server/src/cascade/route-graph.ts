@@ -133,7 +133,8 @@ export class RouteGraph {
       .filter((route) => avoidsDependency(route) && route.entry?.kind === 'route');
     const chosen = candidates.sort((a, b) => a.calls.length - b.calls.length).slice(0, MAX_BYSTANDERS);
     for (const route of chosen) this.addRoute(this.home, route);
-    if (chosen.length > 0) return;
+    // Where seawall.json lists the routes, there is no call to invent one.
+    if (chosen.length > 0 || this.home.configured?.routes?.[this.caller.name]) return;
     this.addRoute(this.home, { name: UNKNOWN_BYSTANDER, calls: [] });
     this.premises.push('it serves other traffic');
   }

@@ -5,7 +5,12 @@ import type { Experiment } from '../../../simulation/study/experiments';
 import { formatMs } from '../../../simulation/study/format';
 import { type Condition, defaultSlowMs } from '../../../simulation/study/outage';
 import { describeProtections } from '../../../simulation/study/protect';
-import { routeTable, serviceTable, type Table } from '../../../simulation/study/tables';
+import {
+  HOW_ROUTES_ARE_JUDGED,
+  routeTable,
+  serviceTable,
+  type Table,
+} from '../../../simulation/study/tables';
 import type { Verdict } from '../../../simulation/study/verdict';
 import { colour, plain, table } from './terminal';
 
@@ -28,7 +33,7 @@ export function simulationAsText(report: Report, emphasise = colour.bold): strin
     [emphasise(plain(verdict.sentence)), plain(verdict.reasoning)],
     pathLines(cascade).map(plain),
     [emphasise(plain(headingOf(report))), ...(summary ? [plain(summary)] : [])],
-    tableLines(routeTable(sides, period)),
+    [...tableLines(routeTable(sides, period)), HOW_ROUTES_ARE_JUDGED],
     tableLines(serviceTable(sides, period)),
     sides.length > 1 && !experiment ? [`Protected: ${describeProtections(cascade.suggested)}.`] : [],
     sides.flatMap(eventLines).map(plain),
