@@ -196,6 +196,8 @@ export async function load(app: App) {
   await ignoring.request('GET /user'); // => ineffective effect=read
   await getOctokit('').rest.pulls.merge({}); // => missing effect=write
   await (await app.getInstallationOctokit(1)).rest.repos.get({}); // => missing
+  await new Octokit({ request: { fetch } }).request('GET /user'); // => missing
+  await new Octokit({ request: { fetch: withDeadline } }).request('GET /user'); // => unknown
   github.log.info('');
   github.rest.repos.get.endpoint({});
   app.webhooks.on('push', () => {});
@@ -298,7 +300,9 @@ const proto = grpc.loadPackageDefinition(definition) as any;
 const stock = new proto.shop.v1.Stock('stock:50051', grpc.credentials.createInsecure());
 const Prices = grpc.makeGenericClientConstructor(service, 'Prices');
 const configured = new Prices('prices:50051', credentials, { 'grpc.service_config': '{}' });
-export async function load(query: Query, done: Callback) {
+export async function load(query: Query, done: Callback, metadata: grpc.Metadata, options: grpc.CallOptions) {
+  stock.get(query, metadata, done); // => missing
+  stock.get(query, metadata, options, done); // => unknown
   stock.get(query, () => {}); // => missing to=stock:50051
   stock.get(query, done); // => missing
   stock.get(query, new grpc.Metadata(), done); // => missing

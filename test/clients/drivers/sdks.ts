@@ -300,7 +300,7 @@ export const SDK_DRIVERS: Record<string, Driver> = {
     calls: [
       {
         path: 'ping',
-        args: () => [Buffer.alloc(0), new grpc.Metadata()],
+        args: () => [Buffer.alloc(0)],
         invoke: (client, args) => new Promise((resolve) => client.ping(...args, resolve)),
       },
     ],

@@ -22,19 +22,21 @@ function callOption(found: LibraryCall, option: string, reader: Reader): Slot[] 
   if (form.options === undefined) return MISSING;
   const inArgument = (index: number): Slot[] => {
     const slots = reader.option(argumentOf(call, index), option);
-    // Only at the usual position is something opaque likely to be the options.
-    const mayBeOptions = index === form.options && !isCallback(found, index);
-    return mayBeOptions ? slots : slots.flatMap((slot) => (slot.node ? [slot] : MISSING));
+    return mayBeOptions(found, index) ? slots : slots.flatMap((slot) => (slot.node ? [slot] : MISSING));
   };
   const from = form.optionsFloat?.from;
   if (from === undefined) return inArgument(form.options);
   return overlay(call.args.slice(from).map((_, offset) => () => inArgument(from + offset)));
 }
 
-/** As `resolve` is in `https.get(url, resolve)`. */
-function isCallback({ call, entry }: LibraryCall, index: number): boolean {
-  const last = index > 0 && index === call.args.length - 1 ? call.args[index] : undefined;
-  return entry.failure.shows === 'callback' && last !== undefined && !isNamedLikeOptions(last);
+/** Whether an argument that cannot be seen into is likely to be the options. */
+function mayBeOptions({ call, entry, form: { options = 0 } }: LibraryCall, index: number): boolean {
+  const argument = call.args[index];
+  if (index !== options) return index > options && argument !== undefined && isNamedLikeOptions(argument);
+  if (entry.failure.shows !== 'callback' || !argument || index === 0 || isNamedLikeOptions(argument))
+    return true;
+  // The callback, as in `https.get(url, resolve)`, or gRPC's metadata may stand where the options would.
+  return index < call.args.length - 1 && !/meta|^md$/i.test(argument.getText());
 }
 
 function clientOption({ client }: LibraryCall, option: string, reader: Reader): Slot[] {

@@ -46,11 +46,20 @@ export function judgeBound(bound: Bound, found: LibraryCall, reader: Reader): Ve
       return judgeListener(found, reader);
     case 'transport-option': {
       const isSet = optionAt(found, bound.on, bound.option, reader).some(
-        ({ node, values }) => node && values.some(isOn),
+        ({ node, values }) => node && values.some((value) => isOn(value) && !isPlainFetch(value)),
       );
       return isSet ? unknown(`it goes through a custom ${bound.option}`) : ABSENT;
     }
   }
+}
+
+/** Handing over a fetch as it is, to choose between implementations, adds no timeout. */
+function isPlainFetch(value: Value): boolean {
+  return (
+    value.kind === 'external' &&
+    /^(globalThis|undici|node-fetch|cross-fetch)$/.test(value.module) &&
+    /^(fetch)?$/.test(value.path)
+  );
 }
 
 function judgeSlots(

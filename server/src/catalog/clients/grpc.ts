@@ -15,13 +15,13 @@ export const grpc: ClientEntry = {
   calls: [
     {
       path: /make(Unary|ServerStream)Request/,
-      options: 5,
+      options: 4,
       optionsFloat: { from: 4 },
       effect: 'unknown',
       returns: 'handle',
     },
-    // The metadata before the options may be left out.
-    { path: /\w+/, options: 2, optionsFloat: { from: 1 }, effect: 'unknown', returns: 'handle' },
+    // Metadata may come before the options, but `undefined` in its place is refused.
+    { path: /\w+/, options: 1, optionsFloat: { from: 1 }, effect: 'unknown', returns: 'handle' },
   ],
   localCalls: /close|getChannel|waitForReady|toString/,
   bounds: [
