@@ -72,6 +72,7 @@ export function load(url: string, secure: boolean) {
   req.end();
 }
 export function withOpaqueOptions(options: https.RequestOptions) {
+  https.request('https://a.example.com', { ...options }).end(); // => unknown
   https.request(options, (res) => res.resume()).end(); // => unknown
 }
 export function withCallback(url: string, done: (res: http.IncomingMessage) => void) {

@@ -301,6 +301,7 @@ const stock = new proto.shop.v1.Stock('stock:50051', grpc.credentials.createInse
 const Prices = grpc.makeGenericClientConstructor(service, 'Prices');
 const configured = new Prices('prices:50051', credentials, { 'grpc.service_config': '{}' });
 export async function load(query: Query, done: Callback, metadata: grpc.Metadata, options: grpc.CallOptions) {
+  stock.get(query, metadata, inTime(), done); // => unknown
   stock.get(query, metadata, done); // => missing
   stock.get(query, metadata, options, done); // => unknown
   stock.get(query, () => {}); // => missing to=stock:50051

@@ -32,11 +32,12 @@ function callOption(found: LibraryCall, option: string, reader: Reader): Slot[] 
 /** Whether an argument that cannot be seen into is likely to be the options. */
 function mayBeOptions({ call, entry, form: { options = 0 } }: LibraryCall, index: number): boolean {
   const argument = call.args[index];
-  if (index !== options) return index > options && argument !== undefined && isNamedLikeOptions(argument);
-  if (entry.failure.shows !== 'callback' || !argument || index === 0 || isNamedLikeOptions(argument))
-    return true;
+  if (!argument || index < options) return index === options;
+  if (index === 0 || isNamedLikeOptions(argument)) return true;
+  if (entry.failure.shows !== 'callback') return index === options;
   // The callback, as in `https.get(url, resolve)`, or gRPC's metadata may stand where the options would.
-  return index < call.args.length - 1 && !/meta|^md$/i.test(argument.getText());
+  const isCallback = index === call.args.length - 1 && !argument.getText().startsWith('{');
+  return !isCallback && !/meta|^md$/i.test(argument.getText());
 }
 
 function clientOption({ client }: LibraryCall, option: string, reader: Reader): Slot[] {
