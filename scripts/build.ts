@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
+import { plainCompiler } from './plain-compiler';
 
 const root = path.resolve(__dirname, '..');
 
@@ -10,7 +11,7 @@ const forNode: BuildOptions = { platform: 'node', target: 'node20', mainFields: 
 
 /** By the name of the file each writes to dist/. */
 const BUNDLES: Record<string, BuildOptions> = {
-  seawall: { ...forNode, entryPoints: { seawall: 'server/src/cli/main.ts' } },
+  seawall: { ...forNode, plugins: [plainCompiler], entryPoints: { seawall: 'server/src/cli/main.ts' } },
   extension: { ...forNode, entryPoints: { extension: 'client/src/extension.ts' }, external: ['vscode'] },
   webview: { platform: 'browser', target: 'es2022', entryPoints: { webview: 'client/webview/main.tsx' } },
 };

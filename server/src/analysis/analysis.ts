@@ -1,12 +1,9 @@
 import type ts from 'typescript';
 import type { Workspace } from '../workspace/workspace';
-import { blindSpotsIn } from './blind-spots';
-import { callsInFile } from './calls/calls-in-file';
 import { entryPointsIn } from './entry-points/entry-points-in';
-import { commentsIn } from './read-comments';
 import type { EntryPoint, FileInventory } from './inventory';
+import { inventoryOf } from './inventory-of';
 import { Project } from './project';
-import { holdsPolicyFactory } from './values/declared-externals';
 
 /** Syntax trees take about 25 times the space of their text, so this keeps them near 300 MB. */
 const MAX_PARSED_CHARACTERS = 12_000_000;
@@ -18,20 +15,7 @@ export class Analysis {
   constructor(private readonly workspace: Workspace) {}
 
   inventory(file: string): FileInventory | undefined {
-    return this.withSource(file, (project, source) => {
-      const isReviewed = !holdsPolicyFactory(source);
-      return {
-        file,
-        calls: isReviewed ? callsInFile(project, source) : [],
-        breakers: [],
-        bulkheads: [],
-        fanOuts: [],
-        retries: [],
-        fallbacks: [],
-        blindSpots: isReviewed ? blindSpotsIn(project, source) : [],
-        comments: commentsIn(source),
-      };
-    });
+    return this.withSource(file, inventoryOf);
   }
 
   entryPoints(file: string): EntryPoint[] {

@@ -8,6 +8,7 @@ import { calleesOf } from './graph/resolve';
 import { imposedBy } from './guards/surroundings';
 import type { BlindSpot } from './inventory';
 import type { Project } from './project';
+import { isEverydayCall } from './syntax/call-shapes';
 import { callsWithin } from './syntax/file-index';
 import { isAwaited, spanOf, withWrappers } from './syntax/nodes';
 import { invocationOf, openPlace } from './values/frames';
@@ -19,7 +20,8 @@ const HTTP_VERBS = /(^|\.)(get|post|put|patch|delete|request|fetch)$/;
 export function blindSpotsIn(project: Project, source: ts.SourceFile): BlindSpot[] {
   const byModule = new Map<string, { call: Invocation; callee: External }[]>();
   for (const node of callsWithin(source)) {
-    if (!isAwaited(node) && !ts.isReturnStatement(withWrappers(node).parent)) continue;
+    const isWaitedFor = isAwaited(node) || ts.isReturnStatement(withWrappers(node).parent);
+    if (!isWaitedFor || isEverydayCall(node)) continue;
     const call = invocationOf(openPlace(project, node));
     const [callee] = ofKind(calleesOf(call), 'external');
     if (callee && isBlind(call, callee)) append(byModule, callee.module, { call, callee });

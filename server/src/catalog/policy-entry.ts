@@ -3,6 +3,10 @@ export interface PolicyEntry {
   id: string;
   packages: string[];
   forms: PolicyForm[];
+  /** The methods that run a function under its policies. */
+  runMethods?: string[];
+  /** The members through which a breaker's state is heard or read. Absent where it reports by itself. */
+  observers?: string[];
 }
 
 export interface PolicyForm {
@@ -12,8 +16,19 @@ export interface PolicyForm {
   runs: RegExp;
   /** From the policy to a call that runs the function which the policy was made with. */
   fires?: string;
+  /** Where a breaker or retry is told which outcomes are failures. Absent where it sorts them well by itself. */
+  errorFilter?: ErrorFilter;
   /** Outermost first. `arguments` composes the policies that it is given. */
   provides: Provision[] | 'arguments';
+}
+
+/** The patterns match the filter's access path, or `nothing` where none is given. */
+export interface ErrorFilter {
+  argument: number;
+  /** The empty option is the argument itself. */
+  options: string[];
+  countsAll: RegExp;
+  seesResults?: RegExp;
 }
 
 /** A provision is left out where its `when` option is missing or `false`. */

@@ -21,7 +21,11 @@ export function startServer(): void {
   registerCascade(session);
   connection.onInitialize((params) => {
     session.client = params;
-    const textDocumentSync = { openClose: true, change: TextDocumentSyncKind.Incremental, save: true } as const;
+    const textDocumentSync = {
+      openClose: true,
+      change: TextDocumentSyncKind.Incremental,
+      save: true,
+    } as const;
     return {
       serverInfo: { name: 'Seawall', version },
       capabilities: { textDocumentSync, ...session.capabilities },

@@ -23,6 +23,7 @@ const PACKAGE_NAME = /^(@\w[\w.-]*\/)?\w[\w.:-]*(\/|$)/;
 /** TypeScript's module resolution, blind to node_modules and told about the repository's own packages. */
 export class Resolver {
   private readonly known = new Map<string, Resolution>();
+  private readonly caches = new Map<ts.CompilerOptions, ts.ModuleResolutionCache>();
   private readonly files: ts.ModuleResolutionHost;
 
   constructor(private readonly host: ResolverHost) {
@@ -56,13 +57,27 @@ export class Resolver {
       this.byConvention(specifier, importer);
     if (file) return { kind: 'file', file };
     if (ASSET.test(specifier)) return { kind: 'asset' };
-    const isPackage = PACKAGE_NAME.test(specifier) && !this.isAlias(specifier, importer);
+    const isAlias = (this.matchesAlias(specifier, importer) ?? '*') !== '*' && !isCataloguedModule(specifier);
+    const isPackage = PACKAGE_NAME.test(specifier) && !isAlias;
     return isPackage ? { kind: 'package', name, subpath } : { kind: 'missing' };
   }
 
   private sourceFor(specifier: string, importer: string): string | undefined {
     const { options } = this.host.tsconfigs.nearest(folderOf(importer));
-    return ts.resolveModuleName(specifier, importer, options, this.files).resolvedModule?.resolvedFileName;
+    const isBare = PACKAGE_NAME.test(specifier) && !/^\w:/.test(specifier);
+    // The search for a package that is not an alias would only wander through node_modules.
+    if (isBare && !this.matchesAlias(specifier, importer) && !this.isUnderBaseUrl(specifier, options))
+      return undefined;
+    const cache = this.caches.get(options) ?? ts.createModuleResolutionCache('/', (name) => name, options);
+    this.caches.set(options, cache);
+    return ts.resolveModuleName(specifier, importer, options, this.files, cache).resolvedModule
+      ?.resolvedFileName;
+  }
+
+  private isUnderBaseUrl(specifier: string, { baseUrl }: ts.CompilerOptions): boolean {
+    const [first] = specifier.split('/');
+    const names = baseUrl ? [...this.host.folders.entries(baseUrl.replace(/(?<=.)\/$/, '')).keys()] : [];
+    return names.some((name) => name === first || name.startsWith(`${first}.`));
   }
 
   private firstSourceIn(folder: string, paths: string[], importer: string): string | undefined {
@@ -89,11 +104,12 @@ export class Resolver {
     return this.firstSourceIn(folder, [`src/${path}`, path], importer);
   }
 
-  private isAlias(specifier: string, importer: string): boolean {
+  private matchesAlias(specifier: string, importer: string): string | undefined {
     const { paths = {} } = this.host.tsconfigs.nearest(folderOf(importer)).options;
-    const isMapped = Object.keys(paths).some((pattern) =>
-      pattern.endsWith('/*') ? specifier.startsWith(pattern.slice(0, -1)) : specifier === pattern,
+    return Object.keys(paths).findLast((pattern) =>
+      pattern.includes('*')
+        ? specifier.startsWith(pattern.slice(0, pattern.indexOf('*')))
+        : specifier === pattern,
     );
-    return isMapped && !isCataloguedModule(specifier);
   }
 }

@@ -8,7 +8,9 @@ const EXAMPLE_PATH = /(^|\/)(examples?|samples|demos|benchmarks)\//;
 /** A route's folders are its URL, whatever they are called. */
 const ROUTE_PATH = /(^|\/)(app\/.*\/route|pages\/api\/[^.]*)\.\w+$/;
 const GENERATED_PATH = /(^|\/)(__)?generated(__)?\/|\.(gen|generated)\.\w+$|_pb\.\w+$/;
-const BUNDLE_PATH = /[.-](min|bundle|chunk)\.[cm]?js$/;
+/** Bundlers name their output with a hash of its content. */
+const BUNDLE_PATH =
+  /[.-](min|bundle|chunk)\.[cm]?js$|(^|\/)(chunks|assets)\/.*[.-][\w-]{8}\.m?js$|[.-][0-9a-f]{8,}\.js$/;
 const BUILD_FOLDER = /^((?:.*?\/)?)(dist|build|out|coverage)\/.*\.[cm]?js$/;
 const BROWSER_PATH = /(^|\/)(public|static|wwwroot)\/.*\.js$/;
 
@@ -35,10 +37,12 @@ const GENERATED_HEADER =
   /^\s*(\/\/|\/?\*).*(@generated|do not (edit|modify)|(auto-?|automatically |code |file (is|was) )generated)/im;
 const BUNDLER_RUNTIME = /^(\/\*+\/)?\s*(var __commonJS\s*=|(var|function) __webpack_(require|modules)__)/m;
 const TEST_IMPORT =
-  /^(import|const|\}).*['"](node:test|vitest|bun:test|@jest\/globals|mocha|ava|@playwright\/test|supertest)['"]/m;
+  /(from |require\()['"](node:test|vitest|bun:test|@jest\/globals|mocha|ava|@playwright\/test|supertest)['"]/;
 const CLIENT_DIRECTIVE = /^['"]use client['"]/m;
+const BROWSER_IMPORT =
+  /from ['"](@angular\/core|vue|svelte|react-dom\/client|react-native|zustand|swr|@tanstack\/react-query)['"/]/;
 const BROWSER_CODE =
-  /^(import|\}).*['"](@angular\/core|vue|svelte|react-dom\/client|react-native|zustand|swr|@tanstack\/react-query)['"/]|^[^*/\n]*\b(use(State|Effect|Callback)[(<]|window\.(location|addEventListener)\b|document\.(getElementById|querySelector|createElement|addEventListener)\b|localStorage\.[gs]etItem)/m;
+  /use(State|Effect|Callback)[(<]|window\.(location|addEventListener)\b|document\.(getElementById|querySelector|createElement|addEventListener)\b|localStorage\.[gs]etItem/g;
 const SERVER_CODE =
   /['"](use server|server-only|node:\w+|fs|https?|express|fastify|koa|hono|@nestjs\/\w+|next\/(server|headers)|puppeteer[\w-]*|playwright[\w-]*|jsdom)['"/]|typeof (window|document)\b|getServerSideProps|\b(function|const) (loader|action)\b/;
 
@@ -55,8 +59,16 @@ export function roleByText(text: string, owner: PackageInfo | undefined): FileRo
   if (GENERATED_HEADER.test(leadingComments(text))) return 'generated';
   if (TEST_IMPORT.test(text)) return 'test';
   if (CLIENT_DIRECTIVE.test(text.slice(0, 2000))) return 'browser';
-  const looksLikeBrowser = (owner && isBrowserPackage(owner)) || BROWSER_CODE.test(text);
+  const looksLikeBrowser =
+    (owner && isBrowserPackage(owner)) || BROWSER_IMPORT.test(text) || usesBrowser(text);
   return looksLikeBrowser && !SERVER_CODE.test(text) ? 'browser' : 'server';
+}
+
+/** Servers mention the browser's globals in comments and in the pages that they send. */
+function usesBrowser(text: string): boolean {
+  const isCode = ({ index }: RegExpExecArray): boolean =>
+    !/\/\/|^\s*\/?\*|['"`]/.test(text.slice(text.lastIndexOf('\n', index) + 1, index));
+  return [...text.matchAll(BROWSER_CODE)].some(isCode) && !text.includes('<script');
 }
 
 function leadingComments(text: string): string {

@@ -2,6 +2,7 @@ import type ts from 'typescript';
 import { Reader } from '../graph/reader';
 import type { OutboundCall } from '../inventory';
 import type { Project } from '../project';
+import { isEverydayCall } from '../syntax/call-shapes';
 import { callsWithin } from '../syntax/file-index';
 import { nameOf, spanOf } from '../syntax/nodes';
 import { invocationOf, openPlace } from '../values/frames';
@@ -17,6 +18,7 @@ import { libraryCallsAt } from './library-call';
 /** A file's library calls, and its calls of wrappers that leave the timeout or the dependency to it. */
 export function callsInFile(project: Project, source: ts.SourceFile): OutboundCall[] {
   return callsWithin(source).flatMap((node) => {
+    if (isEverydayCall(node)) return [];
     const site = invocationOf(openPlace(project, node));
     const call = libraryCallsAt(site).length > 0 ? directCall(site) : wrapperCall(site);
     return call ?? [];

@@ -6,6 +6,7 @@ import { routesTo, type Hop, type Route } from '../graph/routes';
 import type { CallPath, Dependency, OutboundCall, Timeout } from '../inventory';
 import { nameOf, spanOf } from '../syntax/nodes';
 import { effectiveTimeout } from '../timeouts/effective-timeout';
+import { leavesBodyUnread } from '../timeouts/unread-body';
 import type { Invocation } from '../values/value';
 import { asConfigured, dependenciesOf, requestPathOf } from './dependency';
 import { withInjectedClients } from './injected-clients';
@@ -46,7 +47,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     enclosingDeadline: enclosingDeadlineOn(routes, timeout.state === 'present' ? timeout.setAt : undefined),
     transaction: guardOn(routes, 'transaction'),
     fanOut: guardOn(routes, 'fan-out'),
-    unreadBody: false,
+    unreadBody: site === inner && leavesBodyUnread(found, method),
   };
 }
 

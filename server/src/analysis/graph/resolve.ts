@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { isCataloguedType } from '../../catalog/lookup';
 import { getOrCreate } from '../collections';
+import { invitesCallerSearch } from '../syntax/call-shapes';
 import { calleeName, callTaking, receiverOf } from '../syntax/nodes';
 import { asDeclared, valuesOfType } from '../values/declared-types';
 import { evaluate } from '../values/evaluate';
@@ -70,7 +71,9 @@ function mayHoldCallee(parameter: Parameter): boolean {
 }
 
 export function calleesOf({ node, frame }: Invocation): Values {
-  return resolveCallees(evaluate(node.expression, frame));
+  const values = evaluate(node.expression, frame);
+  const isOpen = values.some(({ kind }) => kind === 'parameter');
+  return isOpen && invitesCallerSearch(node) ? resolveCallees(values) : asDeclared(values);
 }
 
 /** Where a function is called, handed over or exported. */

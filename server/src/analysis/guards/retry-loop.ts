@@ -6,27 +6,59 @@ import { contains, spanOf } from '../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import type { Place } from '../values/value';
 
-/** A loop that catches a call's failure and goes round again, but leaves on success. */
+/** Any sign that a loop counts its rounds, watches the clock or can be stopped. */
+const KEEPS_COUNT =
+  /\b(if|while)\b.*(\+\+|--|[<>]=? *(?!\s*[2-5]\d\d\b)|attempt|tries|retries|aborted|deadline|stop|shouldRetry)|throwIfAborted|\.shift\(/i;
+const FAILED_STATUS = /\.status(Code)?\s*(===?\s*(429|5\d\d)|>=\s*500)|![\w.]+\.ok\b/;
+const GOOD_STATUS = /\.status(Code)?\s*(!==?\s*(429|5\d\d)|<\s*500)|^[\w.]+\.ok$/;
+
+/** A loop that goes round again when a call fails, but leaves on success. */
 export function retryLoopAround({ node, frame }: Place): RetryGuard | undefined {
   const loop = loopAround(node);
   if (!loop || ts.isForOfStatement(loop) || ts.isForInStatement(loop)) return undefined;
-  const attempt = ts.findAncestor(node, (each) => (each === loop ? 'quit' : ts.isTryStatement(each)));
-  if (!attempt || !ts.isTryStatement(attempt) || !attempt.catchClause || !contains(attempt.tryBlock, node))
-    return undefined;
-  const leavesOnSuccess = attempt.tryBlock.statements.some(
-    (each) => ts.isBreakStatement(each) || ts.isReturnStatement(each),
-  );
-  if (!leavesOnSuccess || alwaysRunsOneOf(attempt.catchClause.block, [])) return undefined;
+  if (!repeatsOnError(loop, node) && !repeatsOnStatus(loop, node)) return undefined;
 
   const test = ts.isForStatement(loop)
     ? loop.condition
     : (loop as ts.WhileStatement | ts.DoStatement).expression;
   const guard: RetryGuard = { kind: 'retry', at: spanOf(loop), library: 'loop' };
-  if (!test || !ts.isBinaryExpression(test)) return guard;
+  const hasNoEnd =
+    !test ||
+    test.kind === ts.SyntaxKind.TrueKeyword ||
+    (FAILED_STATUS.test(test.getText()) && !/&&/.test(test.getText()));
+  if (hasNoEnd) return KEEPS_COUNT.test(loop.statement.getText()) ? guard : { ...guard, attempts: 'endless' };
+  if (!ts.isBinaryExpression(test)) return guard;
   const [first, last] = [test.left, test.right].map((side) => numberFrom(evaluate(side, frame)));
   if (first === undefined || last === undefined) return guard;
   const includesLast = [ts.SyntaxKind.LessThanEqualsToken, ts.SyntaxKind.GreaterThanEqualsToken].includes(
     test.operatorToken.kind,
   );
   return { ...guard, attempts: Math.abs(last - first) + (includesLast ? 1 : 0) };
+}
+
+function leaves(statement: ts.Statement): boolean {
+  const last = ts.isBlock(statement) ? statement.statements.at(-1) : statement;
+  return last !== undefined && (ts.isBreakStatement(last) || ts.isReturnStatement(last));
+}
+
+function repeatsOnError(loop: ts.IterationStatement, node: ts.Node): boolean {
+  const attempt = ts.findAncestor(node, (each) => (each === loop ? 'quit' : ts.isTryStatement(each)));
+  if (!attempt || !ts.isTryStatement(attempt) || !attempt.catchClause || !contains(attempt.tryBlock, node))
+    return false;
+  const { block } = attempt.catchClause;
+  const givesUp = alwaysRunsOneOf(block, []) && !/\bcontinue\b/.test(block.getText());
+  return leaves(attempt.tryBlock) && !givesUp;
+}
+
+function repeatsOnStatus(loop: ts.IterationStatement, node: ts.Node): boolean {
+  if (ts.isDoStatement(loop) || ts.isWhileStatement(loop)) {
+    if (FAILED_STATUS.test(loop.expression.getText())) return true;
+  }
+  const block = ts.findAncestor(node, (each) => (each === loop ? 'quit' : ts.isBlock(each)));
+  const later = block && ts.isBlock(block) ? block.statements.filter(({ pos }) => pos >= node.end) : [];
+  return later.filter(ts.isIfStatement).some(({ expression, thenStatement }) => {
+    const test = expression.getText();
+    if (GOOD_STATUS.test(test)) return leaves(thenStatement);
+    return FAILED_STATUS.test(test) && /\bcontinue\b/.test(thenStatement.getText()) && later.some(leaves);
+  });
 }

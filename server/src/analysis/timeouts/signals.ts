@@ -36,7 +36,11 @@ function judgeOne(signal: Value, reader: Reader, depth: number): Verdict {
   }
   if (made && (signal.path === 'AbortSignal.any()' || signal.module === 'any-signal')) {
     const parts = reader.read(elementsOf(reader.read(argumentOf(made, 0))));
-    return strongest(parts.map((part) => judgeSignal([part], reader, depth + 1)));
+    const verdicts = parts.map((part) => judgeSignal([part], reader, depth + 1));
+    const best = strongest(verdicts);
+    // Clearing a controller's timer does not stop a timeout signal beside it.
+    const lasts = verdicts.some((each) => each.state === 'present' && !each.timers?.length);
+    return best.state === 'present' && lasts ? { ...best, timers: [] } : best;
   }
   const controller =
     signal.path.endsWith('.signal') && isController(signal.parent) ? madeBy(signal.parent) : undefined;

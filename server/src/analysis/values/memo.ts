@@ -1,21 +1,26 @@
-const MAX_DEPTH = 250;
+const MAX_DEPTH = 150;
 /** Questions about real code take hundreds of steps. Only code whose paths multiply gets near this. */
-const MAX_STEPS = 20_000;
+const MAX_STEPS = 10_000;
 
-class Pending {
-  constructor(readonly depth: number) {}
+/** A question that is being answered, or an answer that rests on one. */
+class Provisional<Result> {
+  constructor(
+    readonly restsOnDepth: number,
+    readonly result: Result,
+  ) {}
 }
 
-export type MemoTable<Key, Result> = Map<Key, Result | Pending>;
+export type MemoTable<Key, Result> = Map<Key, Result | Provisional<Result>>;
 
 /**
  * Remembers the results of mutually recursive questions. A result that rests on a question still being
- * answered is not kept, so that answers do not depend on the order in which files are reviewed.
+ * answered is kept only until the outermost one is, so that answers do not depend on the order of review.
  */
 export class Memo {
   private depth = 0;
   private steps = 0;
   private restsOnDepth = Infinity;
+  private forgetters: (() => void)[] = [];
 
   run<Key, Result>(
     table: MemoTable<Key, Result>,
@@ -24,12 +29,11 @@ export class Memo {
     compute: () => Result,
   ): Result {
     const known = table.get(key);
-    if (known instanceof Pending) {
-      this.restsOnDepth = Math.min(this.restsOnDepth, known.depth);
-      return whenCut.byCycle;
+    if (known instanceof Provisional) {
+      this.restsOnDepth = Math.min(this.restsOnDepth, known.restsOnDepth);
+      return known.result;
     }
     if (known !== undefined) return known;
-    if (this.depth === 0) this.steps = 0;
     if (this.depth >= MAX_DEPTH || ++this.steps > MAX_STEPS) {
       this.restsOnDepth = 1;
       return whenCut.byLimit;
@@ -38,12 +42,20 @@ export class Memo {
     const outer = this.restsOnDepth;
     const depth = ++this.depth;
     this.restsOnDepth = Infinity;
-    table.set(key, new Pending(depth));
+    table.set(key, new Provisional(depth, whenCut.byCycle));
     const result = compute();
     this.depth--;
-    if (this.restsOnDepth < depth) table.delete(key);
-    else table.set(key, result);
-    this.restsOnDepth = Math.min(outer, this.restsOnDepth < depth ? this.restsOnDepth : Infinity);
+    const isFinal = this.restsOnDepth >= depth;
+    table.set(key, isFinal ? result : new Provisional(1, result));
+    if (!isFinal) this.forgetters.push(() => table.delete(key));
+    this.restsOnDepth = Math.min(outer, isFinal ? Infinity : this.restsOnDepth);
+    if (depth === 1) this.finish();
     return result;
+  }
+
+  private finish(): void {
+    this.forgetters.forEach((forget) => forget());
+    this.forgetters = [];
+    this.steps = 0;
   }
 }

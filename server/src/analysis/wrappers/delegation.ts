@@ -1,17 +1,10 @@
 import { dependenciesOf } from '../calls/dependency';
 import { libraryCallsAt } from '../calls/library-call';
-import { getOrCreate } from '../collections';
 import { Reader } from '../graph/reader';
-import { calleesOf } from '../graph/resolve';
-import { policyOf } from '../guards/policies';
-import type { Project } from '../project';
-import { callsWithin } from '../syntax/file-index';
-import type { FunctionNode } from '../syntax/nodes';
 import { ownTimeout } from '../timeouts/own-timeout';
-import { argumentOf } from '../values/evaluate';
-import { invocationOf, openPlace } from '../values/frames';
-import { ofKind, type FunctionValue, type Invocation } from '../values/value';
+import type { Invocation } from '../values/value';
 import { decidersOf, dependencyQuestion, MAX_WRAPPER_DEPTH, timeoutQuestion, type Decider } from './deciders';
+import { functionsRunBy, libraryCallsIn } from './summaries';
 
 /** The callers that are reported in place of a library call. Empty lists leave it to the call itself. */
 export interface Delegation {
@@ -41,35 +34,15 @@ export function delegationOf(call: Invocation): Delegation {
   });
 }
 
-/** The functions of the project that a call runs, directly or through a breaker that was made with one. */
-export function functionsRunBy(call: Invocation): FunctionValue[] {
-  const callees = calleesOf(call);
-  const fired = ofKind(callees, 'external').flatMap((callee) => {
-    const policy = policyOf(callee);
-    const fires = policy?.form.fires;
-    return policy && fires !== undefined && policy.rest === (fires && `.${fires}`)
-      ? argumentOf(policy.made, 0)
-      : [];
-  });
-  return ofKind([...callees, ...fired], 'function');
-}
-
 /** The library calls beneath a call that leave something to their callers. */
-export function delegatingCallsBeneath(call: Invocation, depth = MAX_WRAPPER_DEPTH): Invocation[] {
-  if (depth === 0) return [];
-  return functionsRunBy(call).flatMap(({ node }) => delegatingCallsIn(call.frame.project, node, depth));
-}
-
-/** A function's summary, worked out once for each depth, which also ends recursion. */
-function delegatingCallsIn(project: Project, node: FunctionNode, depth: number): Invocation[] {
-  const byDepth = project.remember(delegatingCallsIn, node, () => new Map<number, Invocation[]>());
-  return getOrCreate(byDepth, depth, () => {
-    const found = callsWithin(node).flatMap((each) => {
-      const call = invocationOf(openPlace(project, each));
-      if (libraryCallsAt(call).length === 0) return delegatingCallsBeneath(call, depth - 1);
-      const { timeout, dependency } = delegationOf(call);
-      return timeout.length + dependency.length > 0 ? [call] : [];
-    });
-    return [...new Set(found)];
-  });
+export function delegatingCallsBeneath(call: Invocation): Invocation[] {
+  const { project } = call.frame;
+  return functionsRunBy(call).flatMap(({ node }) =>
+    project.remember(delegatingCallsBeneath, node, () =>
+      libraryCallsIn(project, node, MAX_WRAPPER_DEPTH).filter((library) => {
+        const { timeout, dependency } = delegationOf(library);
+        return timeout.length + dependency.length > 0;
+      }),
+    ),
+  );
 }

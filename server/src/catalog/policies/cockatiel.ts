@@ -1,6 +1,13 @@
-import type { PolicyEntry, Setting } from '../policy-entry';
+import type { ErrorFilter, PolicyEntry, Setting } from '../policy-entry';
 
 const runs = /\.execute\(\)/;
+
+const errorFilter: ErrorFilter = {
+  argument: 0,
+  options: [''],
+  countsAll: /handleAll/,
+  seesResults: /.*Result.*|unknown|parameter/,
+};
 
 const ofBreaker = (name: RegExp, option: string, otherwise?: number): Setting => ({
   argument: 1,
@@ -12,6 +19,8 @@ const ofBreaker = (name: RegExp, option: string, otherwise?: number): Setting =>
 export const cockatiel: PolicyEntry = {
   id: 'cockatiel',
   packages: ['cockatiel'],
+  runMethods: ['execute'],
+  observers: ['onBreak', 'onReset', 'onHalfOpen', 'onStateChange', 'state'],
   forms: [
     { path: /wrap\(\)/, runs, provides: 'arguments' },
     { path: /timeout\(\)/, runs, provides: [{ kind: 'timeout', ms: { argument: 0 }, ends: 'by-signal' }] },
@@ -24,6 +33,7 @@ export const cockatiel: PolicyEntry = {
     {
       path: /retry\(\)/,
       runs,
+      errorFilter,
       provides: [
         {
           kind: 'retry',
@@ -35,6 +45,7 @@ export const cockatiel: PolicyEntry = {
     {
       path: /circuitBreaker\(\)/,
       runs,
+      errorFilter,
       provides: [
         {
           kind: 'breaker',

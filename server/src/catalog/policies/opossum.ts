@@ -5,11 +5,14 @@ const option = (name: string, otherwise?: number): Setting => ({ argument: 1, op
 export const opossum: PolicyEntry = {
   id: 'opossum',
   packages: ['opossum'],
+  runMethods: ['fire'],
+  observers: ['on', 'once', 'addListener', 'opened', 'halfOpen', 'stats'],
   forms: [
     {
       path: /\(\)/,
       runs: /(\.(fire|call)\(\))?/,
       fires: 'fire',
+      errorFilter: { argument: 1, options: ['errorFilter'], countsAll: /nothing/ },
       provides: [
         {
           kind: 'breaker',

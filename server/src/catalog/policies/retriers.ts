@@ -3,6 +3,7 @@ import type { PolicyEntry, PolicyForm } from '../policy-entry';
 const retrying = (path: RegExp, attempts: string, otherwise: number, plus: number): PolicyForm => ({
   path,
   runs: /(?:)/,
+  errorFilter: { argument: 1, options: ['shouldRetry', 'retry'], countsAll: /nothing/ },
   provides: [
     {
       kind: 'retry',

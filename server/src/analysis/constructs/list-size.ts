@@ -1,0 +1,69 @@
+import ts from 'typescript';
+import { resolve } from '../graph/resolve';
+import { calleeName, isCall, keyOf, receiverOf, unwrap } from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
+import { writesTo } from '../syntax/writes';
+import { evaluate } from '../values/evaluate';
+import { placeOf } from '../values/frames';
+import type { Place, Value } from '../values/value';
+
+const KEEPS_SIZE = /^(map|filter|sort|toSorted|reverse|toReversed|entries|keys|values)$/;
+const CUT_TO_SIZE = /batch|chunk|slice|\bpage\b|partition/i;
+const MAX_HOPS = 6;
+
+/** Whether the code itself limits how long a list is. */
+export function hasBoundedSize({ node, frame }: Place<ts.Expression>, hops = MAX_HOPS): boolean {
+  const list = unwrap(node);
+  const isBounded = (each: ts.Expression | undefined): boolean =>
+    each !== undefined && hops > 0 && hasBoundedSize(placeOf(each, frame), hops - 1);
+  if (ts.isArrayLiteralExpression(list))
+    return list.elements.every((each) => !ts.isSpreadElement(each) || isBounded(each.expression));
+  if (isCall(list)) {
+    const name = calleeName(list) ?? '';
+    const receiver = receiverOf(list);
+    const [first, second] = list.arguments ?? [];
+    if (/^(slice|splice)$/.test(name))
+      return second !== undefined || /^-/.test(first?.getText() ?? '') || isBounded(receiver);
+    // A pool of workers is an array of a chosen length.
+    if (
+      name === 'Array' ||
+      name === 'fill' ||
+      (first && name === 'from' && ts.isObjectLiteralExpression(first))
+    )
+      return true;
+    if (/^(Object|Array)$/.test(keyOf(receiver) ?? '') || name === 'Set') return isBounded(first);
+    if (KEEPS_SIZE.test(name)) return isBounded(receiver);
+    if (
+      /^(take|range|times)$/.test(name) ||
+      /\b(take|limit|perPage|per_page|pageSize|MaxKeys)\s*[:(]/.test(list.getText())
+    )
+      return true;
+  }
+  const declaration = ts.isIdentifier(list) ? declarationOf(list) : undefined;
+  if (CUT_TO_SIZE.test(ts.isIdentifier(list) || ts.isElementAccessExpression(list) ? list.getText() : ''))
+    return true;
+  if (declaration && ts.isVariableDeclaration(declaration)) {
+    const loop = declaration.parent.parent;
+    if (ts.isForOfStatement(loop)) return CUT_TO_SIZE.test(loop.expression.getText());
+    const { assignments, mutations } = writesTo(declaration);
+    const grows = mutations.some((each) => each.kind !== 'handed' && ts.findAncestor(each.node, isRepeated));
+    if (declaration.initializer && assignments.length === 0)
+      return !grows && isBounded(declaration.initializer);
+  }
+  const values = resolve(evaluate(list, frame));
+  return (
+    values.some(isWrittenOut) && values.every((value) => isWrittenOut(value) || value.kind === 'nothing')
+  );
+}
+
+function isRepeated(node: ts.Node): boolean {
+  return (
+    ts.isIterationStatement(node, false) || (isCall(node) && /^(forEach|map)$/.test(calleeName(node) ?? ''))
+  );
+}
+
+/** An empty literal is there to be filled. */
+function isWrittenOut(value: Value): boolean {
+  if (value.kind === 'array') return value.items.length > 0 && !value.items.some(ts.isSpreadElement);
+  return value.kind === 'object' && (ts.isEnumDeclaration(value.node) || value.node.properties.length > 0);
+}

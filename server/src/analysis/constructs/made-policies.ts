@@ -1,0 +1,96 @@
+import ts from 'typescript';
+import { matches, policiesOf } from '../../catalog/lookup';
+import { accessesInProject } from '../graph/references';
+import { calleesOf } from '../graph/resolve';
+import { partsOf, policyOf, type Policy } from '../guards/policies';
+import type { Project } from '../project';
+import { isEverydayCall } from '../syntax/call-shapes';
+import { callsWithin, identifiersNamed } from '../syntax/file-index';
+import { accessOn, callOf, keyOf, withWrappers } from '../syntax/nodes';
+import { argumentOf } from '../values/evaluate';
+import { invocationOf, openPlace } from '../values/frames';
+import { extend, ofKind, type External, type Invocation, type Place } from '../values/value';
+import { functionsRunBy } from '../wrappers/summaries';
+import { bodiesOf } from './beneath';
+
+/** A call of one of a policy's methods. */
+export interface PolicyCall {
+  call: Invocation;
+  /** The instance that it is called on, which may be a composition. */
+  policy: Policy;
+  part: Policy;
+}
+
+/** The policies that a file's own calls make. */
+export function policiesMadeIn(project: Project, source: ts.SourceFile): Policy[] {
+  return callsWithin(source).flatMap((node) => {
+    if (isEverydayCall(node)) return [];
+    const call = invocationOf(openPlace(project, node));
+    return policiesReturnedBy(call)
+      .filter(({ made }) => made === call)
+      .slice(0, 1);
+  });
+}
+
+function policiesReturnedBy(call: Invocation): Policy[] {
+  return ofKind(calleesOf(call), 'external')
+    .filter(({ module }) => policiesOf(module).length > 0)
+    .flatMap((callee) => extend(callee, { kind: 'call', invocation: call }) as External[])
+    .flatMap((result) => policyOf(result) ?? []);
+}
+
+/** The calls of a policy's methods anywhere in the project: those with these names, and any on its variable. */
+export function callsOn({ made }: Policy, methods: readonly string[] = []): PolicyCall[] {
+  const { project } = made.frame;
+  const accesses = [
+    ...methods.flatMap((name) => accessesInProject(project, name, new RegExp(`\\.${name}\\b`))),
+    ...mentionsOfHolder(made).flatMap((mention) => {
+      const access = accessOn(mention);
+      return access ? [openPlace(project, access)] : [];
+    }),
+  ];
+  const nodes = [...accesses.map(({ node }) => callOf(node)), ...mentionsOfHolder(made).map(callOf)];
+  return [...new Set(nodes)].flatMap((node) => {
+    const call = node && invocationOf(openPlace(project, node));
+    if (!call) return [];
+    return policiesReturnedBy(call).flatMap((policy) =>
+      partsOf(policy).flatMap((part) =>
+        part?.made.node === made.node && policy.rest ? [{ call, policy, part }] : [],
+      ),
+    );
+  });
+}
+
+/** Everything in the project that goes by the name which a policy is first stored under. */
+export function mentionsOfHolder({ node, frame }: Invocation): ts.Expression[] {
+  const { parent } = withWrappers(node);
+  const target = ts.isBinaryExpression(parent) ? parent.left : parent;
+  const name = keyOf((target as { name?: ts.Node }).name ?? target);
+  if (name === undefined) return [];
+  const isLocal =
+    ts.isVariableDeclaration(parent) && !(ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export);
+  const sources = isLocal ? [node.getSourceFile()] : frame.project.sourcesMentioning(name);
+  return sources
+    .flatMap((source) => identifiersNamed(source, name))
+    .map((each) =>
+      ts.isPropertyAccessExpression(each.parent) && each.parent.name === each ? each.parent : each,
+    );
+}
+
+export function runsOf(policy: Policy): PolicyCall[] {
+  return callsOn(policy, policy.entry.runMethods).filter((each) =>
+    matches(each.policy.form.runs, each.policy.rest),
+  );
+}
+
+/** The code that runs under a policy in one of its runs. */
+export function codeRunBy({ call, policy }: PolicyCall): Place[] {
+  const isFired = policy.form.fires !== undefined && functionsRunBy(call).length > 0;
+  return isFired ? [call] : bodiesOf(argumentOf(call, 0));
+}
+
+/** The code under a policy in all of its runs or, where none is seen, the function that it is made with. */
+export function codeUnder(policy: Policy, runs = runsOf(policy)): Place[] {
+  const code = runs.flatMap(codeRunBy);
+  return code.length > 0 ? code : bodiesOf(argumentOf(policy.made, 0));
+}

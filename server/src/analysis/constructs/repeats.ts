@@ -1,0 +1,97 @@
+import ts from 'typescript';
+import { libraryCallsAt } from '../calls/library-call';
+import { retryLoopAround } from '../guards/retry-loop';
+import type { RetryGuard } from '../inventory';
+import type { Project } from '../project';
+import { conditionsOf, exitsBefore, loopAround } from '../syntax/control-flow';
+import { isEverydayCall } from '../syntax/call-shapes';
+import { callsWithin } from '../syntax/file-index';
+import { calleeName, callTaking, isFunction, keyOf, nameOf, type FunctionNode } from '../syntax/nodes';
+import { invocationOf, openPlace } from '../values/frames';
+import { parametersOf } from '../values/parameters';
+import type { Invocation, Place } from '../values/value';
+import { functionsRunBy } from '../wrappers/summaries';
+
+/** A retry that is written by hand. */
+export interface Repeat {
+  call: Invocation;
+  style: 'loop' | 'recursion' | 'interceptor';
+  attempts: RetryGuard['attempts'];
+  repeats: Place;
+}
+
+const AFTER_FAILURE = /\.(status|statusCode|ok|code)\b|\b(status|err|error)\b/;
+/** Any sign that the code counts its tries, marks the request or watches the clock. */
+const KEEPS_COUNT =
+  /\+\+|--|[+-]=|attempt|\btries|retr(y|ies)(?![-_]?after)|retried|replayed|deadline|Date\.now|aborted/i;
+
+export function repeatsIn(project: Project, source: ts.SourceFile): Repeat[] {
+  return callsWithin(source).flatMap((node) => {
+    if (isEverydayCall(node)) return [];
+    const call = invocationOf(openPlace(project, node));
+    const guard = loopAround(node) && retryLoopAround(call);
+    if (guard) return [{ call, style: 'loop', attempts: guard.attempts, repeats: call }];
+    return recursionAt(call) ?? replayAt(call) ?? [];
+  });
+}
+
+function functionsAround(node: ts.Node): FunctionNode[] {
+  const inner = ts.findAncestor(node.parent, isFunction);
+  return inner ? [inner, ...functionsAround(inner)] : [];
+}
+
+/** A function that calls itself again after a failure. */
+function recursionAt(call: Invocation): Repeat | undefined {
+  const { node, frame } = call;
+  const name = calleeName(node);
+  const self = functionsAround(node).find((each) => name && nameOf(each)?.split('.').at(-1) === name);
+  if (!self || !functionsRunBy(call).some((callee) => callee.node === self)) return undefined;
+  const inner = functionsAround(node).slice(0, functionsAround(node).indexOf(self));
+  const tests = [node, ...inner]
+    .flatMap((each) => [...conditionsOf(each), ...exitsBefore(each)])
+    .flatMap(({ test }) => test?.getText() ?? []);
+  const isInHandler =
+    ts.findAncestor(node, (each) => (each === self ? 'quit' : ts.isCatchClause(each))) !== undefined ||
+    inner.some((each) => calleeName(callTaking(each)?.call ?? node) === 'catch');
+  const isOnFailure =
+    isInHandler || conditionsOf(node).some(({ test }) => test && AFTER_FAILURE.test(test.getText()));
+  // Polling until a job is done, and following a redirect or a cursor, repeat a call that has worked.
+  const isProgress =
+    tests.some((test) => /status\s*[!=]==?\s*['"A-Z]|\b30\d\b|\b202\b/.test(test)) && !isInHandler;
+  if (!isOnFailure || isProgress) return undefined;
+  const parameters = parametersOf(self);
+  const isSameCall =
+    call.args.length >= parameters.length &&
+    call.args.every(
+      (each, index) =>
+        keyOf(ts.isSpreadElement(each) ? each.expression : each) === keyOf(parameters[index]?.name),
+    );
+  const mayBeCapped =
+    !isSameCall || tests.some((test) => KEEPS_COUNT.test(test) || /this\.|[<>]=? *[A-Za-z]/.test(test));
+  if (!isSameCall && !tests.some((test) => KEEPS_COUNT.test(test))) return undefined;
+  const repeats = { node: self, frame: openPlace(frame.project, self.body ?? self).frame };
+  return { call, style: 'recursion', attempts: mayBeCapped ? undefined : 'endless', repeats };
+}
+
+/** An error interceptor that sends the failed request through the same client again. */
+function replayAt(call: Invocation): Repeat | undefined {
+  if (!call.node.getSourceFile().text.includes('interceptors')) return undefined;
+  const handler = functionsAround(call.node).find((each) => {
+    const taking = callTaking(each);
+    return taking?.index === 1 && /\.interceptors\.response\.use$/.test(taking.call.expression.getText());
+  });
+  const [found] = handler ? libraryCallsAt(call) : [];
+  const client = handler && callTaking(handler)?.call.expression.getText().split('.interceptors')[0];
+  if (!handler || !found || (found.form.options !== 0 && found.member !== '')) return undefined;
+  if (![client, `${client}.request`].includes(call.node.expression.getText())) return undefined;
+  const tests = [...conditionsOf(call.node), ...exitsBefore(call.node)].flatMap(
+    ({ test }) => test?.getText() ?? [],
+  );
+  const flags = [...handler.getText().matchAll(/[.['"]([\w-]+)['"\]]* *(?:\?\?|\+)?= /g)].map(
+    ([, flag]) => flag ?? '',
+  );
+  const mayBeCapped = tests.some(
+    (test) => KEEPS_COUNT.test(test) || /\.has\(/.test(test) || flags.some((flag) => test.includes(flag)),
+  );
+  return { call, style: 'interceptor', attempts: mayBeCapped ? undefined : 'endless', repeats: call };
+}

@@ -1,0 +1,125 @@
+import ts from 'typescript';
+import { attemptsOf, effectOf, methodOf } from '../calls/operation';
+import { withInjectedClients } from '../calls/injected-clients';
+import { uniqueBy } from '../collections';
+import { guardsOf, partsOf, type Policy } from '../guards/policies';
+import { optionOf } from '../guards/settings';
+import type { Guard, Retry, RetryGuard } from '../inventory';
+import type { Project } from '../project';
+import { loopAround } from '../syntax/control-flow';
+import { calleeName, callTaking, receiverOf, spanOf } from '../syntax/nodes';
+import type { Place } from '../values/value';
+import { callsBeneath, dependenciesAmong, guardsAbove, outboundAmong, type Outbound } from './beneath';
+import { codeUnder } from './made-policies';
+import { errorFilterOf } from './outcomes';
+import { repeatsIn } from './repeats';
+
+export function retriesIn(project: Project, source: ts.SourceFile, policies: Policy[]): Retry[] {
+  return [
+    ...policies.flatMap(madeRetry),
+    ...policies.flatMap(composedRetry),
+    ...handWrittenRetries(project, source),
+  ];
+}
+
+function isRetry(guard: Guard): guard is RetryGuard {
+  return guard.kind === 'retry';
+}
+
+function madeRetry(policy: Policy): Retry[] {
+  const guard = guardsOf(policy).find(isRetry);
+  const calls = guard ? outboundAmong(callsBeneath(pipedSourceOf(policy) ?? codeUnder(policy))) : [];
+  if (!guard || calls.length === 0) return [];
+  const { made, form } = policy;
+  const isSet = (option: string): boolean => optionOf(made, 1, option).some(({ kind }) => kind !== 'nothing');
+  const isEndless = guard.attempts === 'endless' || isSet('forever');
+  const hasOtherCap = ['maxRetryTime', 'signal'].some(isSet);
+  const breaker = calls.flatMap(guardsAbove).find(({ kind }) => kind === 'breaker');
+  const givesUp = /AbortError|bail|EOPENBREAKER|BrokenCircuit|isOurError/.test(made.node.getText());
+  return [
+    {
+      at: spanOf(made.node.expression),
+      library: guard.library,
+      attempts: isEndless ? (hasOtherCap ? undefined : 'endless') : guard.attempts,
+      dependencies: dependenciesAmong(calls),
+      inner: innerRetryOf(calls, guard),
+      retriedBreaker:
+        form.errorFilter && errorFilterOf(policy) === 'all-errors' && !givesUp ? breaker?.at : undefined,
+    },
+  ];
+}
+
+/** What an RxJS operator is piped onto. */
+function pipedSourceOf({ made: { node, frame } }: Policy): Place[] | undefined {
+  const pipe = callTaking(node)?.call;
+  const source = pipe && calleeName(pipe) === 'pipe' ? receiverOf(pipe) : undefined;
+  return source && [{ node: source, frame }];
+}
+
+/** A composition whose retry stands outside its breaker, or outside another retry. */
+function composedRetry(policy: Policy): Retry[] {
+  if (policy.form.provides !== 'arguments') return [];
+  const parts = partsOf(policy).filter((part) => part !== undefined);
+  const index = parts.findIndex((part) => guardsOf(part).some(isRetry));
+  const outer = parts[index];
+  const beneath = parts.slice(index + 1).flatMap(guardsOf);
+  const breaker =
+    outer && errorFilterOf(outer) === 'all-errors'
+      ? beneath.find(({ kind }) => kind === 'breaker')
+      : undefined;
+  const inner = beneath.find(isRetry);
+  if (!outer || !(breaker ?? inner)) return [];
+  return [
+    {
+      at: spanOf(policy.made.node.expression),
+      library: policy.entry.id,
+      dependencies: dependenciesAmong(outboundAmong(callsBeneath(codeUnder(outer)))),
+      inner: inner && { name: inner.library, at: inner.at },
+      retriedBreaker: breaker?.at,
+    },
+  ];
+}
+
+function handWrittenRetries(project: Project, source: ts.SourceFile): Retry[] {
+  const found = repeatsIn(project, source).flatMap(({ call, style, attempts, repeats }) => {
+    const calls = outboundAmong(callsBeneath([repeats])).filter(
+      ({ via }) => style !== 'recursion' || via?.call.node !== call.node,
+    );
+    if (calls.length === 0) return [];
+    const retry: Retry = {
+      at: spanOf(call.node.expression),
+      library: style,
+      attempts,
+      dependencies: dependenciesAmong(calls),
+      inner: style === 'interceptor' ? undefined : innerRetryOf(calls),
+    };
+    return [{ retry, construct: style === 'loop' ? loopAround(call.node) : call.node }];
+  });
+  return uniqueBy(found, ({ construct }) => construct).map(({ retry }) => retry);
+}
+
+function innerRetryOf(calls: Outbound[], outer?: RetryGuard): Retry['inner'] {
+  for (const outbound of calls) {
+    const guard = guardsAbove(outbound)
+      .filter(isRetry)
+      .find(({ at, attempts }) => at !== outer?.at && attempts !== 1);
+    if (guard) {
+      const name = guard.library === 'loop' ? 'An inner loop' : guard.library;
+      return { name, at: guard.at, attempts: guard.attempts === 'endless' ? undefined : guard.attempts };
+    }
+    // A client that is made out of sight may have had its retries switched off.
+    const [found, rival] = withInjectedClients(outbound.found);
+    const own =
+      found && !rival && !found.client.declaredAt
+        ? attemptsOf(found, effectOf(found, methodOf(found)))
+        : undefined;
+    if (own && own.count > 1) {
+      return {
+        name: outbound.found.entry.label,
+        attempts: own.count,
+        at: own.setAt ?? spanOf(outbound.call.node.expression),
+      };
+    }
+  }
+  return undefined;
+}

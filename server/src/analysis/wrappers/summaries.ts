@@ -1,0 +1,46 @@
+import { libraryCallsAt } from '../calls/library-call';
+import { getOrCreate } from '../collections';
+import { calleesOf } from '../graph/resolve';
+import { policyOf } from '../guards/policies';
+import type { Project } from '../project';
+import { isEverydayCall } from '../syntax/call-shapes';
+import { callsWithin } from '../syntax/file-index';
+import type { FunctionNode } from '../syntax/nodes';
+import { argumentOf } from '../values/evaluate';
+import { invocationOf, openPlace } from '../values/frames';
+import { ofKind, type FunctionValue, type Invocation } from '../values/value';
+
+/** The functions of the project that a call runs, directly or through a breaker that was made with one. */
+export function functionsRunBy(call: Invocation): FunctionValue[] {
+  return call.frame.project.remember(functionsRunBy, call, () => {
+    const callees = calleesOf(call);
+    const fired = ofKind(callees, 'external').flatMap((callee) => {
+      const policy = policyOf(callee);
+      const fires = policy?.form.fires;
+      return policy && fires !== undefined && policy.rest === (fires && `.${fires}`)
+        ? argumentOf(policy.made, 0)
+        : [];
+    });
+    return ofKind([...callees, ...fired], 'function');
+  });
+}
+
+/** The library calls in a function and in those beneath it. Worked out once for each depth, which ends recursion. */
+export function libraryCallsIn(project: Project, node: FunctionNode, depth: number): Invocation[] {
+  const byDepth = project.remember(libraryCallsIn, node, () => new Map<number, Invocation[]>());
+  return getOrCreate(byDepth, depth, () => {
+    const { own, callees } = project.remember(summaryOf, node, () => summaryOf(project, node));
+    const beneath = depth > 1 ? callees.flatMap((callee) => libraryCallsIn(project, callee, depth - 1)) : [];
+    return beneath.length > 0 ? [...new Set([...own, ...beneath])] : own;
+  });
+}
+
+function summaryOf(project: Project, node: FunctionNode): { own: Invocation[]; callees: FunctionNode[] } {
+  const calls = callsWithin(node)
+    .filter((each) => !isEverydayCall(each))
+    .map((each) => invocationOf(openPlace(project, each)));
+  return {
+    own: calls.filter((call) => libraryCallsAt(call).length > 0),
+    callees: [...new Set(calls.flatMap(functionsRunBy).map((callee) => callee.node))],
+  };
+}
