@@ -1,19 +1,27 @@
 import TinyQueue from 'tinyqueue';
 
-interface Timer {
+export interface Timer {
   at: number;
   order: number;
   action: () => void;
 }
 
-/** Simulated time. Timers for the same instant fire in the order they were set. */
+/** Simulated time. Timers for the same instant fire in the order they were made. */
 export class Clock {
   now = 0;
-  private timersSet = 0;
+  private timersMade = 0;
   private readonly timers = new TinyQueue<Timer>([], (a, b) => a.at - b.at || a.order - b.order);
 
   after(delayMs: number, action: () => void): void {
-    this.timers.push({ at: this.now + delayMs, order: this.timersSet++, action });
+    this.set({ at: this.now + delayMs, order: this.nextOrder(), action });
+  }
+
+  nextOrder(): number {
+    return this.timersMade++;
+  }
+
+  set(timer: Timer): void {
+    this.timers.push(timer);
   }
 
   /** Fires up to `count` timers, and says whether any are left. */

@@ -13,8 +13,8 @@ export type Outcome =
 /** Whoever waits for an answer. */
 export interface Caller {
   hasLeft: boolean;
-  /** Set by whatever the caller is waiting on just now. */
-  onLeave: (() => void) | undefined;
+  /** What has to be told if the caller leaves now. */
+  waitsOn: { abandon(): void } | undefined;
 }
 
 export type Answer = (outcome: Outcome) => void;
@@ -23,7 +23,7 @@ export type Answer = (outcome: Outcome) => void;
 export type Handler = (caller: Caller, answer: Answer) => void;
 
 export function newCaller(): Caller {
-  return { hasLeft: false, onLeave: undefined };
+  return { hasLeft: false, waitsOn: undefined };
 }
 
 export function isFailure(outcome: Outcome): boolean {

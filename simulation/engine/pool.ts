@@ -1,9 +1,11 @@
 import type { Gauge } from './gauge';
 
+/** Something that wants a slot. The pool owns both fields. */
 export interface Ticket {
-  /** Cleared once it has started or withdrawn. */
-  start?: () => void;
-  next?: Ticket;
+  isQueued: boolean;
+  next: Ticket | undefined;
+  /** Called with the slot taken. */
+  start(): void;
 }
 
 /** Slots with a first-in, first-out queue: a service's workers, or a bulkhead. */
@@ -25,22 +27,20 @@ export class Pool {
     return this.busy + this.waiting >= this.size + this.queueLimit;
   }
 
-  /** Calls `start` with a slot taken, now or when its turn comes. */
-  acquire(start: () => void): Ticket {
-    const ticket: Ticket = { start, next: undefined };
+  acquire(ticket: Ticket): void {
+    if (!this.first && this.busy < this.size) return this.start(ticket);
     if (this.last) this.last.next = ticket;
     else this.first = ticket;
     this.last = ticket;
+    ticket.isQueued = true;
     this.waiting++;
     this.gauges?.queued.add(1);
-    this.admit();
-    return ticket;
   }
 
   /** Takes a ticket out of the queue. One that has started is left alone. */
   withdraw(ticket: Ticket): void {
-    if (!ticket.start) return;
-    ticket.start = undefined;
+    if (!ticket.isQueued) return;
+    ticket.isQueued = false;
     this.waiting--;
     this.gauges?.queued.add(-1);
   }
@@ -48,25 +48,24 @@ export class Pool {
   release(): void {
     this.busy--;
     this.gauges?.busy.add(-1);
-    this.admit();
-  }
-
-  private admit(): void {
     // A waiter may release its slot at once, and a long queue of those must not nest.
     if (this.admitting) return;
     this.admitting = true;
     while (this.first && this.busy < this.size) {
       const ticket = this.first;
-      const { start } = ticket;
       this.first = ticket.next;
       ticket.next = undefined;
       if (!this.first) this.last = undefined;
-      if (!start) continue;
+      if (!ticket.isQueued) continue;
       this.withdraw(ticket);
-      this.peakBusy = Math.max(this.peakBusy, ++this.busy);
-      this.gauges?.busy.add(1);
-      start();
+      this.start(ticket);
     }
     this.admitting = false;
+  }
+
+  private start(ticket: Ticket): void {
+    this.peakBusy = Math.max(this.peakBusy, ++this.busy);
+    this.gauges?.busy.add(1);
+    ticket.start();
   }
 }

@@ -1,30 +1,8 @@
 import type { Retry } from '../scenario';
 import type { Clock } from './clock';
 import { type Handler, isFailure, newCaller, type Outcome } from './handler';
-import type { Pool } from './pool';
+import type { Pool, Ticket } from './pool';
 import { type Random, withJitter } from './random';
-
-export function withTimeout(inner: Handler, ms: number, clock: Clock): Handler {
-  return (caller, answer) => {
-    const waiter = newCaller();
-    let settled = false;
-    const leave = (): void => {
-      if (settled) return;
-      settled = true;
-      waiter.hasLeft = true;
-      waiter.onLeave?.();
-      answer('timeout');
-    };
-    caller.onLeave = leave;
-    // Set before the call starts, so that a latency equal to the timeout is a timeout.
-    clock.after(ms, leave);
-    inner(waiter, (outcome) => {
-      if (settled) return;
-      settled = true;
-      answer(outcome);
-    });
-  };
-}
 
 export function backoffMs(retry: Retry, failedAttempts: number): number {
   if (retry.backoffMs === 0) return 0;
@@ -48,13 +26,17 @@ export function withRetry(inner: Handler, retry: Retry, clock: Clock, random: Ra
 export function withBulkhead(inner: Handler, pool: Pool): Handler {
   return (caller, answer) => {
     if (pool.isFull) return answer('rejected');
-    const ticket = pool.acquire(() =>
-      inner(caller, (outcome) => {
-        pool.release();
-        answer(outcome);
-      }),
-    );
-    if (ticket.start) caller.onLeave = () => pool.withdraw(ticket);
+    const ticket: Ticket = {
+      isQueued: false,
+      next: undefined,
+      start: () =>
+        inner(caller, (outcome) => {
+          pool.release();
+          answer(outcome);
+        }),
+    };
+    pool.acquire(ticket);
+    if (ticket.isQueued) caller.waitsOn = { abandon: () => pool.withdraw(ticket) };
   };
 }
 

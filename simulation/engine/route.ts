@@ -2,9 +2,10 @@ import { sampleMs } from '../latency';
 import type { RouteSeries } from '../results';
 import type { Fault, Route } from '../scenario';
 import type { Clock } from './clock';
-import { type Answer, type Caller, type Handler, isFailure, newCaller, type Outcome } from './handler';
+import { type Handler, isFailure, type Outcome } from './handler';
 import type { Pool } from './pool';
 import type { Random } from './random';
+import { Request } from './request';
 
 /** One instance of a route's service. */
 export interface Instance {
@@ -13,7 +14,6 @@ export interface Instance {
 }
 
 interface Surroundings {
-  clock: Clock;
   seconds: number;
   faults: Fault[];
   faultRandom: Random;
@@ -26,7 +26,8 @@ export class RouteServer {
   readonly series: RouteSeries;
 
   constructor(
-    private readonly route: Route,
+    readonly clock: Clock,
+    readonly route: Route,
     private readonly around: Surroundings,
   ) {
     const zeros = (): number[] => new Array<number>(around.seconds).fill(0);
@@ -42,70 +43,31 @@ export class RouteServer {
   }
 
   readonly handle: Handler = (caller, answer) => {
-    const { clock, latencyRandom, nextInstance } = this.around;
-    const end = this.count(caller, answer);
+    const { latencyRandom, nextInstance } = this.around;
     const fault = this.strikingFault();
     // Drawn on arrival, so that a request has the same latency however long it queues.
     const workMs = sampleMs(fault?.workMs ?? (fault?.down ? 0 : this.route.workMs), latencyRandom);
-    caller.onLeave = () => end('timeout');
-    if (fault?.down) return clock.after(workMs, () => end('unreachable'));
-
-    const instance = nextInstance();
-    const { pool } = instance;
-    if (pool.isFull) return clock.after(0, () => end('error'));
-    const ticket = pool.acquire(() => {
-      if (!fault?.hang) clock.after(workMs, () => this.afterWork(instance, fault?.status ?? 200, end));
-    });
-    if (!ticket.start) return;
-    caller.onLeave = () => {
-      pool.withdraw(ticket);
-      end('timeout');
-    };
+    increment(this.series.arrived, Math.floor(this.clock.now / 1000));
+    new Request(this, nextInstance(), fault, workMs, answer).arrive(caller);
   };
 
-  private count(caller: Caller, answer: Answer): Answer {
-    const { clock } = this.around;
-    const arrivedAt = clock.now;
+  count(arrivedAt: number, outcome: Outcome): void {
+    const { ok, degraded, declined, failed, waitsMs } = this.series;
     const second = Math.floor(arrivedAt / 1000);
-    increment(this.series.arrived, second);
-    return (outcome) => {
-      // Work that ends after its caller has left is wasted, and was counted then.
-      if (caller.hasLeft && outcome !== 'timeout') return;
-      const column =
-        outcome === 'ok' || outcome === 'degraded' || outcome === 'declined' ? outcome : 'failed';
-      increment(this.series[column], second);
-      this.series.waitsMs[second]?.push(clock.now - arrivedAt);
-      caller.onLeave = undefined;
-      answer(outcome);
-    };
+    increment(
+      outcome === 'ok' ? ok : isFailure(outcome) ? failed : outcome === 'degraded' ? degraded : declined,
+      second,
+    );
+    waitsMs[second]?.push(this.clock.now - arrivedAt);
   }
 
   private strikingFault(): Fault | undefined {
-    const { clock, faults, faultRandom } = this.around;
+    const { clock } = this;
+    const { faults, faultRandom } = this.around;
     return faults.find(
       ({ fromMs, toMs = Infinity, share }) =>
         clock.now >= fromMs && clock.now < toMs && (share === 1 || faultRandom() < share),
     );
-  }
-
-  private afterWork({ pool, calls }: Instance, status: number, end: Answer): void {
-    const releasesEarly = this.route.releasesSlotBeforeCalls;
-    if (releasesEarly) pool.release();
-    const finish = (outcome: Outcome): void => {
-      if (!releasesEarly) pool.release();
-      end(outcome);
-    };
-    if (status >= 400) return finish(status >= 500 ? 'error' : 'declined');
-    const callFrom = (index: number, soFar: Outcome): void => {
-      const call = calls[index];
-      if (!call) return finish(soFar);
-      call(newCaller(), (outcome) => {
-        if (isFailure(outcome)) finish('error');
-        else if (outcome === 'declined') finish(outcome);
-        else callFrom(index + 1, outcome === 'ok' ? soFar : outcome);
-      });
-    };
-    callFrom(0, 'ok');
   }
 }
 

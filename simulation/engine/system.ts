@@ -6,9 +6,10 @@ import { Clock } from './clock';
 import { Gauge } from './gauge';
 import { type Handler, newCaller } from './handler';
 import { Pool } from './pool';
-import { withBulkhead, withFallback, withFanOut, withRetry, withTimeout } from './protections';
+import { withBulkhead, withFallback, withFanOut, withRetry } from './protections';
 import { RandomStreams } from './random';
 import { type Instance, RouteServer } from './route';
+import { withTimeout } from './timeout';
 
 interface RunningService {
   pools: Pool[];
@@ -67,8 +68,7 @@ export class System {
       calls: node.route.calls.map((call) => this.protect(call, node.service, instance)),
     }));
     let turn = index;
-    return new RouteServer(node.route, {
-      clock: this.clock,
+    return new RouteServer(this.clock, node.route, {
       seconds: this.seconds,
       faults: this.scenario.faults.filter(({ on }) => covers(on, node)),
       faultRandom: this.random.faults,

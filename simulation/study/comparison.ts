@@ -53,7 +53,9 @@ function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): strin
   const strain = strainOf(cascade.scenario, cascade.dependency);
   if (!strain || strain.others.length > 0) return success;
   const means = (series: 'busy' | 'queued'): string[] =>
-    sides.map(({ results }) => formatNumber(Math.round(meanOver(results.services.get(strain.service)?.[series], period))));
+    sides.map(({ results }) =>
+      formatNumber(Math.round(meanOver(results.services.get(strain.service)?.[series], period))),
+    );
   return `${success} Busy slots go from ${means('busy').join(' to ')}, and the queue from ${means('queued').join(' to ')}.`;
 }
 

@@ -1,4 +1,5 @@
-import { accessSync, constants, lstatSync, readFileSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { accessSync, constants, existsSync, lstatSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { shownPath } from './targets';
@@ -13,6 +14,11 @@ export interface PendingWrite {
 
 const BYTE_ORDER_MARK = '\uFEFF';
 
+/** Writing any other encoding back as UTF-8 would damage it. */
+export function whyUnwritable(file: string): string | undefined {
+  return existsSync(file) && !isUtf8(readFileSync(file)) ? 'its file is not UTF-8' : undefined;
+}
+
 /** Refuses a file that is not, byte for byte, the one that the fix was worked out for. */
 export function pendingWrite({ file, before, after }: PendingWrite): PendingWrite {
   const refuse = (cause: string): never => {
@@ -21,9 +27,7 @@ export function pendingWrite({ file, before, after }: PendingWrite): PendingWrit
   if (before === undefined) {
     return lstatSync(file, { throwIfNoEntry: false }) ? refuse('exists already') : { file, before, after };
   }
-  const bytes = readFileSync(file);
-  const text = bytes.toString('utf8');
-  if (!Buffer.from(text).equals(bytes)) refuse('is not UTF-8: convert it, or exclude it in seawall.json');
+  const text = readFileSync(file, 'utf8');
   const mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
   return text === mark + before
     ? { file, before: text, after: mark + after }

@@ -6,7 +6,7 @@ import { TIMEOUT_RULES } from '../fixes/timeouts/timeout-fixes';
 import type { Reviewer } from '../reviewer';
 import { isRuleId, type RuleId } from '../rules/rule-ids';
 import { counted } from '../rules/wording';
-import { pendingWrite, writeAll, type PendingWrite } from './fix-files';
+import { pendingWrite, whyUnwritable, writeAll, type PendingWrite } from './fix-files';
 import { reviewTargets } from './review-targets';
 import { openTargets, shownPath } from './targets';
 import { plain } from './terminal';
@@ -40,7 +40,7 @@ function fix(paths: string[], { rule: rules = TIMEOUT_RULES, dryRun = false }: F
   reviewTargets(targets);
   const byProject = new Map<Reviewer, string[]>();
   for (const { reviewer, file } of targets) append(byProject, reviewer, file);
-  const results = [...byProject].map(([reviewer, files]) => fixAll(reviewer, files, rules));
+  const results = [...byProject].map(([reviewer, files]) => fixAll(reviewer, files, rules, whyUnwritable));
 
   // Every file is checked before any is written.
   const writes = results.flatMap(({ files }) => files).map(pendingWrite);

@@ -38,7 +38,12 @@ interface Task {
 const MAX_PASSES = 5;
 
 /** Fixes the findings of some rules in some files. The workspace is left holding the results as unsaved text. */
-export function fixAll(reviewer: Reviewer, files: string[], rules: RuleId[]): BulkResult {
+export function fixAll(
+  reviewer: Reviewer,
+  files: string[],
+  rules: RuleId[],
+  whyUnwritable: (file: string) => string | undefined = () => undefined,
+): BulkResult {
   const { workspace } = reviewer;
   const originals = new Map<string, string | undefined>();
   const notes = new Set<string>();
@@ -48,7 +53,15 @@ export function fixAll(reviewer: Reviewer, files: string[], rules: RuleId[]): Bu
   for (let pass = 1; pass <= MAX_PASSES + 1; pass++) {
     const draft = new Draft(workspace);
     const tasks = tasksFor(reviewer, files, rules);
-    const reasons = tasks.map((task) => draft.add(task));
+    const reasons = tasks.map((task) =>
+      draft.add({
+        write() {
+          task.write(draft);
+          const reason = draft.filesOfCurrentFix().map(whyUnwritable).find(Boolean);
+          if (reason) withhold(reason);
+        },
+      }),
+    );
     const changes = draft.changes();
     skipped = tasks.map(({ rule, at }, index) => ({
       rule,
@@ -143,7 +156,7 @@ export function fixTimeoutsIn(reviewer: Reviewer, file: string, onlyConfigured: 
         if (onlyConfigured && configuredMs(draft, siteOf(draft, call)) === undefined)
           withhold('it has no p99');
         fixTimeout(draft, reviewer, rule, call);
-        if (draft.touchesOtherThan(file)) withhold('it changes another file');
+        if (draft.filesOfCurrentFix().some((each) => each !== file)) withhold('it changes another file');
       },
     });
   }

@@ -18,6 +18,8 @@ export interface Site {
   entry: ClientEntry;
   form: CallForm;
   bounds: Bound[];
+  /** The timeout of the policy that the call is about to go under. */
+  policyMs?: number;
 }
 
 export function sameSpan(first: Span | undefined, second: Span | undefined): boolean {

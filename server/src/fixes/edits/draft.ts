@@ -152,8 +152,8 @@ export class Draft {
     return restyle(code, this.styleOf(file));
   }
 
-  touchesOtherThan(file: string): boolean {
-    return this.steps.some((step) => 'file' in step && step.file !== file);
+  filesOfCurrentFix(): string[] {
+    return [...new Set(this.steps.slice(this.accepted).flatMap((step) => ('file' in step ? step.file : [])))];
   }
 
   changes(): Changes {
@@ -203,6 +203,7 @@ function isVariableName(name: ts.MemberName): boolean {
   const isMember =
     ts.isPropertyAccessExpression(parent) ||
     ts.isPropertyAssignment(parent) ||
-    ts.isPropertySignature(parent);
+    ts.isTypeElement(parent) ||
+    ts.isClassElement(parent);
   return !(isMember && parent.name === name);
 }

@@ -10,13 +10,15 @@ import { timeoutMsFor, type Duration } from '../timeouts/budget';
 import { givenSignal, type GivenSignal } from '../timeouts/given-signal';
 import { operationOf } from '../timeouts/operation';
 import { takeOver } from '../timeouts/repair';
-import { fixTimeout } from '../timeouts/timeout-fixes';
+import { addTimeout, fixTimeout } from '../timeouts/timeout-fixes';
 import { inlineDuration, joinedParts } from '../timeouts/timeout-signal';
 
 /** How a wrapped call is kept from waiting for ever. */
 export interface CallLimit {
   /** The policy's deadline for it. Absent where it is left to its client's own timeout. */
   deadline?: Duration;
+  /** It is an ordinary request that has no deadline yet, so the policy's own will do. */
+  isDefault?: boolean;
   /** The caller's signal, which the policy now takes. */
   signal?: string;
   /** The code that `signal` was moved out of. */
@@ -67,6 +69,7 @@ export function limitFor(draft: Draft, reviewer: Reviewer, site: Site, chosenMs?
           : undefined;
   return {
     deadline,
+    isDefault: !isOwn && !hasValue && chosenMs === undefined && operationOf(draft, site) === 'request',
     signal,
     moved: [given.written, replaces].filter((node) => node !== undefined),
     takesSignal: true,
@@ -81,6 +84,16 @@ export function limitFor(draft: Draft, reviewer: Reviewer, site: Site, chosenMs?
       ]);
     },
   };
+}
+
+/** For a call that is wrapped already: its own timeout must exist, and must agree with a chosen one. */
+export function limitUnderPolicy(draft: Draft, reviewer: Reviewer, site: Site, chosenMs?: number): void {
+  const { call } = site;
+  if (call.timeout.state === 'absent' || call.timeout.state === 'ineffective') {
+    return addTimeout(draft, reviewer, site, { duration: { ms: chosenMs } });
+  }
+  const own = chosenMs === undefined ? [] : ownTimeoutSetTo(draft, site, chosenMs);
+  if (own.length > 0) setOptions(draft, optionsOf(site), own);
 }
 
 function signalOf(site: Site, bound: Bound): GivenSignal {

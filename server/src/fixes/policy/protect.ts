@@ -13,7 +13,7 @@ import { allCalls, libraryCallOf, siteOf, type Site } from '../site';
 import { operationOf } from '../timeouts/operation';
 import { fixTimeout } from '../timeouts/timeout-fixes';
 import { refuseBrowserCode } from './browser-reach';
-import { limitFor, type CallLimit } from './call-limit';
+import { limitFor, limitUnderPolicy, type CallLimit } from './call-limit';
 import { prepareForClosure } from './closure';
 import { ownPolicyAround, runAround } from './existing-policy';
 import { addressOf, routeKeyOf } from './policy-key';
@@ -59,7 +59,7 @@ export function protectCall(draft: Draft, reviewer: Reviewer, given: OutboundCal
       call.paths.every(({ guards }) =>
         guards.some(({ at }) => at.file === guard.at.file && at.start === guard.at.start),
       );
-    if (isUnderPolicy) return extendPolicy(draft, site, draft.callAt(guard.at), wanted);
+    if (isUnderPolicy) return extendPolicy(draft, reviewer, site, draft.callAt(guard.at), wanted);
     if (runAround(site.node, /^(read|write)$/)) withhold('it is wrapped already');
     refuseBrowserCode(draft, site.file);
     const missing = { ...wanted };
@@ -71,12 +71,13 @@ export function protectCall(draft: Draft, reviewer: Reviewer, given: OutboundCal
   });
 }
 
-function wrap(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection): void {
-  const { call, file } = site;
+function wrap(draft: Draft, reviewer: Reviewer, given: Site, wanted: Protection): void {
+  const { call, file } = given;
+  const module = policyModuleFor(draft, file);
+  const site = { ...given, policyMs: declaredTimeout(draft, module, given) };
   const target = wrapTarget(site);
   const address = call.dependency.hostVaries ? addressOf(site) : undefined;
   const limit = wanted.keepsTimeout ? UNLIMITED : limitFor(draft, reviewer, site, wanted.timeoutMs);
-  const module = policyModuleFor(draft, file);
   const policy = policyFor(draft, module, site, wanted, limit);
   const style = draft.styleOf(file);
 
@@ -84,7 +85,8 @@ function wrap(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection):
   const [host] = prepareForClosure(draft, target, limit.moved, address ? [address] : []);
   const route = routeKeyOf(site, routesOf(draft, site));
   const { ms, code } = limit.deadline ?? {};
-  const isPolicyDeadline = code === undefined && ms === policy.timeoutMs;
+  const followsPolicy = policy.timeoutMs === 'unread' && limit.isDefault;
+  const isPolicyDeadline = followsPolicy || (code === undefined && ms === policy.timeoutMs);
   const options = optionsWith({
     signal: limit.signal,
     key: host ? `${helperFrom(draft, module, file, 'hostOf')}(${host})` : route && quoted(route, style.quote),
@@ -100,6 +102,7 @@ function wrap(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection):
   const close = openWrap(draft, target, {
     runner,
     parameter,
+    moved: limit.moved,
     options: options.length > 0 ? objectOf(options) : undefined,
   });
   limit.write(signal);
@@ -152,12 +155,8 @@ function policyFor(
   wanted: Protection,
   limit: CallLimit,
 ): Policy {
-  const { dependency } = site.call;
-  // A name that is taken from the code, such as `url`, means another host in another file.
-  const isLocalName = dependency.namedBy === 'code' && !dependency.name.startsWith('the hosts of');
-  const name = isLocalName
-    ? `${posix.relative(posix.dirname(module.file), site.file).replace(/\.\w+$/, '')} ${dependency.name}`
-    : dependency.name;
+  const name = nameOfDependency(module, site);
+  const isLocalName = name !== site.call.dependency.name;
   return draft.once(`policy ${module.file} ${name}`, () => {
     const declared = declaredPolicy(draft, module, name, site.file);
     if (declared)
@@ -186,6 +185,22 @@ function policyFor(
       retries: options.some((each) => each.name === 'retries'),
     };
   });
+}
+
+/** A name that is taken from the code, such as `url`, means another host in another file. */
+function nameOfDependency(module: PolicyModule, { call: { dependency }, file }: Site): string {
+  if (dependency.namedBy !== 'code' || dependency.name.startsWith('the hosts of')) return dependency.name;
+  return `${posix.relative(posix.dirname(module.file), file).replace(/\.\w+$/, '')} ${dependency.name}`;
+}
+
+/** A longer timeout was chosen for an upload, stream or model, and does not suit an ordinary request. */
+const LONGEST_ORDINARY_MS = 60_000;
+
+function declaredTimeout(draft: Draft, module: PolicyModule, site: Site): number | undefined {
+  const declared = declaredPolicy(draft, module, nameOfDependency(module, site), site.file);
+  const written = writtenAt(declared?.options, 'timeoutMs');
+  const ms = written && ts.isNumericLiteral(written) ? Number(written.text) : 0;
+  return ms > 0 && ms <= LONGEST_ORDINARY_MS ? ms : undefined;
 }
 
 function limitOf(draft: Draft, { file }: Site, { bulkhead }: PolicyValues): number {
@@ -246,7 +261,13 @@ function completeOptions(
 }
 
 /** The call already runs under a policy of the module. */
-function extendPolicy(draft: Draft, site: Site, made: CallNode, wanted: Protection): void {
+function extendPolicy(
+  draft: Draft,
+  reviewer: Reviewer,
+  site: Site,
+  made: CallNode,
+  wanted: Protection,
+): void {
   const [object] = made.arguments ?? [];
   if (!object || !ts.isObjectLiteralExpression(object)) withhold("its policy's options are not written out");
   const run = runAround(site.node, /^(read|write)$/);
@@ -260,6 +281,7 @@ function extendPolicy(draft: Draft, site: Site, made: CallNode, wanted: Protecti
     bulkhead: !writtenAt(object, 'bulkhead') && isBeneathFanOut(draft, site, limit) && 'false',
   }).concat((run && wanted.callOptions?.(site, run)) ?? []);
   if (!run && (options.length > 0 || wanted.callOptions)) withhold('its policy is applied by a caller');
+  if (!wanted.keepsTimeout) limitUnderPolicy(draft, reviewer, site, wanted.timeoutMs);
   if (run) setOptions(draft, slotAt(run, 1), options);
 }
 
@@ -304,6 +326,7 @@ function wrapInOwnPolicy(draft: Draft, reviewer: Reviewer, site: Site, wanted: P
   const close = openWrap(draft, target, {
     runner: `${imported(draft, file, policy.file, policy.name)}.execute`,
     parameter: '',
+    moved: [],
   });
   // cockatiel aborts its own signal once the callback returns, which would cut off a later read of the body.
   const deadline = guards.findLast((guard) => guard.kind === 'timeout');

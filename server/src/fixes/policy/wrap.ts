@@ -24,13 +24,15 @@ export interface Wrapping {
   parameter: string;
   /** The runner's second argument. */
   options?: string;
+  /** Code that the wrap takes out of the call. */
+  moved: ts.Node[];
 }
 
 /** Returns the edit that closes the wrap, to be made after the edits inside it. */
 export function openWrap(
   draft: Draft,
   target: CallNode,
-  { runner, parameter, options }: Wrapping,
+  { runner, parameter, options, moved }: Wrapping,
 ): () => void {
   const { fileName, text } = target.getSourceFile();
   const { newline, indent } = draft.styleOf(fileName);
@@ -39,7 +41,8 @@ export function openWrap(
   const lineStart = lineStartOf(text, target.getStart());
   const length =
     afterTrailingComments(text, target.end) -
-    lineStart +
+    lineStart -
+    moved.reduce((sum, node) => sum + node.parent.getWidth(), 0) +
     `${runner}(${callback} ${tail}, { ${parameter} })`.length;
   // The lines of a longer call stay as they are, so that the change is small.
   if (target.getText().includes('\n') || length <= MAX_LINE_LENGTH) {

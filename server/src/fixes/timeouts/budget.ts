@@ -35,7 +35,8 @@ export function timeoutMsFor(draft: Draft, site: Site, bound?: Bound): number {
   const isIdle = bound && 'covers' in bound && bound.covers === 'idle';
   const usual =
     isIdle && (operation === 'stream' || operation === 'download') ? IDLE_MS : DEFAULT_MS[operation];
-  return Math.min(configuredMs(draft, site) ?? usual, roomFor(site, bound));
+  const policyMs = operation === 'request' ? site.policyMs : undefined;
+  return Math.min(policyMs ?? configuredMs(draft, site) ?? usual, roomFor(site, bound));
 }
 
 /** The most that fits under the enclosing deadline. */

@@ -90,7 +90,7 @@ export function fixTimeout(draft: Draft, reviewer: Reviewer, rule: TimeoutRule, 
   draft.once(`timeout ${inner.file} ${inner.node.pos}`, () => addTimeout(draft, reviewer, inner, {}));
 }
 
-function addTimeout(draft: Draft, reviewer: Reviewer, site: Site, bounding: Bounding): void {
+export function addTimeout(draft: Draft, reviewer: Reviewer, site: Site, bounding: Bounding): void {
   const onCall = callBounds(draft, site).map((bound) => () => {
     // Under the deadline of a race or policy, all the attempts together must fit.
     const { attempts, enclosingDeadline } = site.call;
