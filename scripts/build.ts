@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
+import { licencesOf } from './licences';
 import { plainCompiler } from './plain-compiler';
 
 const root = path.resolve(__dirname, '..');
@@ -20,7 +21,7 @@ async function bundle(name: string): Promise<void> {
   const options = BUNDLES[name];
   if (!options)
     throw new Error(`No bundle is named "${name}". Choose from ${Object.keys(BUNDLES).join(', ')}.`);
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...options,
     absWorkingDir: root,
     outdir: 'dist',
@@ -30,7 +31,9 @@ async function bundle(name: string): Promise<void> {
     sourcesContent: false,
     logLevel: 'silent',
     write: false,
+    metafile: true,
   });
+  await writeFileAtomic(path.join(root, `dist/${name}.licences.txt`), licencesOf(metafile, root));
   // A server or a test that starts during a build must never load half a file.
   for (const output of outputFiles) {
     const mode = output.text.startsWith('#!') ? 0o755 : 0o644;

@@ -1,0 +1,13 @@
+import { writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { format, resolveConfig } from 'prettier';
+import { configJsonSchema } from '../server/src/workspace/config/schema';
+
+export const SCHEMA_FILE = fileURLToPath(new URL('../schemas/seawall.schema.json', import.meta.url));
+
+async function writeSchema(): Promise<void> {
+  const options = { ...(await resolveConfig(SCHEMA_FILE)), filepath: SCHEMA_FILE };
+  writeFileSync(SCHEMA_FILE, await format(JSON.stringify(configJsonSchema()), options));
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) void writeSchema();
