@@ -30,7 +30,10 @@ async function tokenize(language: string, source: string) {
   return source.split('\n').flatMap((line) => {
     const { tokens, ruleStack } = grammar.tokenizeLine(line, stack);
     stack = ruleStack;
-    return tokens.map((token) => ({ text: line.slice(token.startIndex, token.endIndex), scopes: token.scopes }));
+    return tokens.map((token) => ({
+      text: line.slice(token.startIndex, token.endIndex),
+      scopes: token.scopes,
+    }));
   });
 }
 
@@ -49,7 +52,9 @@ describe.each(['source.ts', 'source.tsx', 'source.js', 'source.js.jsx'])('in %s'
   });
 
   it('colours settings', async () => {
-    expect(await coloured('  //seawall: dependency=pay.example.com p50=50ms p99=1.5s rate=15/s slots=20')).toEqual([
+    expect(
+      await coloured('  //seawall: dependency=pay.example.com p50=50ms p99=1.5s rate=15/s slots=20'),
+    ).toEqual([
       'keyword seawall:',
       ...['entity dependency', 'string pay.example.com', 'entity p50', 'constant 50ms'],
       ...['entity p99', 'constant 1.5s', 'entity rate', 'constant 15/s', 'entity slots', 'constant 20'],
@@ -73,11 +78,13 @@ describe.each(['source.ts', 'source.tsx', 'source.js', 'source.js.jsx'])('in %s'
     expect(await coloured(source)).toEqual([]);
   });
 
-  it.each(['// seawall-ignore a -- b\n', '// seawall: dependency=\n', '/* seawall-ignore a -- b */ ', '/* seawall: p99=*/'])(
-    'ends with the comment %j',
-    async (comment) => {
-      const next = (await tokenize(language, `${comment}const next = 1;`)).find(({ text }) => text === 'const');
-      expect(next?.scopes.join(' ')).toMatch(/^source\S+ meta\.var\S+ storage\.type\S+$/);
-    },
-  );
+  it.each([
+    '// seawall-ignore a -- b\n',
+    '// seawall: dependency=\n',
+    '/* seawall-ignore a -- b */ ',
+    '/* seawall: p99=*/',
+  ])('ends with the comment %j', async (comment) => {
+    const next = (await tokenize(language, `${comment}const next = 1;`)).find(({ text }) => text === 'const');
+    expect(next?.scopes.join(' ')).toMatch(/^source\S+ meta\.var\S+ storage\.type\S+$/);
+  });
 });

@@ -29,7 +29,11 @@ export class Editor {
     };
     try {
       cpSync(project, folder, { recursive: true, filter: (file) => path.basename(file) !== 'node_modules' });
-      const server = await startCodeServer({ home, vsix: path.resolve(`${name}-${version}.vsix`), ...options });
+      const server = await startCodeServer({
+        home,
+        vsix: path.resolve(`${name}-${version}.vsix`),
+        ...options,
+      });
       cleanUps.unshift(server.stop);
       const browser = await openBrowser();
       cleanUps.unshift(browser.close);

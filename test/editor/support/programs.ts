@@ -14,5 +14,7 @@ export const browser = process.env.CHROMIUM ?? find(['chromium', 'chromium-brows
 
 export function required(program: string | undefined, name: string, variable: string): string {
   if (program && existsSync(program)) return program;
-  throw new Error(`These tests need ${name}. Put it on the PATH or set ${variable}; see docs/development.md.`);
+  throw new Error(
+    `These tests need ${name}. Put it on the PATH or set ${variable}; see docs/development.md.`,
+  );
 }
