@@ -95,7 +95,7 @@ function attemptsText(retries: Retries | undefined): string {
 }
 
 function isTransport({ mechanism }: Bound): boolean {
-  return mechanism === 'transport-option';
+  return mechanism === 'transport-option' || mechanism === 'hook';
 }
 
 function boundText(bound: Bound): string {
@@ -118,6 +118,8 @@ function boundText(bound: Bound): string {
       const value = bound.within ? `{ ${bound.within} }` : 'ms';
       return `${code(bound.style === 'call' ? `${bound.member}(${value})` : `${bound.member} = ${value}`)} on the client (${bound.covers})`;
     }
+    case 'hook':
+      return `a function in ${code(bound.name)} that sets a timeout or signal`;
     case 'chained':
       return `${code(`.${bound.method}(${bound.takes === 'signal' ? 'signal' : 'ms'})`)} after the call`;
     case 'timeout-listener':

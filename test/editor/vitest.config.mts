@@ -6,6 +6,6 @@ export default defineConfig({
     fileParallelism: false,
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    expect: { poll: { timeout: 60_000, interval: 200 } },
+    expect: { poll: { timeout: 20_000, interval: 200 } },
   },
 });

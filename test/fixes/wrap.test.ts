@@ -113,7 +113,7 @@ describe('an existing deadline keeps its value', () => {
 
 test("the caller's signal goes to the policy", () => {
   const made = wrapped(inFunction(`await fetch(${URL}, { signal });`, 'signal: AbortSignal'));
-  expect(made.text()).toContain(`(signal) => fetch(${URL}, { signal }),\n    { signal },`);
+  expect(made.text()).toContain(`(signal) => fetch(${URL}, { signal }), { signal });`);
 });
 
 describe('what a callback would change is taken out first', () => {

@@ -121,6 +121,8 @@ type Mechanism =
   | { mechanism: 'chained'; method: string; takes: 'milliseconds' | 'signal' }
   /** A `timeout` option or `setTimeout` on the request, with a listener that destroys it. */
   | { mechanism: 'timeout-listener' }
+  /** A function that sees each request's options, given to a method of the client or as an option. */
+  | { mechanism: 'hook'; style: 'call' | 'option'; name: string }
   /** The user's own transport, such as a custom `fetch`. It makes the timeout unknown; no fix writes it. */
   | { mechanism: 'transport-option'; on: Place; option: string };
 

@@ -12,7 +12,7 @@ const GENERATED_PATH = /(^|\/)(__)?generated(__)?\/|\.(gen|generated)\.\w+$|_pb\
 const BUNDLE_PATH =
   /[.-](min|bundle|chunk)\.[cm]?js$|(^|\/)(chunks|assets)\/.*[.-][\w-]{8}\.m?js$|[.-][0-9a-f]{8,}\.js$/;
 const BUILD_FOLDER = /^((?:.*?\/)?)(dist|build|out|coverage)\/.*\.[cm]?js$/;
-const BROWSER_PATH = /(^|\/)(public|static|wwwroot)\/.*\.js$/;
+const BROWSER_PATH = /(^|\/)(public|static|wwwroot)\/.*\.js$|\.browser\.\w+$/;
 
 /** What a path says, from the root under review down. */
 export function roleByPath(root: string, path: string, folders: Folders): FileRole | undefined {
@@ -38,7 +38,7 @@ const GENERATED_HEADER =
 const BUNDLER_RUNTIME = /^(\/\*+\/)?\s*(var __commonJS\s*=|(var|function) __webpack_(require|modules)__)/m;
 const TEST_IMPORT =
   /(from |require\()['"](node:test|vitest|bun:test|@jest\/globals|mocha|ava|@playwright\/test|supertest)['"]/;
-const CLIENT_DIRECTIVE = /^['"]use client['"]/m;
+const CLIENT_DIRECTIVE = /^\s*['"]use client['"]/m;
 const BROWSER_IMPORT =
   /from ['"](@angular\/core|vue|svelte|react-dom\/client|react-native|zustand|swr|@tanstack\/react-query)['"/]/;
 const BROWSER_CODE =

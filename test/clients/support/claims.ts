@@ -111,7 +111,7 @@ function expectWaiting(outcome: Outcome) {
 
 const timeoutSignal = () => AbortSignal.timeout(TIMEOUT_MS);
 
-/** How a bound is put to use. A custom transport makes the timeout unknown, so it claims nothing. */
+/** How a bound is put to use. A custom transport or a hook makes the timeout unknown, so it claims nothing. */
 function usageOf(bound: Bound): (Partial<Experiment> & { name: string }) | undefined {
   const option = (on: Setting['on'], option: string, value: Setting['value'], ...more: Setting[]) => ({
     name: `${option} on the ${on}`,
@@ -141,6 +141,7 @@ function usageOf(bound: Bound): (Partial<Experiment> & { name: string }) | undef
         ...option('call', 'timeout', () => TIMEOUT_MS),
         onResult: (request) => request.on('timeout', () => request.destroy(new Error('timed out'))),
       };
+    case 'hook':
     case 'transport-option':
       return undefined;
   }

@@ -8,6 +8,6 @@ export async function openBrowser() {
     args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost'],
   });
   const page = await instance.newPage({ viewport: { width: 1440, height: 900 } });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(30_000);
   return { page, close: () => instance.close() };
 }

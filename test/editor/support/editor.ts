@@ -63,6 +63,25 @@ export class Editor {
     await this.pick(`>${title}`, title);
   }
 
+  /** Chooses from the open light-bulb menu, which ignores clicks until the mouse has moved over it. */
+  async chooseAction(title: string) {
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await row.hover({ force: true });
+    await row.click();
+  }
+
+  async chooseTheme(theme: string) {
+    await this.runCommand('Preferences: Color Theme');
+    await this.page.locator('.quick-input-box input[placeholder*="Color Theme"]').fill(theme);
+    await this.page.locator('.quick-input-list .label-name', { hasText: theme }).first().click();
+  }
+
+  async reload() {
+    const loaded = this.page.waitForEvent('load');
+    await this.runCommand('Developer: Reload Window');
+    await loaded;
+  }
+
   /** The lines of a file that are on screen. */
   async visibleText(file: string) {
     const lines = await this.page

@@ -6,7 +6,9 @@ import {
   GLOBALS,
   madeBy,
   stringsIn,
+  variableNameOf,
   type External,
+  type Invocation,
   type Parameter,
   type Value,
   type Values,
@@ -32,10 +34,15 @@ export function addressesOf(values: Values, reader: Reader, depth = 0): Address[
       if (depth > MAX_NESTING) return [{ text: '*', hole: value }];
       if (value.kind === 'mutated') return addressesOf(value.base, reader, depth + 1);
       if (value.kind === 'text') return join(value.parts, reader, depth + 1);
-      const request = value.kind === 'external' && value.path === 'Request()' ? madeBy(value) : undefined;
+      const request = requestMadeBy(value);
       return request ? addressesOf(argumentOf(request, 0), reader, depth + 1) : [{ text: '*', hole: value }];
     })
     .slice(0, MAX_READINGS);
+}
+
+/** The `new Request(url, init)` that a value is. */
+export function requestMadeBy(value: Value): Invocation | undefined {
+  return value.kind === 'external' && value.path === 'Request()' ? madeBy(value) : undefined;
 }
 
 function join(parts: Values[], reader: Reader, depth: number): Address[] {
@@ -74,8 +81,7 @@ const ENVIRONMENT_NAME = /^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$/;
 
 /** The environment variable that a value is read from, directly or through a configuration object. */
 export function environmentNameOf(value: Value): string | undefined {
-  if (value.kind === 'external' && value.module === GLOBALS)
-    return /^process\.env\.(\w+)$/.exec(value.path)?.[1];
+  if (value.kind === 'external' && value.module === GLOBALS) return variableNameOf(value);
   const name = configurationKeyOf(value) ?? lastNameOf(value);
   return name && ENVIRONMENT_NAME.test(name) ? name : undefined;
 }

@@ -1,19 +1,18 @@
 import type ts from 'typescript';
-import { Reader } from '../graph/reader';
 import type { OutboundCall } from '../inventory';
 import type { Project } from '../project';
 import { isEverydayCall } from '../syntax/call-shapes';
 import { callsWithin } from '../syntax/file-index';
 import { nameOf, spanOf } from '../syntax/nodes';
 import { invocationOf, openPlace } from '../values/frames';
-import { GLOBALS, type Invocation } from '../values/value';
+import { type Invocation } from '../values/value';
 import { outermostOpen } from '../wrappers/binding';
 import type { Decider } from '../wrappers/deciders';
 import { delegatingCallsBeneath, delegationOf } from '../wrappers/delegation';
 import { timeoutInputOf } from '../wrappers/timeout-input';
-import { requestAddresses } from './dependency';
 import { describeCall } from './describe-call';
 import { libraryCallsAt } from './library-call';
+import { staysInBrowser } from './browser-calls';
 
 /** A file's library calls, and its calls of wrappers that leave the timeout or the dependency to it. */
 export function callsInFile(project: Project, source: ts.SourceFile): OutboundCall[] {
@@ -45,15 +44,6 @@ function directCall(site: Invocation): OutboundCall | undefined {
       ? { name: `the hosts of ${wrapper}`, namedBy: 'code', hostVaries: true }
       : call.dependency,
   };
-}
-
-/** Node's fetch refuses a relative URL, and `data:` and `blob:` URLs never leave the process. */
-function staysInBrowser(call: Invocation): boolean {
-  return libraryCallsAt(call).every((found) => {
-    const addresses =
-      found.client.value.module === GLOBALS ? requestAddresses(found, new Reader('joined')) : [];
-    return addresses.length > 0 && addresses.every(({ text }) => /^(\.{0,2}\/|data:|blob:)/.test(text));
-  });
 }
 
 function wrapperCall(site: Invocation): OutboundCall | undefined {

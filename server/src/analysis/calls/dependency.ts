@@ -43,14 +43,14 @@ function addressFromParts(options: Values, reader: Reader): Address[] {
   }));
 }
 
-function baseAddresses(found: LibraryCall, reader: Reader): Address[] {
+export function baseAddresses(found: LibraryCall, reader: Reader): Address[] {
   const options = (found.entry.addressOptions ?? []).flatMap((option) =>
     writtenOption(found, option, reader),
   );
   const argument = found.client.creations.findLast(({ address }) => address)?.address ?? [];
   const values = [...options.flatMap((slot) => slot.values), ...argument];
   return addressesOf(values, reader).map(({ text, hole }) => ({
-    text: text.includes('://') ? text : `http://${text}`,
+    text: /:\/\/|^\.?\//.test(text) ? text : `http://${text}`,
     hole,
   }));
 }

@@ -1,9 +1,11 @@
 import type { Place as OptionPlace } from '../../catalog/client-entry';
 import type { Reader } from '../graph/reader';
+import { resolve } from '../graph/resolve';
 import { argumentOf } from '../values/evaluate';
 import { MISSING, type Slot } from '../values/members';
 import { overlay } from '../values/objects';
-import { UNKNOWN } from '../values/value';
+import { UNKNOWN, type Values } from '../values/value';
+import { requestMadeBy } from './address';
 import { isNamedLikeOptions, type LibraryCall } from './library-call';
 
 /** An option of the call or of its client. A number stands for another argument of the call. */
@@ -25,8 +27,25 @@ function callOption(found: LibraryCall, option: string, reader: Reader): Slot[] 
     return mayBeOptions(found, index) ? slots : slots.flatMap((slot) => (slot.node ? [slot] : MISSING));
   };
   const from = form.optionsFloat?.from;
-  if (from === undefined) return inArgument(form.options);
+  const { options } = form;
+  if (from === undefined)
+    return overlay([
+      () => (form.url === 0 ? inRequest(argumentOf(call, 0), option, reader) : MISSING),
+      () => inArgument(options),
+    ]);
   return overlay(call.args.slice(from).map((_, offset) => () => inArgument(from + offset)));
+}
+
+/** A Request, in the place of a URL, brings its own method and signal. */
+function inRequest(targets: Values, option: string, reader: Reader): Slot[] {
+  if (option !== 'signal' && option !== 'method') return MISSING;
+  const found = resolve(targets).flatMap((target): Slot[] => {
+    const made = requestMadeBy(target);
+    if (made) return reader.option(argumentOf(made, 1), option);
+    const type = target.kind === 'parameter' && target.path === '' ? target.node.type?.getText() : undefined;
+    return type === 'Request' ? [{ values: [target] }] : MISSING;
+  });
+  return found.length > 0 ? found : MISSING;
 }
 
 /** Whether an argument that cannot be seen into is likely to be the options. */

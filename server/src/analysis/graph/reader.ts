@@ -3,7 +3,16 @@ import { isOptionHolder } from '../../catalog/clients/option-holders';
 import { asDeclared } from '../values/declared-types';
 import { argumentOf } from '../values/evaluate';
 import { elementsOf, MISSING, slots, type Slot } from '../values/members';
-import { ANY_KEY, madeBy, numberIn, ofKind, type Parameter, type Value, type Values } from '../values/value';
+import {
+  ANY_KEY,
+  madeBy,
+  numberIn,
+  ofKind,
+  variableNameOf,
+  type Parameter,
+  type Value,
+  type Values,
+} from '../values/value';
 import { isCallbackParameter, resolve } from './resolve';
 
 /** Reads values and options, either across all callers or noting which parameters the answer rests on. */
@@ -38,7 +47,8 @@ export class Reader {
     }
     if (container.kind === 'array' && name === ANY_KEY)
       return [{ values: this.read(elementsOf([container])) }];
-    if (['constant', 'text', 'function', 'array'].includes(container.kind)) return MISSING;
+    if (['constant', 'text', 'function', 'array'].includes(container.kind) || variableNameOf(container))
+      return MISSING;
     return slots([container], name).flatMap((slot) => {
       if (slot.node) return [{ ...slot, values: this.read(slot.values) }];
       return slot.isMissing ? [slot] : slot.values.flatMap((value) => this.unseen(value, name, depth));

@@ -65,7 +65,7 @@ function mayHoldCallee(parameter: Parameter): boolean {
   const { type } = parameter.node;
   if (!type || type.kind === ts.SyntaxKind.AnyKeyword) return true;
   const isOpen = (value: Value): boolean =>
-    (value.kind === 'unknown' && value.isCallable === true) ||
+    (value.kind === 'unknown' && value.signature !== undefined) ||
     (value.kind === 'external' && (value.module === GLOBALS || isCataloguedType(value.module, value.path)));
   return replay(valuesOfType(type, parameter.frame), parameter).some(isOpen);
 }

@@ -1,20 +1,18 @@
 import ts from 'typescript';
 import type { Bound, TimeoutCover } from '../../catalog/client-entry';
-import { optionAt } from '../calls/options';
+import { optionAt, writtenOption } from '../calls/options';
 import type { LibraryCall } from '../calls/library-call';
 import { numberFrom, type Reader } from '../graph/reader';
-import { accessesInProject } from '../graph/references';
-import { resolveCallees } from '../graph/resolve';
 import { callsWithin } from '../syntax/file-index';
-import { assignmentTo, calleeName, callOf, spanOf } from '../syntax/nodes';
+import { calleeName, spanOf } from '../syntax/nodes';
 import { truthOfValue } from '../values/conditions';
 import { argumentOf, evaluate } from '../values/evaluate';
-import { invocationOf } from '../values/frames';
 import type { Slot } from '../values/members';
-import { madeBy, numberIn, ofKind, trailOf, type External, type Value, type Values } from '../values/value';
+import { numberIn, ofKind, type Value, type Values } from '../values/value';
 import { judgeListener, methodCallsOn } from './request-handles';
 import { judgeSignal } from './signals';
 import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type Verdict } from './verdict';
+import { settingsOf } from './client-settings';
 
 /** What one of a client's mechanisms does for a call. */
 export function judgeBound(bound: Bound, found: LibraryCall, reader: Reader): Verdict {
@@ -31,6 +29,8 @@ export function judgeBound(bound: Bound, found: LibraryCall, reader: Reader): Ve
       );
     case 'setter':
       return judgeSetter(bound, found, reader);
+    case 'hook':
+      return judgeHook(bound, found, reader);
     case 'chained':
       return strongest(
         methodCallsOn(found.call)
@@ -160,57 +160,34 @@ function judgeDeadline({ node, values }: Slot & { node: ts.Node }, { call }: Lib
   return verdict.state === 'present' ? { ...verdict, ms: duration } : verdict;
 }
 
-/** `client.defaults.timeout = ms` or `client.setTimeout(ms)`, anywhere in the project. */
 function judgeSetter(
   { member, style, covers, within }: Extract<Bound, { mechanism: 'setter' }>,
   found: LibraryCall,
   reader: Reader,
 ): Verdict {
-  const { project } = found.call.frame;
-  const names = member.split('.');
-  const setters = project.remember(judgeSetter, member, () =>
-    accessesInProject(
-      project,
-      names.at(-1) ?? member,
-      new RegExp(`\\.${names.join('\\s*\\.')}\\s*[=(]`),
-    ).flatMap(({ node, frame }) => {
-      const setting = style === 'call' ? callOf(node) : assignmentTo(node);
-      if (!setting) return [];
-      const values = ts.isBinaryExpression(setting)
-        ? evaluate(setting.right, frame)
-        : argumentOf(invocationOf({ node: setting, frame }), 0);
-      const targets = ofKind(resolveCallees(evaluate(node, frame)), 'external').filter(({ path }) =>
-        path.endsWith(member),
-      );
-      return targets.map((target) => ({ client: trailOf(target).at(-1 - names.length), setting, values }));
-    }),
-  );
   return strongest(
-    setters
-      .filter(({ client, setting }) => client && reaches(client, setting, found))
-      .map(({ setting, values }) => {
-        const given = within
-          ? reader.option(values, within).flatMap((slot) => (slot.node ? slot.values : []))
-          : reader.read(values);
-        return judgeNumber(given, setting, covers, true);
-      }),
+    settingsOf(found, member, style).map(({ setting, values }) => {
+      const given = within
+        ? reader.option(values, within).flatMap((slot) => (slot.node ? slot.values : []))
+        : reader.read(values);
+      return judgeNumber(given, setting, covers, true);
+    }),
   );
 }
 
-/** A setting on the module's own client also reaches the clients that are made from it afterwards. */
-function reaches(target: External, setting: ts.Node, { client, entry }: LibraryCall): boolean {
-  const own = client.value;
-  if (entry.id === 'nest-http')
-    return (
-      target.module === own.module ||
-      (target.module === 'axios' && target.path === '' && client.creations.length === 0)
-    );
-  if (target.module !== own.module) return false;
-  // A setter that returns its client, as in `agent().timeout(ms)`.
-  if (trailOf(own).some((step) => madeBy(step)?.node === setting)) return true;
-  const made = madeBy(own)?.node;
-  if (target.path !== '' || own.path === '') return target.path === own.path && madeBy(target)?.node === made;
-  const isMadeEarlier = made?.getSourceFile() === setting.getSourceFile() && made.pos < setting.pos;
-  const isInherited = entry.derivations !== undefined || entry.id === 'aws-v2';
-  return isInherited && !isMadeEarlier;
+const SETS_BOUND = /[.{,]\s*(timeout|signal|cancelToken)\s*(:|[,}]|(\?\?|\|\|)?=(?!=))/;
+
+function judgeHook(
+  { style, name }: Extract<Bound, { mechanism: 'hook' }>,
+  found: LibraryCall,
+  reader: Reader,
+): Verdict {
+  const given = style === 'call' ? settingsOf(found, name, 'call') : writtenOption(found, name, reader);
+  const hooks = ofKind(
+    given.flatMap(({ values }) => values),
+    'function',
+  );
+  return hooks.some(({ node }) => SETS_BOUND.test(node.getText()))
+    ? unknown('a request hook may set one')
+    : ABSENT;
 }

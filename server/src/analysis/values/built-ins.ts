@@ -24,6 +24,7 @@ import {
   type Value,
   type Values,
 } from './value';
+import { PLUG_INS } from '../../catalog/clients/plug-ins';
 
 type Model = (call: Invocation) => Values;
 
@@ -80,6 +81,7 @@ const FUNCTIONS = new Map<string, Model>([
     'lodash cloneDeep',
     'lodash-es memoize',
     'react cache',
+    ...PLUG_INS,
   ].map((key) => [key, firstArgument] as const),
   ...['lodash merge', 'lodash assign', 'lodash-es merge', 'lodash/merge ', 'deepmerge '].map(
     (key) => [key, merge] as const,

@@ -14,7 +14,6 @@ import {
   extend,
   GLOBALS,
   ofKind,
-  SOME_FUNCTION,
   UNKNOWN,
   union,
   unionOver,
@@ -22,6 +21,7 @@ import {
   type Values,
 } from './value';
 import { valueOfDeclaration } from './variables';
+import { typeOfParameter } from './expected-types';
 
 const SAME_MEMBERS =
   /^(Promise|PromiseLike|Awaited|Readonly|Partial|Required|NonNullable|Pick|Omit|InstanceType)$/;
@@ -34,7 +34,7 @@ export function valuesOfType(type: ts.TypeNode, from: Frame): Values {
   const table: MemoTable<ts.Node, Values> = frame.project.table(valuesOfType);
   return frame.project.memo.run(table, type, WHEN_CUT, () => {
     if (ts.isTypeLiteralNode(type)) return [{ kind: 'shape', node: type, frame }];
-    if (ts.isFunctionTypeNode(type)) return SOME_FUNCTION;
+    if (ts.isFunctionTypeNode(type)) return [{ kind: 'unknown', signature: type }];
     if (ts.isTypeReferenceNode(type)) return referencedType(type.typeName, type, frame);
     if (ts.isExpressionWithTypeArguments(type)) return referencedType(type.expression, type, frame);
     if (ts.isTypeQueryNode(type)) return entityValues(type.exprName, frame, false);
@@ -79,7 +79,7 @@ function referencedType(name: ts.Node, type: ts.NodeWithTypeArguments, frame: Fr
 function instancesOf(values: Values, node: ts.Node, frame: Frame): Values {
   return unionOver(values, (value) => {
     if (value.kind === 'class') return [anyInstanceOf(value)];
-    if (value.kind !== 'external') return value.kind === 'unknown' && !value.isCallable ? [] : [value];
+    if (value.kind !== 'external') return value.kind === 'unknown' && !value.signature ? [] : [value];
     const isTypeName = !/[!(]/.test(value.path) && value.module !== GLOBALS;
     return isTypeName ? extend(value, { kind: 'typed', place: { node, frame } }) : [value];
   });
@@ -126,13 +126,18 @@ export function shapeMember(
     return found.length > 0 ? found : MISSING;
   }
   const { type } = declared as { type?: ts.TypeNode };
-  const isMethod = ts.isMethodSignature(declared) || (type && ts.isFunctionTypeNode(type));
-  if (!isMethod) return [{ values: withDeclaredType(UNKNOWN, type, frame) }];
+  const signature = ts.isMethodSignature(declared) ? declared : type && ts.isFunctionTypeNode(type) && type;
+  if (!signature) {
+    const functions = ofKind(type ? valuesOfType(type, frame) : [], 'unknown').filter(
+      (each) => each.signature,
+    );
+    return [{ values: union(withDeclaredType(UNKNOWN, type, frame), functions) }];
+  }
   const implementations = ts.isInterfaceDeclaration(node)
     ? descendantsOf(node, frame).map(anyInstanceOf)
     : [];
   const values = member([...ofKind(inherited.flat(), 'external'), ...implementations], name);
-  return [{ values: values.length > 0 ? values : SOME_FUNCTION }];
+  return [{ values: values.length > 0 ? values : [{ kind: 'unknown', signature }] }];
 }
 
 function isFollowed(value: Value): boolean {
@@ -161,7 +166,7 @@ export function withDeclaredType(values: Values, type: ts.TypeNode | undefined, 
 /** Reads each parameter as its declared type, without looking for callers. */
 export function asDeclared(values: Values): Values {
   return unionOver(values, (value) => {
-    const type = value.kind === 'parameter' ? value.node.type : undefined;
+    const type = value.kind === 'parameter' ? typeOfParameter(value) : undefined;
     if (value.kind !== 'parameter' || !type) return [value];
     const declared = valuesOfType(type, value.frame);
     return declared.length > 0 ? replay(declared, value) : [value];

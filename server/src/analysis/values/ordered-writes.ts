@@ -36,10 +36,10 @@ export function reachingWrites<Write extends { node: ts.Node }>(
   return { writes: [...writes, ...elsewhere], keepsInitial: true };
 }
 
-/** Whether a write later in a loop can reach the read on the next round. */
-export function isWrittenLaterInLoop(writes: readonly ts.Node[], readAt: ts.Node): boolean {
+/** The writes later in a loop, which can reach the read on the next round. */
+export function laterInLoop(writes: readonly ts.Node[], readAt: ts.Node): ts.Node[] {
   const loop = loopAround(readAt);
-  return loop !== undefined && writes.some((write) => write.end > readAt.pos && contains(loop, write));
+  return writes.filter((write) => write.end > readAt.pos && loop && contains(loop, write));
 }
 
 function coverAllBranches(writes: ts.Node[], first: ts.Node, readAt: ts.Node | undefined): boolean {

@@ -8,10 +8,16 @@ import type { Invocation, Values } from './value';
 
 export function valueOfParameter(node: ts.ParameterDeclaration, frame: Frame): Values {
   const given: Values = frame.call
-    ? withDeclaredType(argumentFor(node, frame.call), node.type, frame)
+    ? givenBy(frame.call, node, frame)
     : [{ kind: 'parameter', node, frame, path: '', next: new Map() }];
   const { initializer } = node;
   return initializer ? withDefault(given, () => evaluate(initializer, frame)) : given;
+}
+
+/** An argument that is left out is not "something of the declared type". */
+function givenBy(call: Invocation, node: ts.ParameterDeclaration, frame: Frame): Values {
+  const values = argumentFor(node, call);
+  return values.every(({ kind }) => kind === 'nothing') ? values : withDeclaredType(values, node.type, frame);
 }
 
 export function argumentFor(parameter: ts.ParameterDeclaration, call: Invocation): Values {

@@ -44,7 +44,7 @@ export interface Unknown {
   /** The expression that stands for it best, for naming it. */
   origin?: ts.Node;
   /** Declared to be a function, so that its callers may show which one. */
-  isCallable?: true;
+  signature?: ts.SignatureDeclaration;
 }
 
 /** An object with the later changes that can come before `readAt`. */
@@ -119,7 +119,6 @@ export const GLOBALS = 'globalThis';
 export const ANY_KEY = '*';
 export const NOTHING: Values = [{ kind: 'nothing' }];
 export const UNKNOWN: Values = [{ kind: 'unknown' }];
-export const SOME_FUNCTION: Values = [{ kind: 'unknown', isCallable: true }];
 
 const MAX_BRANCHES = 24;
 const MAX_PATH_LENGTH = 200;
@@ -173,6 +172,12 @@ export function madeBy(value: Value | undefined): Invocation | undefined {
 
 export function isGlobal(value: Value, path: string): value is External {
   return value.kind === 'external' && value.module === GLOBALS && value.path === path;
+}
+
+/** `NAME` for `process.env.NAME`. */
+export function variableNameOf(value: Value): string | undefined {
+  const isGlobals = value.kind === 'external' && value.module === GLOBALS;
+  return isGlobals ? /^process\.env\.(\w+)$/.exec(value.path)?.[1] : undefined;
 }
 
 export function ofKind<Kind extends Value['kind']>(

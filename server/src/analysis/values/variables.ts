@@ -11,7 +11,7 @@ import { frameOf, type Frame } from './frames';
 import { elementsOf, member, memberAt } from './members';
 import { externalModule, moduleValue, valueOfImport } from './modules';
 import { withDefault } from './operators';
-import { isWrittenLaterInLoop, reachingWrites } from './ordered-writes';
+import { laterInLoop, reachingWrites } from './ordered-writes';
 import { valueOfParameter } from './parameters';
 import { GLOBALS, NOTHING, UNKNOWN, union, unionOver, type Value, type Values } from './value';
 
@@ -47,10 +47,21 @@ export function valueOfDeclaration(declaration: ts.Declaration, from: Frame, rea
   const values = union(
     keepsInitial ? initial() : [],
     unionOver(writes, ({ node }) => (ts.isBinaryExpression(node) ? evaluate(node, frame) : UNKNOWN)),
-    readAt && isWrittenLaterInLoop(assignments, readAt) ? UNKNOWN : [],
+    unionOver(readAt ? laterInLoop(assignments, readAt) : [], (node) =>
+      isReplacement(node) ? evaluate(node.right, frame) : UNKNOWN,
+    ),
   );
   const type = ts.isBindingElement(declaration) ? undefined : declaration.type;
   return withMutations(withDeclaredType(values, type, frame), mutations, frame, readAt);
+}
+
+/** As against a count or a sum, which differs on every round. */
+function isReplacement(node: ts.Node): node is ts.BinaryExpression {
+  return (
+    ts.isBinaryExpression(node) &&
+    node.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
+    !ts.isBinaryExpression(node.right)
+  );
 }
 
 function isVariable(

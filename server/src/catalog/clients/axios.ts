@@ -30,6 +30,8 @@ export const axios: ClientEntry = {
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
     { mechanism: 'signal-option', on: 'client', option: 'signal' },
     { mechanism: 'setter', member: 'defaults.timeout', style: 'assignment', covers: 'idle' },
+    { mechanism: 'hook', style: 'call', name: 'interceptors.request.use' },
+    { mechanism: 'transport-option', on: 'call', option: 'cancelToken' },
   ],
   failure: { shows: 'throws', status: ['response.status'] },
   socketLimits: [

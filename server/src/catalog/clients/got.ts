@@ -21,6 +21,8 @@ const bounds: Bound[] = [
     option: 'timeout.socket',
     covers: 'idle',
   })),
+  { mechanism: 'hook', style: 'option', name: 'hooks.init.*' },
+  { mechanism: 'hook', style: 'option', name: 'hooks.beforeRequest.*' },
 ];
 
 const decoys = PLACES.map((on): Decoy => ({

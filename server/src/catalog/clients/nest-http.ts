@@ -22,5 +22,6 @@ export const nestHttp: ClientEntry = {
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'idle' },
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
     { mechanism: 'setter', member: 'defaults.timeout', style: 'assignment', covers: 'idle' },
+    { mechanism: 'hook', style: 'call', name: 'interceptors.request.use' },
   ],
 };

@@ -15,6 +15,7 @@ export const ofetch: ClientEntry = {
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'headers', droppedBy: 'signal' },
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers', droppedBy: 'signal' },
+    { mechanism: 'hook', style: 'option', name: 'onRequest' },
   ],
   defaultTimeout: FETCH_DEFAULT,
   retries: {

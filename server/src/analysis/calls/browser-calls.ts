@@ -1,0 +1,29 @@
+import { Reader } from '../graph/reader';
+import { type Invocation, GLOBALS } from '../values/value';
+import { baseAddresses, requestAddresses } from './dependency';
+import { libraryCallsAt, type LibraryCall } from './library-call';
+
+const RELATIVE = /^\.{0,2}\/(?!\/)/;
+
+/** Node's clients refuse a relative URL, and `data:` and `blob:` URLs never leave the process. */
+export function staysInBrowser(call: Invocation): boolean {
+  return libraryCallsAt(call).every((found) => {
+    const reader = new Reader('joined');
+    const bases = baseAddresses(found, reader);
+    if (bases.length > 0) return bases.every(({ text }) => RELATIVE.test(text));
+    const addresses = takesNoBase(found) ? requestAddresses(found, reader) : [];
+    return (
+      addresses.length > 0 && addresses.every(({ text }) => RELATIVE.test(text) || /^(data|blob):/.test(text))
+    );
+  });
+}
+
+function takesNoBase({ client, entry, call }: LibraryCall): boolean {
+  const { workspace } = call.frame.project;
+  const isSetSomewhere = (option: string): boolean =>
+    workspace.filesMentioning(option).some((file) => workspace.text(file)?.includes(`.${option}`));
+  return (
+    client.value.module === GLOBALS ||
+    (client.value.path === '' && entry.addressOptions?.every((option) => !isSetSomewhere(option)) === true)
+  );
+}

@@ -1,0 +1,80 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Editor } from './support/editor';
+
+const CLIENT = 'booking/payments-client.ts';
+let editor: Editor;
+
+// In Restricted Mode, since whatever works there also works in a trusted workspace.
+beforeAll(async () => void (editor = await Editor.open({ untrusted: true })));
+afterAll(() => editor?.close());
+
+const warnings = () => editor.page.locator('.squiggly-warning').count();
+const status = () => editor.page.locator('.statusbar-item[id*="seawall.status"]').innerText();
+
+test('an unbounded call is underlined, and its hover explains why', async () => {
+  await editor.openFile(CLIENT, 10, 36);
+  await expect.poll(warnings).toBe(1);
+  await expect.poll(status).toContain('Seawall: 3');
+  await editor.runCommand('Show or Focus Hover');
+  const hover = editor.page.locator('.monaco-hover:visible');
+  await expect.poll(() => hover.innerText()).toContain('payments can hold this request for ever');
+  await editor.screenshot('hover');
+});
+
+test("a finding links to its rule's page, offline", async () => {
+  await editor.page.locator('.monaco-hover:visible a', { hasText: 'missing-timeout' }).click();
+  await editor.webview.locator('h1', { hasText: 'missing-timeout' }).waitFor();
+  await editor.screenshot('rule-page');
+  await editor.runCommand('View: Close All Editors');
+});
+
+test('Auto Fix adds the timeout, and one undo takes it back', async () => {
+  await editor.openFile(CLIENT, 10, 36);
+  await expect.poll(warnings).toBe(1);
+  await editor.page.keyboard.press('Alt+Shift+Period');
+  await expect.poll(() => editor.visibleText(CLIENT)).toContain('{ timeout: 400 }');
+  await expect.poll(warnings).toBe(0);
+  await editor.page.keyboard.press('Control+z');
+  await expect.poll(warnings).toBe(1);
+});
+
+test('the light bulb wraps the call in a policy', async () => {
+  await editor.openFile(CLIENT, 10, 36);
+  await editor.page.keyboard.press('Control+Period');
+  await editor.page.locator('.action-widget', { hasText: 'Protect this call' }).waitFor();
+  await editor.screenshot('light-bulb');
+  await editor.chooseAction('Protect this call');
+  await expect.poll(() => editor.visibleText(CLIENT)).toContain('paymentsPolicy');
+  await expect.poll(status).toMatch(/Seawall$/);
+  expect(existsSync(path.join(editor.folder, 'resilience.ts'))).toBe(true);
+  await editor.screenshot('wrapped');
+});
+
+test('the side bar lists the dependencies, worst first, and leads to a fix', async () => {
+  await editor.page.locator('.activitybar [aria-label^="Seawall"]').first().click();
+  const names = editor.page.locator('.sidebar .monaco-list-row .label-name');
+  await expect.poll(() => names.allInnerTexts()).toEqual(['booking', 'bank', 'payments']);
+  const bank = editor.page.locator('.sidebar .monaco-list-row', { hasText: 'bank' }).first();
+  await bank.click();
+  await bank.getByRole('button', { name: 'Fix…' }).click();
+  await editor.page.locator('.action-widget', { hasText: 'timeout' }).waitFor();
+  await editor.screenshot('side-bar');
+  await editor.page.keyboard.press('Escape');
+});
+
+test('a killed server comes back', async () => {
+  const home = path.dirname(editor.folder);
+  const servers = () =>
+    execFileSync('ps', ['-eo', 'pid,args'], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => line.includes(home) && line.includes('seawall.js lsp'))
+      .map((line) => Number.parseInt(line));
+  const [killed] = servers();
+  process.kill(killed, 'SIGKILL');
+  await expect.poll(() => servers().filter((pid) => pid !== killed)).toHaveLength(1);
+  await editor.openFile('gateway/server.ts');
+  await expect.poll(warnings).toBe(2);
+});
