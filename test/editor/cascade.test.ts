@@ -158,6 +158,8 @@ test('Apply to code writes the chosen values, and the page follows', async () =>
 });
 
 test('where several routes reach the call, the user picks one', async () => {
+  // A file opens in the group that has the focus, where it would cover the page.
+  await editor.runCommand('View: Focus First Editor Group');
   await editor.openFile('booking/server.ts', 19, 1);
   await editor.page.keyboard.insertText("app.post('/gifts', (request) => checkout(request.body));");
   await editor.webview.getByLabel('Path from').selectOption('POST /gifts');

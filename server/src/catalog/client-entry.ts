@@ -23,6 +23,8 @@ export interface ClientEntry {
   clients: ClientForm[];
   /** Calls on a client that give another client with merged options, such as `extend()`. */
   derivations?: ClientForm[];
+  /** The option that holds another package's client, which makes the requests and takes the timeout. */
+  sendsThrough?: { on: Place; option: string; bound: Bound | undefined };
   /** Exported types and classes whose values are clients. */
   types?: RegExp;
   /** The first that matches is taken. A call that matches none is local. */
@@ -93,7 +95,8 @@ export type Bound = Mechanism & {
 };
 
 type Mechanism =
-  | { mechanism: 'signal-option'; on: Place; option: string }
+  /** `derivedBy` is the method that gives one call a client of its own, with this option. */
+  | { mechanism: 'signal-option'; on: Place; option: string; derivedBy?: string }
   | {
       mechanism: 'number-option';
       on: Place;

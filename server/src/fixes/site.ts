@@ -42,6 +42,7 @@ export function siteOf(draft: Draft, call: OutboundCall): Site {
 
 export function writableBounds(entry: ClientEntry, form: CallForm | undefined): Bound[] {
   const isPlainPath = (bound: Bound): boolean => !('option' in bound) || /^[\w.]+$/.test(bound.option);
+  if (entry.sendsThrough?.bound) return [entry.sendsThrough.bound];
   return (form?.bounds ?? entry.bounds).filter((bound) => !bound.detectOnly && isPlainPath(bound));
 }
 
@@ -81,7 +82,8 @@ const OPTION_KEYS =
 export function optionsOf({ node, form, entry }: Site): OptionsSlot {
   const usual = form.options ?? withhold(`this ${entry.label} call takes no options`);
   const all = [...(node.arguments ?? [])];
-  const callback = all.findIndex((each, index) => index > 0 && isCallback(bare(each)));
+  const from = Math.max(1, form.optionsFloat?.from ?? 1);
+  const callback = all.findIndex((each, index) => index >= from && isCallback(bare(each)));
   const args = callback < 0 ? all : all.slice(0, callback);
   if (form.optionsFloat && args.some(ts.isSpreadElement)) withhold('its arguments are spread');
   return slotAt(node, form.optionsFloat ? floatingIndex(args, form, usual) : usual, form.filler, args.length);

@@ -8,6 +8,7 @@ import { nameOf, spanOf } from '../syntax/nodes';
 import { effectiveTimeout } from '../timeouts/effective-timeout';
 import { leavesBodyUnread } from '../timeouts/unread-body';
 import type { Invocation } from '../values/value';
+import { clientCreationOf } from './client-creation';
 import { asConfigured, dependenciesOf, requestPathOf } from './dependency';
 import { withInjectedClients } from './injected-clients';
 import { libraryCallsAt, type LibraryCall } from './library-call';
@@ -26,13 +27,13 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
   const effect = effectOf(found, method);
   const [injected = found, rival] = withInjectedClients(found);
   const attempts = attemptsOf(rival ? found : injected, effect);
-  const creation = others.length > 0 || rival ? undefined : injected.client.creations.at(-1);
+  const creation = others.length > 0 || rival ? undefined : clientCreationOf(injected);
   return {
     at: spanOf(site.node.expression),
     expression: spanOf(site.node),
     client: found.entry.id,
     form: found.entry.calls.indexOf(found.form),
-    clientCreation: creation && spanOf(creation.made.node),
+    clientCreation: creation && spanOf(creation),
     leftToCallers: { timeout: false, dependency: false },
     dependency: dependencyAt(site, [found, ...others]),
     request: { method, path: requestPathOf(found, new Reader('joined')) },

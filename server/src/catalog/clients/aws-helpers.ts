@@ -5,8 +5,13 @@ import { aws, awsBefore910 } from './aws';
 function throughClient(
   { bounds, decoys = [], failure }: ClientEntry,
   on: Place,
-): Pick<ClientEntry, 'bounds' | 'decoys' | 'failure'> {
+): Pick<ClientEntry, 'bounds' | 'decoys' | 'failure' | 'sendsThrough'> {
   return {
+    sendsThrough: {
+      on,
+      option: 'client',
+      bound: bounds.find(({ mechanism }) => mechanism === 'number-option'),
+    },
     bounds: bounds.flatMap((bound): Bound[] =>
       bound.mechanism === 'number-option' && bound.on === 'client'
         ? [

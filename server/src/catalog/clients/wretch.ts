@@ -21,7 +21,7 @@ export const wretch: ClientEntry = {
   bounds: [
     // It needs the abort addon.
     { mechanism: 'chained', method: 'setTimeout', takes: 'milliseconds', detectOnly: true },
-    { mechanism: 'signal-option', on: 'client', option: 'signal' },
+    { mechanism: 'signal-option', on: 'client', option: 'signal', derivedBy: 'options' },
   ],
   decoys: [{ on: 'client', option: 'timeout', because: 'is ignored by wretch' }],
   defaultTimeout: FETCH_DEFAULT,

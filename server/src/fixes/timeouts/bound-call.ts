@@ -1,10 +1,11 @@
 import ts from 'typescript';
-import { calleeName, chainedCalls } from '../../analysis/syntax/nodes';
+import { calleeName, chainedCalls, receiverOf } from '../../analysis/syntax/nodes';
 import type { Bound } from '../../catalog/client-entry';
 import type { Draft } from '../edits/draft';
 import {
   bare,
   isNothing,
+  objectOf,
   operand,
   setArgument,
   setOptions,
@@ -42,7 +43,7 @@ export function callBounds(draft: Draft, site: Site): Bound[] {
         bound.on === 'call' && !bound.needs && !bound.droppedBy && !bound.option.startsWith('dispatcher.')
       );
     }
-    if (bound.mechanism === 'signal-option') return bound.on === 'call';
+    if (bound.mechanism === 'signal-option') return bound.on === 'call' || bound.derivedBy !== undefined;
     return bound.mechanism === 'chained' || bound.mechanism === 'deadline-option';
   });
   // A signal can end a stream with no error, and a timeout that ends at the headers misses a stalled body.
@@ -65,6 +66,11 @@ export function boundCall(draft: Draft, site: Site, bound: Bound, bounding: Boun
         ? timeoutSignal(draft, site.file, ms, given)
         : orElse(overrides ? undefined : written, ms);
     return chain(draft, site, bound.method, code);
+  }
+  if (bound.mechanism === 'signal-option' && bound.derivedBy) {
+    const receiver = receiverOf(site.node) ?? withhold('its client is not written before the call');
+    const options = objectOf([{ name: bound.option, value: timeoutSignal(draft, site.file, ms) }]);
+    return draft.insertAfter(receiver, `.${bound.derivedBy}(${options})`);
   }
   if (!('option' in bound)) withhold(`${site.entry.label} has no option for it`);
   const slot = optionsOf(site);

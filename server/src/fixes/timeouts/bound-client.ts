@@ -25,8 +25,8 @@ export function clientBound({ bounds }: Pick<Site, 'bounds'>): Bound | undefined
 /** The timeouts that the calls on the same client would each be given, leaving out those that have one. */
 export function timeoutsOnClient(draft: Draft, reviewer: Reviewer, site: Site): number[] {
   const isSibling = ({ client, clientCreation, timeout }: OutboundCall): boolean =>
-    client === site.call.client &&
-    (sameSpan(clientCreation, site.call.clientCreation) || (!clientCreation && !site.call.clientCreation)) &&
+    (sameSpan(clientCreation, site.call.clientCreation) ||
+      (client === site.call.client && !clientCreation && !site.call.clientCreation)) &&
     (timeout.state !== 'present' || !timeout.setAt);
   const timeouts = [timeoutMsFor(draft, site, clientBound(site))];
   for (const call of allCalls(draft, reviewer).filter(isSibling)) {
@@ -47,7 +47,7 @@ export function boundClient(
   const bound = clientBound(site) ?? withhold(`${entry.label} has no timeout for this call`);
   const made = call.clientCreation && draft.callAt(call.clientCreation);
   const file = made?.getSourceFile().fileName ?? site.file;
-  draft.once(`client timeout ${entry.id} ${file} ${made?.pos}`, () => {
+  draft.once(`client timeout ${file} ${made?.pos ?? entry.id}`, () => {
     const ms = numeral(
       given?.ms ?? Math.max(...timeoutsOnClient(draft, reviewer, site)),
       draft.styleOf(file),
@@ -73,9 +73,12 @@ function creationOptions({ entry }: Site, made: CallNode): OptionsSlot {
   const derivation = entry.derivations?.find(({ path }) => matches(path, `${name}()`));
   const forms = entry.clients.filter(({ options }) => options !== undefined);
   const named = forms.find(({ path }) => matches(path, `${name}()`));
-  const index = (derivation ?? named ?? forms[0])?.options;
+  const index = entry.sendsThrough ? 0 : (derivation ?? named ?? forms[0])?.options;
   // These take another client or a transport, and have no options of their own.
-  if (index === undefined || (/^(from|create(Promise)?Client)$/.test(name) && entry.id !== 'supabase')) {
+  if (
+    index === undefined ||
+    (/^(from|create(Promise)?Client|HttpService)$/.test(name) && entry.id !== 'supabase')
+  ) {
     withhold(`its client comes from ${name}, which takes no timeout`);
   }
   const first = made.arguments?.[0];

@@ -1,0 +1,104 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { corpusFolder } from './corpus';
+import { median, percentile, ratioOf, residentMegabytes, type Figure } from './measure';
+import { startSeawall, startTsserver, type Server } from './servers';
+
+/** Each has outbound calls: fetch, S3, OpenAI beneath a factory with dozens of callers, and a route. */
+const FILES = [
+  'src/server/services/search/impls/tavily/index.ts',
+  'src/server/modules/S3/index.ts',
+  'packages/model-runtime/src/core/openaiCompatibleFactory/index.ts',
+  'src/server/modules/AssistantStore/index.ts',
+  'src/app/(backend)/webapi/proxy/route.ts',
+];
+const TIMED_EDITS = 100;
+const ALL_EDITS = 1000;
+/** A fast typist's gap between keys. */
+const KEY_GAP_MS = 100;
+
+interface Sitting {
+  firstMs: number;
+  editsMs: number[];
+  megabytes: number;
+}
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Each edit adds a declaration, and the files take turns. */
+async function edit(server: Server, files: string[], from: number, to: number): Promise<number[]> {
+  const times: number[] = [];
+  for (let index = from; index < to; index++) {
+    await sleep(KEY_GAP_MS);
+    const file = files[index % files.length] ?? '';
+    times.push(await timed(() => server.typeAt(file, 0, `const edit${index} = ${index};\n`)));
+  }
+  return times;
+}
+
+async function sit(server: Server, startedAt: number, files: string[]): Promise<Sitting> {
+  const openedAt: number[] = [];
+  for (const file of files) {
+    await server.open(file, readFileSync(file, 'utf8'));
+    openedAt.push(performance.now());
+  }
+  const editsMs = await edit(server, files, 0, TIMED_EDITS);
+  return {
+    firstMs: (openedAt[0] ?? NaN) - startedAt,
+    editsMs,
+    megabytes: residentMegabytes(server.process.pid),
+  };
+}
+
+/** The language server beside tsserver, on the same files and edits. */
+export async function measureEditor(): Promise<Figure[]> {
+  const folder = corpusFolder();
+  const files = FILES.map((file) => path.join(folder, file));
+
+  const tsserverStart = performance.now();
+  const tsserver = startTsserver();
+  const theirs = await sit(tsserver, tsserverStart, files).finally(() => tsserver.process.kill());
+
+  const seawallStart = performance.now();
+  const seawall = await startSeawall(folder);
+  try {
+    const ours = await sit(seawall, seawallStart, files);
+    await edit(seawall, files, TIMED_EDITS, ALL_EDITS);
+    const finalMegabytes = residentMegabytes(seawall.process.pid);
+
+    const hoversMs: number[] = [];
+    let isReviewing = true;
+    const review = timed(seawall.reviewWorkspace).finally(() => (isReviewing = false));
+    while (isReviewing) {
+      hoversMs.push(await timed(() => seawall.hover(files[0] ?? '')));
+      await sleep(KEY_GAP_MS / 5);
+    }
+    const p95 = ({ editsMs }: Sitting): number => percentile(editsMs, 0.95);
+    return [
+      ratioOf('first findings / tsserver', ours.firstMs, theirs.firstMs, 'ms', 1),
+      ratioOf('after an edit, median / tsserver', median(ours.editsMs), median(theirs.editsMs), 'ms', 0.5),
+      ratioOf('after an edit, p95 / tsserver', p95(ours), p95(theirs), 'ms', 0.5),
+      ratioOf('memory / tsserver', ours.megabytes, theirs.megabytes, 'MB', 0.5),
+      ratioOf(
+        `memory after ${ALL_EDITS} edits / after ${TIMED_EDITS}`,
+        finalMegabytes,
+        ours.megabytes,
+        'MB',
+        1.1,
+      ),
+      ratioOf(
+        'slowest hover during a workspace review / the review',
+        Math.max(...hoversMs),
+        await review,
+        'ms',
+      ),
+    ];
+  } finally {
+    seawall.process.kill();
+  }
+}

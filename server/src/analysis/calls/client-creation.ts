@@ -1,0 +1,16 @@
+import type { CallNode } from '../syntax/nodes';
+import { Reader } from '../graph/reader';
+import { madeBy } from '../values/value';
+import type { LibraryCall } from './library-call';
+import { optionAt } from './options';
+
+/** The expression that gives a call's client its options, and so the place for a timeout that all its calls share. */
+export function clientCreationOf(found: LibraryCall): CallNode | undefined {
+  const { entry, client } = found;
+  if (!entry.sendsThrough)
+    return (client.creations.findLast(({ options }) => options) ?? client.creations.at(-1))?.made.node;
+  const { on, option } = entry.sendsThrough;
+  const given = optionAt(found, on, option, new Reader('joined')).flatMap(({ values }) => values);
+  const makers = new Set(given.flatMap((value) => madeBy(value)?.node ?? []));
+  return makers.size === 1 ? [...makers][0] : undefined;
+}
