@@ -164,6 +164,8 @@ export interface BreakerGuard {
   kind: 'breaker';
   at: Span;
   library: string;
+  /** Calls with different keys do not share its state. */
+  key?: string;
   settings: BreakerSettings;
 }
 
@@ -184,6 +186,7 @@ export interface BulkheadGuard {
   kind: 'bulkhead';
   at: Span;
   library: string;
+  key?: string;
   limit?: number;
   queue?: number;
 }

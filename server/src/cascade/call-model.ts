@@ -126,7 +126,7 @@ function retryFor(model: CallModel, layers: RetryGuard[], own?: OutboundCall['at
   return retryOf({ attempts: within(attempts, 1, 100), backoffMs, afterTimeout });
 }
 
-function breakerFor(model: CallModel, { at, library, settings }: BreakerGuard): BreakerSettings {
+function breakerFor(model: CallModel, { at, key, library, settings }: BreakerGuard): BreakerSettings {
   const { consecutiveFailures: inARow, windowMs } = settings;
   const read = (what: string, written: number | undefined, usual: number, unit = ''): number => {
     model.readings.push({
@@ -144,7 +144,7 @@ function breakerFor(model: CallModel, { at, library, settings }: BreakerGuard): 
   else if (windowMs) read('window', windowMs, windowMs, 'ms');
   else read('window', settings.window, window);
   return {
-    id: idOf(at),
+    id: idOf(at, key),
     window,
     windowMs: windowMs ? within(windowMs, 1, DAY_MS) : undefined,
     minimumCalls: within(minimumCalls, 0, windowMs ? Infinity : window),
@@ -173,12 +173,16 @@ function addBulkhead(model: CallModel, guards: Guard[]): void {
     at,
     isAssumed: bulkhead.limit === undefined,
   });
-  model.protections.bulkhead = { id: idOf(at), limit: within(limit, 1, 1e9), queue: within(queue, 0, 1e9) };
+  model.protections.bulkhead = {
+    id: idOf(at, bulkhead.key),
+    limit: within(limit, 1, 1e9),
+    queue: within(queue, 0, 1e9),
+  };
 }
 
 /** Without the folder, which an exported page should not give away. */
-function idOf({ file, start }: Span): string {
-  return `${file.slice(file.lastIndexOf('/') + 1)}@${start}`;
+function idOf({ file, start }: Span, key: string | undefined): string {
+  return `${file.slice(file.lastIndexOf('/') + 1)}@${start}${key ? ` ${key}` : ''}`;
 }
 
 /** Code may hold any number; a scenario may not. */

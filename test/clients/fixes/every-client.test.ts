@@ -55,10 +55,7 @@ const USES: Record<string, [string, ...string[]]> = {
     "import { paginateListObjectsV2, S3Client } from '@aws-sdk/client-s3';\nconst client = new S3Client({});",
     'paginateListObjectsV2({ client }, { Bucket: id }).next()',
   ],
-  request: [
-    "// @ts-expect-error -- it ships no types\nimport request from 'request';",
-    `request.get(${URL}, () => undefined)`,
-  ],
+  request: ["import request from 'request';", `request.get(${URL}, () => undefined)`],
   nuxt: ["declare global {\n  const $fetch: import('ofetch').$Fetch;\n}", `$fetch(${URL})`],
   'aws v2': ["import AWS from 'aws-sdk';\nconst s3 = new AWS.S3();", `s3.headObject(${S3_KEY}).promise()`],
   stripe: [

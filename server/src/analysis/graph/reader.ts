@@ -8,12 +8,15 @@ import {
   madeBy,
   numberIn,
   ofKind,
+  UNKNOWN,
   variableNameOf,
   type Parameter,
   type Value,
   type Values,
 } from '../values/value';
 import { isCallbackParameter, resolve } from './resolve';
+
+const MAX_DEPTH = 8;
 
 /** Reads values and options, either across all callers or noting which parameters the answer rests on. */
 export class Reader {
@@ -40,10 +43,11 @@ export class Reader {
   }
 
   private slots(container: Value, name: string, depth = 0): Slot[] {
+    if (depth > MAX_DEPTH) return [{ values: UNKNOWN }];
     const made = madeBy(container);
     if (made && (ts.isNewExpression(made.node) || keepsOptions(container))) {
       if (/^\d$/.test(name)) return [{ node: made.node, values: this.read(argumentOf(made, Number(name))) }];
-      return argumentOf(made, 0).flatMap((options) => this.slots(options, name, depth));
+      return argumentOf(made, 0).flatMap((options) => this.slots(options, name, depth + 1));
     }
     if (container.kind === 'array' && name === ANY_KEY)
       return [{ values: this.read(elementsOf([container])) }];
@@ -57,7 +61,7 @@ export class Reader {
 
   /** A property of something opaque. If that is a parameter, its callers or its type may tell more. */
   private unseen(value: Value, name: string, depth: number): Slot[] {
-    if (value.kind !== 'parameter' || !value.parent || depth > 6) return [{ values: [value] }];
+    if (value.kind !== 'parameter' || !value.parent || depth >= MAX_DEPTH) return [{ values: [value] }];
     const { parent } = value;
     if (slots(asDeclared([parent]), name).every((slot) => slot.isMissing)) return MISSING;
     return this.read([parent]).flatMap((given) =>

@@ -14,12 +14,12 @@ import {
 } from '../syntax/nodes';
 import { findDeclared } from '../values/declared-externals';
 import { invocationOf } from '../values/frames';
-import { extend, numberIn, ofKind, type External, type Invocation, type Place } from '../values/value';
+import { extend, ofKind, type External, type Invocation, type Place } from '../values/value';
+import { withCallOptions } from './call-options';
 import { fanOutOver } from './fan-out';
 import { guardsOf, partsOf, policyOf } from './policies';
 import { raceAround } from './race';
 import { retryLoopAround } from './retry-loop';
-import { optionOf } from './settings';
 import { transactionAround, transactionRunBy } from './transactions';
 
 /** What surrounds a call on its way up to a caller. */
@@ -112,38 +112,6 @@ export function policyRunBy(result: External): Surroundings | undefined {
     : undefined;
   const call = result.step?.kind === 'call' ? result.step.invocation : undefined;
   return { guards: call && policy.entry.id === 'seawall' ? withCallOptions(guards, call) : guards, doubt };
-}
-
-/** The generated policy takes a fallback with each call, which may also change or drop a protection. */
-function withCallOptions(guards: Guard[], call: Invocation): Guard[] {
-  const isSet = (option: string): boolean => optionOf(call, 1, option).some(({ kind }) => kind !== 'nothing');
-  const hasFallback =
-    optionOf(call, 1, 'fallback').some(({ kind }) => kind === 'function') ||
-    optionOf(call, 1, 'lastGood').some(({ kind }) => kind === 'array');
-  const isOff = (option: string): boolean =>
-    ofKind(optionOf(call, 1, option), 'constant').some(({ value }) => !value);
-  const isLeftOut = {
-    timeout: isOff('timeoutMs'),
-    bulkhead: isOff('bulkhead'),
-    retry: isOff('retries') || calleeName(call.node) === 'write',
-  } as Partial<Record<Guard['kind'], boolean>>;
-  const own: Guard[] =
-    isSet('timeoutMs') && !isLeftOut.timeout
-      ? [
-          {
-            kind: 'timeout',
-            at: spanOf(call.node),
-            library: 'seawall',
-            ms: numberIn(optionOf(call, 1, 'timeoutMs')),
-            ends: 'by-signal',
-          },
-        ]
-      : [];
-  return [
-    ...(hasFallback ? [{ kind: 'fallback' as const, at: spanOf(call.node), library: 'seawall' }] : []),
-    ...guards.filter(({ kind }) => !isLeftOut[kind] && !(kind === 'timeout' && own.length > 0)),
-    ...own,
-  ];
 }
 
 function declaredRunBy(result: External, { node, frame: { project } }: Invocation): Surroundings | undefined {

@@ -5,7 +5,7 @@ import { truthOf } from './conditions';
 import { withDeclaredType } from './declared-types';
 import { invocationOf, placeOf, type Frame } from './frames';
 import { resultOfCall } from './invoke';
-import { member, memberAt } from './members';
+import { member, memberAt, spreadItem } from './members';
 import { evaluateBinary, evaluateUnary, joinText } from './operators';
 import { constant, NOTHING, UNKNOWN, union, type Invocation, type Values } from './value';
 import { valueOfName } from './variables';
@@ -27,9 +27,7 @@ export function itemAt(items: readonly ts.Expression[], index: number, frame: Fr
   const spreadAt = items.findIndex(ts.isSpreadElement);
   const spread = items[spreadAt];
   if (spread && spreadAt <= index && ts.isSpreadElement(spread)) {
-    return spreadAt === items.length - 1
-      ? member(evaluate(spread.expression, frame), String(index - spreadAt))
-      : UNKNOWN;
+    return spreadAt === items.length - 1 ? spreadItem(spread, String(index - spreadAt), frame) : UNKNOWN;
   }
   const item = items[index];
   return item ? evaluate(item, frame) : NOTHING;

@@ -1,8 +1,11 @@
 import ts from 'typescript';
+import { getOrCreate } from '../collections';
 import { keyOf } from '../syntax/nodes';
 import { instanceMember, staticMember } from './class-members';
 import { asDeclared, shapeMember } from './declared-types';
-import { evaluate, itemAt } from './evaluate';
+import { evaluate, itemAt, WHEN_CUT } from './evaluate';
+import type { Frame } from './frames';
+import type { MemoTable } from './memo';
 import { exportNamed } from './modules';
 import { mutatedSlots, objectSlots, overlay } from './objects';
 import {
@@ -105,7 +108,22 @@ export function elementsOf(values: Values): Values {
 
 function itemsOf({ items, frame }: ArrayValue): Values {
   return unionOver(items, (item) =>
-    ts.isSpreadElement(item) ? elementsOf(evaluate(item.expression, frame)) : evaluate(item, frame),
+    ts.isSpreadElement(item) ? spreadItem(item, ANY_KEY, frame) : evaluate(item, frame),
+  );
+}
+
+/** A list can be spread into itself, as in `all = [...all, one]`, so each lookup is made once. */
+export function spreadItem(spread: ts.SpreadElement, key: string, frame: Frame): Values {
+  const { project } = frame;
+  const tables = project.remember(spreadItem, frame, () => new Map<string, MemoTable<ts.Node, Values>>());
+  return project.memo.run(
+    getOrCreate(tables, key, () => new Map()),
+    spread,
+    WHEN_CUT,
+    () => {
+      const list = evaluate(spread.expression, frame);
+      return key === ANY_KEY ? elementsOf(list) : member(list, key);
+    },
   );
 }
 

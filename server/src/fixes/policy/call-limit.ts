@@ -161,6 +161,6 @@ function byOwnTimeout(draft: Draft, reviewer: Reviewer, site: Site, chosenMs: nu
 
 function noRetries({ call, form, entry }: Site, on: 'call' | 'client'): Option[] {
   const option = (form.retries ?? entry.retries)?.options.find((each) => each.on === on);
-  if (!option || call.attempts.count <= 1 || !call.attempts.afterTimeout) return [];
+  if (!option || entry.sendsThrough || call.attempts.count <= 1 || !call.attempts.afterTimeout) return [];
   return [{ name: option.option, value: option.counts === 'retries' ? '0' : '1' }];
 }
