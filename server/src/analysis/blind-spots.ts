@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import ts from 'typescript';
 import { isCataloguedModule, packageNameOf } from '../catalog/lookup';
-import { mayReachNetwork } from '../catalog/uncatalogued';
+import { mayReachNetwork, neverCallsOut } from '../catalog/uncatalogued';
 import { libraryCallsAt } from './calls/library-call';
 import { append } from './collections';
 import { calleesOf } from './graph/resolve';
@@ -21,7 +21,7 @@ export function blindSpotsIn(project: Project, source: ts.SourceFile): BlindSpot
   const byModule = new Map<string, { call: Invocation; callee: External }[]>();
   for (const node of callsWithin(source)) {
     const isWaitedFor = isAwaited(node) || ts.isReturnStatement(withWrappers(node).parent);
-    if (!isWaitedFor || isEverydayCall(node)) continue;
+    if (!isWaitedFor || isEverydayCall(node) || ts.isNewExpression(node)) continue;
     const call = invocationOf(openPlace(project, node));
     const [callee] = ofKind(calleesOf(call), 'external');
     if (callee && isBlind(call, callee)) append(byModule, callee.module, { call, callee });
@@ -41,7 +41,8 @@ export function blindSpotsIn(project: Project, source: ts.SourceFile): BlindSpot
 function isBlind(call: Invocation, { module, path }: External): boolean {
   if (module === GLOBALS || isBuiltin(module) || isCataloguedModule(module) || path.includes('<'))
     return false;
-  if (libraryCallsAt(call).length > 0 || imposedBy(call).guards.length > 0) return false;
+  if (neverCallsOut(module) || libraryCallsAt(call).length > 0 || imposedBy(call).guards.length > 0)
+    return false;
   const isMissing =
     call.frame.project.workspace.resolve(module, call.node.getSourceFile().fileName).kind === 'missing';
   if (isMissing) return isAwaited(call.node);

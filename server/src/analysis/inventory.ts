@@ -127,7 +127,7 @@ export interface CallPath {
 }
 
 export interface EntryPoint {
-  /** Such as `POST /checkouts`, `queue emails` or `start-up`. */
+  /** Such as `POST /checkouts`, `job emails` or `start-up`. */
   name: string;
   kind: 'route' | 'health-probe' | 'function' | 'job' | 'schedule' | 'start-up';
   framework: string;

@@ -38,6 +38,10 @@ export interface ClientEntry {
   defaultTimeout?: { ms: number; covers: TimeoutCover };
   retries?: Retries;
   failure: Failure;
+  /** Like a form's `pinnedBody`, for a call that asks for a stream. */
+  streamedBody?: string;
+  /** Its callback is given the response, which is itself a stream that pins its socket. */
+  streamsToCallback?: true;
   /** Options that cap sockets and queue the rest without a bound. */
   socketLimits?: { on: Place; option: string }[];
 }
@@ -49,6 +53,8 @@ export interface ClientForm {
   options?: number;
   /** Which argument of the path's last call is the address. */
   address?: number;
+  /** In place of the entry's own. */
+  service?: string;
 }
 
 export interface CallForm {

@@ -53,5 +53,10 @@ export const DATABASES: readonly DatabaseEntry[] = [
     defaultPoolSize: 10,
   },
   { id: 'kysely', packages: ['kysely'], transaction: /.+\.transaction\(\)\.execute/ },
+  {
+    id: 'transactional',
+    packages: ['typeorm-transactional', 'typeorm-transactional-cls-hooked', '@nestjs-cls/transactional'],
+    transaction: /Transactional|runInTransaction|.+\.withTransaction/,
+  },
   { id: 'mongodb', packages: ['mongodb', 'mongoose'] },
 ];

@@ -26,6 +26,13 @@ function needOf(call: OutboundCall): number {
   return (timeout === 'absent' ? 10_000 : 0) + Number(breaker === 'absent') + Number(bulkhead === 'absent');
 }
 
+/** A name that is taken from the code, such as `url`, means another host in another file. */
+function groupOf({ dependency: { name, namedBy }, at }: OutboundCall): string {
+  return namedBy === 'code' && !name.startsWith('the hosts of')
+    ? `${name} in ${at.file.split('/').slice(-2).join('/')}`
+    : name;
+}
+
 /** Calls by dependency, both worst first. A wrapper that leaves everything to its callers is not one of them. */
 export function dependenciesByNeed<Item>(
   items: Item[],
@@ -33,8 +40,8 @@ export function dependenciesByNeed<Item>(
 ): DependencyCalls<Item>[] {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
-    const { dependency, leftToCallers } = callOf(item);
-    if (!leftToCallers.dependency || !leftToCallers.timeout) append(groups, dependency.name, item);
+    const call = callOf(item);
+    if (!call.leftToCallers.dependency || !call.leftToCallers.timeout) append(groups, groupOf(call), item);
   }
   const need = (calls: Item[]): number => calls.reduce((sum, item) => sum + needOf(callOf(item)), 0);
   return [...groups]

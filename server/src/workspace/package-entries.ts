@@ -1,6 +1,7 @@
 import type { Package } from './packages';
 
 const BUILD_FOLDER = /^(\.\/)?(dist|build|lib|out)(\/(esm|cjs|es|types|src))?\//;
+const OTHER_RUNTIME = /^(browser|react-native|electron|worker|workerd|edge-light|deno)$/;
 const EXTENSION = /(\.d)?\.[cm]?[jt]sx?$/;
 
 /** Where an import of one of the repository's own packages may lead, within it, its source before its build. */
@@ -31,5 +32,6 @@ function exportTargets(exports: unknown, subpath: string): string[] {
 
 function textsIn(target: unknown): string[] {
   if (typeof target === 'string') return [target];
-  return target && typeof target === 'object' ? Object.values(target).flatMap(textsIn) : [];
+  const conditions = target && typeof target === 'object' ? Object.entries(target) : [];
+  return conditions.flatMap(([name, each]) => (OTHER_RUNTIME.test(name) ? [] : textsIn(each)));
 }

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import type { Reader } from '../graph/reader';
-import { keyOf } from '../syntax/nodes';
+import { isCall, keyOf } from '../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
 import {
   GLOBALS,
@@ -68,7 +68,7 @@ function join(parts: Values[], reader: Reader, depth: number): Address[] {
 /** The host and port, where enough of them is written out to name a dependency. */
 export function hostIn({ text }: Address): string | undefined {
   const authority = /^[a-z*][a-z+*]*:\/\/(?:[^/@]*@)?([^/?#]+)/i.exec(text)?.[1];
-  const host = authority?.replace(/(?<!:)\*+$|:(\*|80|443)$/, '').toLowerCase();
+  const host = authority?.replace(/(?<![:.*-])\*+$|:(\*.*|80|443)$/, '').toLowerCase();
   return host && /[a-z0-9]/.test(host.replace(/:\d+$/, '')) ? host : undefined;
 }
 
@@ -86,13 +86,16 @@ export function environmentNameOf(value: Value): string | undefined {
   return name && ENVIRONMENT_NAME.test(name) ? name : undefined;
 }
 
+const READS_MESSAGE = /(header|param|query|form|cookie)\w*(\??\.get)?$/i;
+
 /** `key` in `config.get('key')`. */
 export function configurationKeyOf(value: Value): string | undefined {
   const isTraced = value.kind === 'external' || value.kind === 'parameter';
   const made = isTraced && value.step?.kind === 'call' ? value.step.invocation : undefined;
+  const origin = made?.node ?? (value.kind === 'unknown' ? value.origin : undefined);
+  if (!origin || !isCall(origin) || READS_MESSAGE.test(origin.expression.getText())) return undefined;
   if (made) return stringsIn(argumentOf(made, 0))[0];
-  const origin = value.kind === 'unknown' ? value.origin : undefined;
-  const [key] = origin && ts.isCallExpression(origin) ? origin.arguments : [];
+  const key = origin.arguments?.[0];
   return key && ts.isStringLiteralLike(key) ? key.text : undefined;
 }
 

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import ts from 'typescript';
-import { matchWhole, packageNameOf } from '../../catalog/lookup';
+import { matches, matchWhole, packageNameOf } from '../../catalog/lookup';
 import type { Config } from '../../workspace/config/schema';
 import { uniqueBy } from '../collections';
 import type { Reader } from '../graph/reader';
@@ -13,6 +13,8 @@ import type { LibraryCall } from './library-call';
 import { optionAt, writtenOption } from './options';
 
 const MAX_LABEL_LENGTH = 48;
+/** As in `env.A || env.B || 'https://…'`. More readings than this are different dependencies. */
+const MAX_DEFAULTS = 3;
 
 /** Every dependency that a call may reach, before seawall.json and comments have their say. */
 export function dependenciesOf(calls: LibraryCall[], reader: Reader): Dependency[] {
@@ -68,11 +70,13 @@ function candidatesFor(found: LibraryCall, reader: Reader): Dependency[] {
 
   // A host beside a variable is that variable's default, for development.
   const variables = addresses.flatMap(({ hole }) => (hole && environmentNameOf(hole)) ?? []);
-  if (variables.length > 0)
-    return variables.slice(0, 1).map((name) => ({ name, namedBy: 'environment', hostVaries: false }));
   const hosts = addresses.flatMap((address) => hostIn(address) ?? []);
-  if (hosts.length > 0)
-    return hosts.map((name) => ({ name, namedBy: 'host', hostVaries: name.includes('*') }));
+  const named = [
+    ...variables.map((name): Dependency => ({ name, namedBy: 'environment', hostVaries: false })),
+    ...hosts.map((name): Dependency => ({ name, namedBy: 'host', hostVaries: name.includes('*') })),
+  ];
+  const isOneChain = variables.length > 0 && new Set([...variables, ...hosts]).size <= MAX_DEFAULTS;
+  if (named.length > 0) return isOneChain ? named.slice(0, 1) : named;
   if (service) return [{ name: service, namedBy: 'service', hostVaries: false }];
   const holes = addresses.flatMap(({ hole }) => hole ?? []);
   return holes.length > 0
@@ -93,11 +97,13 @@ function serviceOf({ entry, client }: LibraryCall): string | undefined {
   const group = entry.packages.flatMap((pattern) =>
     typeof pattern === 'string' ? [] : (matchWhole(pattern, name)?.[1] ?? []),
   )[0];
-  const made = entry.clients.flatMap(
-    ({ path }) => matchWhole(path, client.value.path.replace(/!$/, '()'))?.[1] ?? [],
-  )[0];
-  return entry.service?.replace('$1', (group ?? made ?? '').toLowerCase()).trim();
+  const madePath = client.value.path.replace(/!$/, '()');
+  const form = entry.clients.find(({ path }) => matches(path, madePath));
+  const made = form && matchWhole(form.path, madePath)?.[1];
+  return (form?.service ?? entry.service)?.replace('$1', (group ?? made ?? '').toLowerCase()).trim();
 }
+
+const URL_PART = /\.(toString\(\)|href|origin|host(name)?)$/;
 
 function namedByCode(
   hole: Value | undefined,
@@ -115,7 +121,11 @@ function namedByCode(
     argument?.getText(),
     client.value.path === '' ? undefined : receiver?.getText(),
   ].find((text) => text && text.length <= MAX_LABEL_LENGTH && !/[\r\n]/.test(text));
-  return { name: label ?? `the ${entry.label} target`, namedBy: 'code', hostVaries: !isFixed && !key };
+  return {
+    name: label?.replace(URL_PART, '') ?? `the ${entry.label} target`,
+    namedBy: 'code',
+    hostVaries: !isFixed && !key,
+  };
 }
 
 function labelOf(value: Value): string | undefined {

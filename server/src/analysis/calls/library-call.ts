@@ -2,6 +2,7 @@ import ts from 'typescript';
 import type { CallForm, ClientEntry } from '../../catalog/client-entry';
 import { isClientType, matches } from '../../catalog/lookup';
 import { calleesOf, resolve } from '../graph/resolve';
+import { firedBy } from '../guards/policies';
 import { calleeName } from '../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
 import {
@@ -44,7 +45,8 @@ export interface Creation {
 export function libraryCallsAt(call: Invocation): LibraryCall[] {
   return call.frame.project.remember(libraryCallsAt, call, () => {
     if (call.node.expression.kind === ts.SyntaxKind.SuperKeyword) return [];
-    const found = ofKind(calleesOf(call), 'external').flatMap((callee) =>
+    const callees = calleesOf(call);
+    const found = ofKind([...callees, ...firedBy(callees)], 'external').flatMap((callee) =>
       entriesFor(callee, call)
         .flatMap((entry) => match(call, callee, entry) ?? [])
         .slice(0, 1),

@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { dependencyAt } from '../calls/describe-call';
 import { libraryCallsAt, type LibraryCall } from '../calls/library-call';
 import { uniqueBy } from '../collections';
+import { retryHelperAt } from '../guards/retry-helper';
 import { imposedBy, surroundingsOf } from '../guards/surroundings';
 import type { Guard, Span } from '../inventory';
 import { isEverydayCall } from '../syntax/call-shapes';
@@ -96,6 +97,7 @@ export function guardsAbove(reached: Reached): Guard[] {
     const around = [call, ...takers].flatMap((each) => [
       ...imposedBy(each).guards,
       ...surroundingsOf(each).guards,
+      ...[retryHelperAt(each)?.guard ?? []].flat(),
     ]);
     const span = spanOf(within);
     // A loop that is written around the code itself is not beneath it.

@@ -5,12 +5,13 @@ import { dependencyAt } from '../calls/describe-call';
 import { append, uniqueBy } from '../collections';
 import { Reader } from '../graph/reader';
 import { accessesInProject } from '../graph/references';
-import { calleesOf, resolveCallees } from '../graph/resolve';
+import { isOnlyRun } from '../graph/lifetime';
+import { calleesOf, resolve, resolveCallees } from '../graph/resolve';
 import { guardsOf, policyOf, type Policy } from '../guards/policies';
 import { optionOf } from '../guards/settings';
 import type { Breaker, BreakerGuard, Bulkhead } from '../inventory';
 import { calleeName, callOf, callTaking, spanOf } from '../syntax/nodes';
-import { evaluate } from '../values/evaluate';
+import { argumentOf, evaluate } from '../values/evaluate';
 import { ofKind, type Invocation } from '../values/value';
 import { callsBeneath, dependenciesAmong, outboundAmong, type Reached } from './beneath';
 import { codeRunBy, codeUnder, mentionsOfHolder, runsOf, type PolicyCall } from './made-policies';
@@ -59,7 +60,7 @@ function describeBreaker(policy: Policy, { settings }: BreakerGuard): Breaker {
     ignoresServerErrors:
       filter !== 'results-too' && outcomes.length > 0 && outcomes.every((each) => each === 'all-resolve'),
     observed: isObserved(policy),
-    databaseCall: outcomes.length === 0 ? databaseCallAmong(reached) : undefined,
+    databaseCall: outcomes.length === 0 ? databaseCallUnder(policy, reached) : undefined,
   };
 }
 
@@ -70,12 +71,14 @@ function sharedBetween(runs: PolicyCall[]): Breaker['dependencies'] {
     .filter(({ call }) => optionOf(call, 1, 'key').every(({ kind }) => kind === 'nothing'))
     .forEach((run) => append(byInstance, run.part.made, run));
   const lists = [...byInstance].map(([made, own]) => {
-    const named = outboundAmong(callsBeneath(own.flatMap(codeRunBy))).flatMap(({ call, found }) => {
+    const servesAllCallers = isOnlyRun(made.frame);
+    const code = own.flatMap((run) => codeRunBy(run, servesAllCallers ? resolve : (values) => values));
+    const named = outboundAmong(callsBeneath(code)).flatMap(({ call, found }) => {
       const first = dependencyAt(call, [found]);
       const reader = new Reader('apart');
       dependenciesOf([found], reader);
       // Several hosts in one expression are alternatives, such as live and sandbox, unless callers choose them.
-      const callersChoose = reader.open.size > 0 && !made.frame.closure && first.namedBy !== 'comment';
+      const callersChoose = reader.open.size > 0 && servesAllCallers && first.namedBy !== 'comment';
       const { config } = call.frame.project.workspace.configFor(call.node.getSourceFile().fileName);
       const all = callersChoose
         ? dependenciesOf([found], new Reader('joined')).map((each) => asConfigured(each, config))
@@ -132,12 +135,16 @@ function variesItsOpenTime(policy: Policy): boolean {
   );
 }
 
-function databaseCallAmong(reached: Reached[]): Breaker['databaseCall'] {
-  for (const { call } of reached) {
-    const [database] = ofKind(calleesOf(call), 'external').flatMap(({ module, path }) =>
+function databaseCallUnder({ made }: Policy, reached: Reached[]): Breaker['databaseCall'] {
+  const candidates = [
+    ...made.args.slice(0, 1).map((node) => ({ node, callees: argumentOf(made, 0) })),
+    ...reached.map(({ call }) => ({ node: call.node.expression, callees: calleesOf(call) })),
+  ];
+  for (const { node, callees } of candidates) {
+    const [database] = ofKind(callees, 'external').flatMap(({ module, path }) =>
       /[(!]/.test(path) ? databasesOf(module) : [],
     );
-    if (database) return { library: database.id, at: spanOf(call.node.expression) };
+    if (database) return { library: database.id, at: spanOf(node) };
   }
   return undefined;
 }

@@ -13,6 +13,7 @@ import { invocationOf, openFrame, openPlace } from '../values/frames';
 import { resultOf } from '../values/invoke';
 import { member } from '../values/members';
 import {
+  numberIn,
   ofKind,
   stringsIn,
   unionOver,
@@ -153,7 +154,13 @@ function isSuccess(value: Value): boolean {
     ofKind(member([value], name), 'constant').some((flag) => flag.value === true);
   const states = ['status', 'state', 'result'].flatMap((name) => stringsIn(member([value], name)));
   if (HELD_FLAGS.some(isTrue) || states.some((state) => HELD_WORDS.test(state))) return false;
-  return SUCCESS_FLAGS.some(isTrue) || states.some((state) => SUCCESS_WORDS.test(state));
+  // 202 says that the work has yet to be done.
+  const code = numberIn(['status', 'statusCode'].flatMap((name) => member([value], name)));
+  return (
+    [200, 201, 204].includes(code ?? 0) ||
+    SUCCESS_FLAGS.some(isTrue) ||
+    states.some((state) => SUCCESS_WORDS.test(state))
+  );
 }
 
 const MONEY = /pay|charge|capture|refund|billing|checkout|transfer|bank/i;

@@ -1,32 +1,13 @@
-import ts from 'typescript';
+import type ts from 'typescript';
 import type { FanOut } from '../inventory';
 import type { Project } from '../project';
-import { loopAround } from '../syntax/control-flow';
 import { callsWithin } from '../syntax/file-index';
-import {
-  calleeName,
-  contains,
-  isAwaited,
-  isCall,
-  keyOf,
-  receiverOf,
-  spanOf,
-  unwrap,
-  type CallNode,
-} from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
-import { writesTo } from '../syntax/writes';
+import { calleeName, isCall, keyOf, receiverOf, spanOf, unwrap } from '../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import { openPlace } from '../values/frames';
 import { bodiesOf, callsBeneath, dependenciesAmong, guardsAbove, outboundAmong } from './beneath';
 import { hasBoundedSize } from './list-size';
-
-/** Work that is started for each item of a list. */
-interface Spread {
-  list: ts.Expression;
-  /** A callback, or the expression that a loop pushes. */
-  work: ts.Expression;
-}
+import { spreadIn } from './spread-work';
 
 const LOOKS_LIMITED = /limit|throttle|semaphore|queue|mutex|acquire|\bsema\b/i;
 
@@ -56,38 +37,4 @@ export function fanOutsIn(project: Project, source: ts.SourceFile): FanOut[] {
       dependencies: dependenciesAmong(calls),
     };
   });
-}
-
-function spreadIn(promises: ts.Expression, join: CallNode): Spread | undefined {
-  const node = unwrap(promises);
-  if (isCall(node)) {
-    const list = receiverOf(node);
-    const [first, second] = node.arguments ?? [];
-    const name = calleeName(node);
-    if (list && first && (name === 'map' || name === 'flatMap'))
-      return second && keyOf(list) === '_' ? { list: first, work: second } : { list, work: first };
-    if (list && name === 'filter') return spreadIn(list, join);
-    return name === 'from' && first && second ? { list: first, work: second } : undefined;
-  }
-  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  if (!declaration || !ts.isVariableDeclaration(declaration) || !declaration.initializer) return undefined;
-  if (!ts.isArrayLiteralExpression(declaration.initializer)) {
-    return contains(declaration, join) || !isCall(unwrap(declaration.initializer))
-      ? undefined
-      : spreadIn(declaration.initializer, join);
-  }
-  for (const { kind, node: push } of writesTo(declaration).mutations) {
-    const loop = loopAround(push);
-    const work = kind === 'push' ? push.arguments?.[0] : undefined;
-    // A loop that waits, for this call or for any other, paces itself.
-    if (
-      !loop ||
-      !work ||
-      !ts.isForOfStatement(loop) ||
-      callsWithin(loop).some((call) => isAwaited(call) && !contains(work, call))
-    )
-      continue;
-    if (!ts.isAwaitExpression(work)) return { list: loop.expression, work };
-  }
-  return undefined;
 }

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { resolve } from '../graph/resolve';
+import { exitsBefore } from '../syntax/control-flow';
 import { calleeName, isCall, keyOf, receiverOf, unwrap } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
 import { writesTo } from '../syntax/writes';
@@ -9,6 +10,7 @@ import type { Place, Value } from '../values/value';
 
 const KEEPS_SIZE = /^(map|filter|sort|toSorted|reverse|toReversed|entries|keys|values)$/;
 const CUT_TO_SIZE = /batch|chunk|slice|\bpage\b|partition/i;
+const TOO_LONG = /^\.(length|size) >=? (?![01]\b)/;
 const MAX_HOPS = 6;
 
 /** Whether the code itself limits how long a list is. */
@@ -16,6 +18,7 @@ export function hasBoundedSize({ node, frame }: Place<ts.Expression>, hops = MAX
   const list = unwrap(node);
   const isBounded = (each: ts.Expression | undefined): boolean =>
     each !== undefined && hops > 0 && hasBoundedSize(placeOf(each, frame), hops - 1);
+  if (isRefusedWhenLong(list)) return true;
   if (ts.isArrayLiteralExpression(list))
     return list.elements.every((each) => !ts.isSpreadElement(each) || isBounded(each.expression));
   if (isCall(list)) {
@@ -53,6 +56,17 @@ export function hasBoundedSize({ node, frame }: Place<ts.Expression>, hops = MAX
   const values = resolve(evaluate(list, frame));
   return (
     values.some(isWrittenOut) && values.every((value) => isWrittenOut(value) || value.kind === 'nothing')
+  );
+}
+
+/** As after `if (ids.length > 10) throw …`. */
+function isRefusedWhenLong(list: ts.Expression): boolean {
+  return exitsBefore(list).some(({ test }) =>
+    test
+      ?.getText()
+      .split(list.getText())
+      .slice(1)
+      .some((after) => TOO_LONG.test(after)),
   );
 }
 

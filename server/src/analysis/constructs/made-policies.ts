@@ -1,7 +1,8 @@
 import ts from 'typescript';
 import { matches, policiesOf } from '../../catalog/lookup';
+import { libraryCallsAt } from '../calls/library-call';
 import { accessesInProject } from '../graph/references';
-import { calleesOf } from '../graph/resolve';
+import { calleesOf, resolve } from '../graph/resolve';
 import { partsOf, policyOf, type Policy } from '../guards/policies';
 import type { Project } from '../project';
 import { isEverydayCall } from '../syntax/call-shapes';
@@ -83,14 +84,16 @@ export function runsOf(policy: Policy): PolicyCall[] {
   );
 }
 
-/** The code that runs under a policy in one of its runs. */
-export function codeRunBy({ call, policy }: PolicyCall): Place[] {
-  const isFired = policy.form.fires !== undefined && functionsRunBy(call).length > 0;
-  return isFired ? [call] : bodiesOf(argumentOf(call, 0));
+/** The code that runs under a policy in one of its runs. `read` says how far to look for a function that is passed in. */
+export function codeRunBy({ call, policy }: PolicyCall, read = resolve): Place[] {
+  const isFired =
+    policy.form.fires !== undefined && functionsRunBy(call).length + libraryCallsAt(call).length > 0;
+  const given = argumentOf(call, 0);
+  return isFired ? [call, ...bodiesOf(read(ofKind(given, 'parameter')))] : bodiesOf(read(given));
 }
 
 /** The code under a policy in all of its runs or, where none is seen, the function that it is made with. */
 export function codeUnder(policy: Policy, runs = runsOf(policy)): Place[] {
-  const code = runs.flatMap(codeRunBy);
-  return code.length > 0 ? code : bodiesOf(argumentOf(policy.made, 0));
+  const code = runs.flatMap((run) => codeRunBy(run));
+  return code.length > 0 ? code : bodiesOf(resolve(argumentOf(policy.made, 0)));
 }

@@ -13,6 +13,8 @@ import { chainOf, type Outbound } from './beneath';
 type Outcome = 'all-throw' | 'all-resolve' | 'sorted-by-code';
 
 const STATUS_OPTIONS = ['validateStatus', 'throwHttpErrors', 'ignoreResponseError'];
+const ACCEPTS_ALL =
+  /^(validateStatus: (null|\(?\w*\)? => true)|throwHttpErrors: false|ignoreResponseError: true)$/;
 const TESTS_ANY_FAILURE = /^(!\s*[\w.]+\.ok|[\w.]+\.ok === false|[\w.]+\.status(Code)? (>= 400|!==? 200))$/;
 const LOOKS_AT_STATUS =
   /\.(ok|status|statusCode|error)\b|[{,]\s*(ok|status|statusCode|error)\s*[,}]|throwOnError/;
@@ -33,12 +35,13 @@ export function outcomeOf(outbound: Outbound): Outcome {
   const { found, call } = outbound;
   const chain = chainOf(outbound);
   const { shows, status } = found.entry.failure;
-  const isTuned = STATUS_OPTIONS.some(
-    (option) => writtenOption(found, option, new Reader('joined')).length > 0,
-  );
+  const settings = STATUS_OPTIONS.flatMap((option) => writtenOption(found, option, new Reader('joined')));
+  const neverThrows =
+    settings.length > 0 && settings.every(({ node }) => ACCEPTS_ALL.test(node?.getText() ?? ''));
+  const isTuned = settings.length > 0 && !neverThrows;
   if (isTuned || shows === 'callback' || status.length === 0) return 'sorted-by-code';
   if (chain.some((link) => isCaught(link.call.node, link.within))) return 'sorted-by-code';
-  if (shows === 'throws') return 'all-throw';
+  if (shows === 'throws' && !neverThrows) return 'all-throw';
 
   const tests = chain.flatMap(({ within }) => statusTestsIn(within));
   if (tests.length > 0) return tests.every(throwsOnAnyFailure) ? 'all-throw' : 'sorted-by-code';

@@ -1,6 +1,7 @@
 import ts from 'typescript';
-import { FunctionFlow } from '../graph/function-flow';
-import { resolveCallees, usesOf } from '../graph/resolve';
+import { NEST_REQUEST_SCOPE } from '../../catalog/frameworks/nest';
+import { constructionsOf } from '../graph/lifetime';
+import { usesOf } from '../graph/resolve';
 import { routesTo } from '../graph/routes';
 import type { Span } from '../inventory';
 import {
@@ -18,7 +19,6 @@ import {
 import { declarationOf } from '../syntax/scopes';
 import { isReturned } from '../timeouts/bodies';
 import { laterMentionsOf } from '../timeouts/request-handles';
-import { classValueOf } from '../values/classes';
 import { invocationOf } from '../values/frames';
 import type { Invocation } from '../values/value';
 
@@ -38,10 +38,10 @@ export function rebuiltIn(made: Invocation, hops = MAX_HOPS): Span | undefined {
     calls.map((call) => rebuiltIn(call, hops - 1)).find(Boolean);
   if (ts.isConstructorDeclaration(owner) || ts.isPropertyDeclaration(owner)) {
     if (isKept(node) && !/^this\./.test(withWrappers(node).parent.getText())) return undefined;
-    const uses = new FunctionFlow(resolveCallees).usesOfClass(classValueOf(owner.parent, closure));
-    return inCallers(
-      uses.flatMap((use) => (use.kind === 'called' && ts.isNewExpression(use.call.node) ? [use.call] : [])),
-    );
+    const decorators = ts.getDecorators(owner.parent) ?? [];
+    if (decorators.some((each) => NEST_REQUEST_SCOPE.test(each.getText())))
+      return spanOf(owner.parent.name ?? owner);
+    return inCallers(constructionsOf(owner.parent, closure).filter((call) => ts.isNewExpression(call.node)));
   }
 
   const mentions = [node, ...laterMentionsOf(node)];

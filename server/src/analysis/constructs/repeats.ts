@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { libraryCallsAt } from '../calls/library-call';
+import { retryHelperAt } from '../guards/retry-helper';
 import { retryLoopAround } from '../guards/retry-loop';
 import type { RetryGuard } from '../inventory';
 import type { Project } from '../project';
@@ -15,7 +16,7 @@ import { functionsRunBy } from '../wrappers/summaries';
 /** A retry that is written by hand. */
 export interface Repeat {
   call: Invocation;
-  style: 'loop' | 'recursion' | 'interceptor';
+  style: 'loop' | 'recursion' | 'interceptor' | 'helper';
   attempts: RetryGuard['attempts'];
   repeats: Place;
 }
@@ -24,6 +25,7 @@ const AFTER_FAILURE = /\.(status|statusCode|ok|code)\b|\b(status|err|error)\b/;
 /** Any sign that the code counts its tries, marks the request or watches the clock. */
 const KEEPS_COUNT =
   /\+\+|--|[+-]=|attempt|\btries|retr(y|ies)(?![-_]?after)|retried|replayed|deadline|Date\.now|aborted/i;
+const GROWS = /attempt|tries|retr|count|delay|wait|backoff|ms$/i;
 
 export function repeatsIn(project: Project, source: ts.SourceFile): Repeat[] {
   return callsWithin(source).flatMap((node) => {
@@ -31,6 +33,8 @@ export function repeatsIn(project: Project, source: ts.SourceFile): Repeat[] {
     const call = invocationOf(openPlace(project, node));
     const guard = loopAround(node) && retryLoopAround(call);
     if (guard) return [{ call, style: 'loop', attempts: guard.attempts, repeats: call }];
+    const helper = retryHelperAt(call);
+    if (helper) return [{ call, style: 'helper', attempts: helper.guard.attempts, repeats: helper.work }];
     return recursionAt(call) ?? replayAt(call) ?? [];
   });
 }
@@ -62,15 +66,24 @@ function recursionAt(call: Invocation): Repeat | undefined {
   const parameters = parametersOf(self);
   const isSameCall =
     call.args.length >= parameters.length &&
-    call.args.every(
-      (each, index) =>
-        keyOf(ts.isSpreadElement(each) ? each.expression : each) === keyOf(parameters[index]?.name),
-    );
+    call.args.every((each, index) => isSameArgument(each, keyOf(parameters[index]?.name), tests));
   const mayBeCapped =
     !isSameCall || tests.some((test) => KEEPS_COUNT.test(test) || /this\.|[<>]=? *[A-Za-z]/.test(test));
   if (!isSameCall && !tests.some((test) => KEEPS_COUNT.test(test))) return undefined;
   const repeats = { node: self, frame: openPlace(frame.project, self.body ?? self).frame };
   return { call, style: 'recursion', attempts: mayBeCapped ? undefined : 'endless', repeats };
+}
+
+/** A count or a delay that grows, and that no test looks at, changes nothing about the request. */
+function isSameArgument(argument: ts.Expression, parameter: string | undefined, tests: string[]): boolean {
+  if (keyOf(ts.isSpreadElement(argument) ? argument.expression : argument) === parameter) return true;
+  const words = (code: string): string[] => code.split(/[^\w$]+/);
+  return (
+    parameter !== undefined &&
+    GROWS.test(parameter) &&
+    words(argument.getText()).includes(parameter) &&
+    !tests.flatMap(words).includes(parameter)
+  );
 }
 
 /** An error interceptor that sends the failed request through the same client again. */

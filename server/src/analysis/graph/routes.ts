@@ -11,18 +11,22 @@ import {
   surroundingsOf,
   type Surroundings,
 } from '../guards/surroundings';
+import { firedBy } from '../guards/policies';
 import type { EntryPoint } from '../inventory';
+import { isLeftRunning } from '../syntax/control-flow';
 import { calleeName, spanOf, type CallNode } from '../syntax/nodes';
 import { frameOf, placeOf, type Frame } from '../values/frames';
 import type { Invocation, Place } from '../values/value';
 import type { Use } from './function-flow';
-import { usesOf } from './resolve';
+import { calleesOf, usesOf } from './resolve';
 
 /** One way from an entry point, or from a function with no known caller, down to a call. */
 export interface Route extends Surroundings {
   entry?: EntryPoint;
   /** The outermost call on it, which leads through `below` to the call that was asked about. */
   top: Hop;
+  /** A call on it is left to run on its own, so that the transactions further up do not wait for it. */
+  isDetached?: boolean;
 }
 
 export interface Hop extends Place<CallNode> {
@@ -39,14 +43,16 @@ interface Edge extends Surroundings {
 
 /** Keeps the time for one call bounded, however large the project. */
 const MAX_HOPS = 1500;
-const DEFERS = /^(on|once|addListener|addEventListener|subscribe|setTimeout|setImmediate|nextTick|consume)$/;
+const DEFERS =
+  /^(on|once|addListener|addEventListener|subscribe|setTimeout|setImmediate|nextTick|consume|afterCommit|runOnTransactionCommit)$/;
 
 /**
  * The routes to a call, shortest first. Of the routes through one function, only those that differ in their
  * kinds of guard are kept, so that their number grows with the code and not with the paths through it.
  */
-export function routesTo(place: Place<CallNode>): Route[] {
-  const pending: Route[] = [{ ...surroundingsOf(place), top: { node: place.node, frame: place.frame } }];
+export function routesTo(place: Invocation): Route[] {
+  const fired = firedBy(calleesOf(place)).length > 0 ? imposedBy(place) : BARE;
+  const pending: Route[] = [climb(place, fired)];
   const seen = new Map<Frame, Set<string>>();
   const routes: Route[] = [];
   for (const [index, route] of pending.entries()) {
@@ -54,21 +60,37 @@ export function routesTo(place: Place<CallNode>): Route[] {
     const edges = index < MAX_HOPS ? edgesFrom(top.frame) : [];
     if (edges.length === 0) routes.push(route);
     for (const edge of edges) {
-      const inner = nest(edge, route);
+      const inner = nest(route.isDetached ? withoutTransactions(edge) : edge, route);
       if (!edge.call || edge.isDeferred) {
         routes.push({ guards: inner.guards, doubt: inner.doubt, entry: edge.entry, top });
         continue;
       }
-      const { node, frame } = edge.call;
-      const { guards, doubt } = nest(surroundingsOf(edge.call), inner);
-      const kinds = getOrCreate(seen, frame, () => new Set());
-      const signature = `${[...new Set(guards.map(({ kind }) => kind))].sort().join()} ${doubt !== undefined}`;
-      if (!kinds.has(signature)) pending.push({ guards, doubt, top: { node, frame, below: top } });
+      const next = climb(edge.call, inner, route);
+      const kinds = getOrCreate(seen, edge.call.frame, () => new Set());
+      const signature = [
+        ...new Set(next.guards.map(({ kind }) => kind)),
+        next.doubt !== undefined,
+        next.isDetached,
+      ]
+        .sort()
+        .join();
+      if (!kinds.has(signature)) pending.push(next);
       kinds.add(signature);
     }
   }
   // Functions that only call each other have no way out.
   return routes.length > 0 ? routes : pending.slice(0, 1);
+}
+
+function climb(call: Invocation, inner: Surroundings, below?: Route): Route {
+  const isDetached = below?.isDetached === true || isLeftRunning(call.node);
+  const around = surroundingsOf(call);
+  const { guards, doubt } = nest(isDetached ? withoutTransactions(around) : around, inner);
+  return { guards, doubt, isDetached, top: { node: call.node, frame: call.frame, below: below?.top } };
+}
+
+function withoutTransactions({ guards, doubt }: Surroundings): Surroundings {
+  return { guards: guards.filter(({ kind }) => kind !== 'transaction'), doubt };
 }
 
 function edgesFrom(frame: Frame): Edge[] {

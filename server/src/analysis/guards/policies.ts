@@ -4,7 +4,7 @@ import { resolve } from '../graph/resolve';
 import type { BreakerSettings, Guard } from '../inventory';
 import { spanOf } from '../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
-import { madeBy, ofKind, trailOf, type External, type Invocation } from '../values/value';
+import { madeBy, ofKind, trailOf, type External, type Invocation, type Values } from '../values/value';
 import { numberOf, readSetting } from './settings';
 
 /** A policy from a catalogued library, and the call that made it. */
@@ -91,4 +91,15 @@ function guardFrom(provision: Provision, made: Invocation, library: string): Gua
       return { kind: 'breaker', ...common, settings: Object.fromEntries(entries) as BreakerSettings };
     }
   }
+}
+
+/** What a call runs because its callee is a policy that was made with a function, as opossum's `fire` is. */
+export function firedBy(callees: Values): Values {
+  return ofKind(callees, 'external').flatMap((callee) => {
+    const policy = policyOf(callee);
+    const fires = policy?.form.fires;
+    return policy && fires !== undefined && policy.rest === (fires && `.${fires}`)
+      ? argumentOf(policy.made, 0)
+      : [];
+  });
 }

@@ -2,13 +2,14 @@ import ts from 'typescript';
 import { numberFrom } from '../graph/reader';
 import type { RetryGuard } from '../inventory';
 import { alwaysRunsOneOf, loopAround } from '../syntax/control-flow';
-import { contains, spanOf } from '../syntax/nodes';
+import { contains, isAssignment, nodesWithin, spanOf } from '../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import type { Place } from '../values/value';
 
-/** Any sign that a loop counts its rounds, watches the clock or can be stopped. */
+/** Any sign, in a test, that a loop counts its rounds, watches the clock or can be stopped. */
 const KEEPS_COUNT =
-  /\b(if|while)\b.*(\+\+|--|[<>]=? *(?!\s*[2-5]\d\d\b)|attempt|tries|retries|aborted|deadline|stop|shouldRetry)|throwIfAborted|\.shift\(/i;
+  /\+\+|--|[<>]=? *(?!\s*[2-5]\d\d\b)|attempt|tries|retries|count|aborted|deadline|stop|shouldRetry|canRetry/i;
+const STOPS_ITSELF = /throwIfAborted|\.shift\(/;
 const FAILED_STATUS = /\.status(Code)?\s*(===?\s*(429|5\d\d)|>=\s*500)|![\w.]+\.ok\b/;
 const GOOD_STATUS = /\.status(Code)?\s*(!==?\s*(429|5\d\d)|<\s*500)|^[\w.]+\.ok$/;
 
@@ -18,15 +19,14 @@ export function retryLoopAround({ node, frame }: Place): RetryGuard | undefined 
   if (!loop || ts.isForOfStatement(loop) || ts.isForInStatement(loop)) return undefined;
   if (!repeatsOnError(loop, node) && !repeatsOnStatus(loop, node)) return undefined;
 
-  const test = ts.isForStatement(loop)
-    ? loop.condition
-    : (loop as ts.WhileStatement | ts.DoStatement).expression;
+  const test = testOf(loop);
   const guard: RetryGuard = { kind: 'retry', at: spanOf(loop), library: 'loop' };
   const hasNoEnd =
     !test ||
     test.kind === ts.SyntaxKind.TrueKeyword ||
+    flagOf(loop) !== undefined ||
     (FAILED_STATUS.test(test.getText()) && !/&&/.test(test.getText()));
-  if (hasNoEnd) return KEEPS_COUNT.test(loop.statement.getText()) ? guard : { ...guard, attempts: 'endless' };
+  if (hasNoEnd) return mayKeepCount(loop) ? guard : { ...guard, attempts: 'endless' };
   if (!ts.isBinaryExpression(test)) return guard;
   const [first, last] = [test.left, test.right].map((side) => numberFrom(evaluate(side, frame)));
   if (first === undefined || last === undefined) return guard;
@@ -34,6 +34,38 @@ export function retryLoopAround({ node, frame }: Place): RetryGuard | undefined 
     test.operatorToken.kind,
   );
   return { ...guard, attempts: Math.abs(last - first) + (includesLast ? 1 : 0) };
+}
+
+function testOf(loop: ts.IterationStatement): ts.Expression | undefined {
+  return ts.isForStatement(loop) ? loop.condition : (loop as ts.WhileStatement | ts.DoStatement).expression;
+}
+
+/** The `done` of `while (!done)`. */
+function flagOf(loop: ts.IterationStatement): string | undefined {
+  const [, negated, compared] =
+    /^(?:!(\w+)|(\w+) ===? (?:undefined|null|false))$/.exec(testOf(loop)?.getText() ?? '') ?? [];
+  return negated ?? compared;
+}
+
+function setsFlag(node: ts.Node, loop: ts.IterationStatement): boolean {
+  return isAssignment(node) && node.left.getText() === flagOf(loop);
+}
+
+function mayKeepCount(loop: ts.IterationStatement): boolean {
+  const decides = (node: ts.Node): boolean =>
+    ts.isBreakOrContinueStatement(node) ||
+    ts.isReturnStatement(node) ||
+    ts.isThrowStatement(node) ||
+    setsFlag(node, loop);
+  return (
+    STOPS_ITSELF.test(loop.statement.getText()) ||
+    nodesWithin(loop.statement).some(
+      (node) =>
+        ts.isIfStatement(node) &&
+        KEEPS_COUNT.test(node.expression.getText()) &&
+        nodesWithin(node).some(decides),
+    )
+  );
 }
 
 function leaves(statement: ts.Statement): boolean {
@@ -46,8 +78,15 @@ function repeatsOnError(loop: ts.IterationStatement, node: ts.Node): boolean {
   if (!attempt || !ts.isTryStatement(attempt) || !attempt.catchClause || !contains(attempt.tryBlock, node))
     return false;
   const { block } = attempt.catchClause;
-  const givesUp = alwaysRunsOneOf(block, []) && !/\bcontinue\b/.test(block.getText());
-  return leaves(attempt.tryBlock) && !givesUp;
+  const continues = nodesWithin(block).some(ts.isContinueStatement);
+  const givesUp = !continues && (alwaysRunsOneOf(block, []) || leaves(block));
+  const leavesOnSuccess =
+    leaves(attempt.tryBlock) ||
+    (continues && leaves(loop.statement)) ||
+    attempt.tryBlock.statements.some(
+      (each) => ts.isExpressionStatement(each) && setsFlag(each.expression, loop),
+    );
+  return leavesOnSuccess && !givesUp;
 }
 
 function repeatsOnStatus(loop: ts.IterationStatement, node: ts.Node): boolean {

@@ -137,6 +137,8 @@ export function imposedByDecorators({ node, frame }: Place): Surroundings {
         .map((result) => declaredRunBy(result, call))
         .find(Boolean);
     if (declared) return nest(outer, declared);
+    const transaction = call && transactionRunBy(call);
+    if (transaction) return nest(outer, only(transaction));
     const mayProtect = LOOKS_PROTECTIVE.test(name) || name === 'usePolicy';
     return mayProtect ? nest(outer, { guards: [], doubt: `@${name} may be a breaker or bulkhead` }) : outer;
   }, BARE);

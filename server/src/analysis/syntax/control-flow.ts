@@ -1,5 +1,16 @@
 import ts from 'typescript';
-import { contains, isOwner } from './nodes';
+import {
+  calleeName,
+  callTaking,
+  chainedCalls,
+  contains,
+  isAwaited,
+  isFunction,
+  isOwner,
+  ownerOf,
+  withWrappers,
+  type CallNode,
+} from './nodes';
 
 /** A test that has a known outcome whenever some node runs. No test stands for a loop, case or catch. */
 export interface Condition {
@@ -72,4 +83,14 @@ export function loopAround(node: ts.Node): ts.IterationStatement | undefined {
   return ts.findAncestor(node.parent, (ancestor) =>
     isOwner(ancestor) ? 'quit' : ts.isIterationStatement(ancestor, false),
   ) as ts.IterationStatement | undefined;
+}
+
+/** Whether nothing waits for a call. One with a callback may be waited for through that, as may one in a new promise. */
+export function isLeftRunning(call: CallNode): boolean {
+  const last = chainedCalls(call).at(-1) ?? call;
+  const { parent } = withWrappers(last);
+  const isDropped = !isAwaited(last) && (ts.isExpressionStatement(parent) || ts.isVoidExpression(parent));
+  if (!isDropped || call.arguments?.some(isFunction)) return false;
+  const taker = callTaking(ownerOf(call))?.call;
+  return !taker || calleeName(taker) !== 'Promise';
 }

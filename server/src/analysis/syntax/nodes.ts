@@ -126,6 +126,7 @@ export function callOf(node: ts.Node): CallNode | undefined {
 
 /** The call that has this node as one of its arguments. */
 export function callTaking(node: ts.Node): { call: CallNode; index: number } | undefined {
+  if (ts.isSourceFile(node)) return undefined;
   const outer = withWrappers(node);
   if (!outer.parent || !isCall(outer.parent)) return undefined;
   const index = outer.parent.arguments?.findIndex((argument) => argument === outer) ?? -1;
@@ -178,4 +179,14 @@ export function nameOf(owner: Owner): string | undefined {
   return isAssignment(parent) && ts.isPropertyAccessExpression(parent.left)
     ? parent.left.name.text
     : undefined;
+}
+
+export function nodesWithin(root: ts.Node): ts.Node[] {
+  const nodes: ts.Node[] = [];
+  const visit = (node: ts.Node): void => {
+    nodes.push(node);
+    ts.forEachChild(node, visit);
+  };
+  visit(root);
+  return nodes;
 }

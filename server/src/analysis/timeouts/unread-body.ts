@@ -1,15 +1,29 @@
 import ts from 'typescript';
 import type { LibraryCall } from '../calls/library-call';
-import { accessOn, isAwaited, keyOf, withWrappers } from '../syntax/nodes';
+import { operationOf } from '../calls/operation';
+import { accessOn, isAwaited, isFunction, keyOf, withWrappers, type CallNode } from '../syntax/nodes';
 import { referencesTo } from '../syntax/scopes';
 
 /** Whether a response holds a stream that pins its socket, and nothing can be reading or releasing it. */
-export function leavesBodyUnread(
-  { call: { node }, form: { pinnedBody } }: LibraryCall,
-  method: string | undefined,
-): boolean {
-  if (!pinnedBody || method === 'HEAD' || !isAwaited(node)) return false;
-  return ignoresMember(node, pinnedBody);
+export function leavesBodyUnread(found: LibraryCall, method: string | undefined): boolean {
+  const { call, entry, form } = found;
+  if (method === 'HEAD') return false;
+  if (entry.streamsToCallback) return ignoresStream(call.node);
+  const isStreamed = entry.streamedBody && form.returns !== 'observable' && operationOf(found) === 'stream';
+  const body = isStreamed ? entry.streamedBody : form.pinnedBody;
+  return body !== undefined && isAwaited(call.node) && ignoresMember(call.node, body);
+}
+
+const HEAD_MEMBERS = /^(statusCode|statusMessage|headers)$/;
+
+function ignoresStream(request: CallNode): boolean {
+  const callback = request.arguments?.at(-1);
+  const [response] = callback && isFunction(callback) ? callback.parameters : [];
+  if (!callback || !response || !ts.isIdentifier(response.name)) return false;
+  return (
+    !/\b(destroy|abort|exit)\(/.test(callback.getText()) &&
+    referencesTo(response).every((use) => HEAD_MEMBERS.test(accessOn(use)?.name.text ?? ''))
+  );
 }
 
 function ignoresMember(response: ts.Node, name: string): boolean {

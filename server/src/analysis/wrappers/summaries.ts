@@ -1,12 +1,11 @@
 import { libraryCallsAt } from '../calls/library-call';
 import { getOrCreate } from '../collections';
 import { calleesOf } from '../graph/resolve';
-import { policyOf } from '../guards/policies';
+import { firedBy } from '../guards/policies';
 import type { Project } from '../project';
 import { isEverydayCall } from '../syntax/call-shapes';
 import { callsWithin } from '../syntax/file-index';
 import type { FunctionNode } from '../syntax/nodes';
-import { argumentOf } from '../values/evaluate';
 import { invocationOf, openPlace } from '../values/frames';
 import { ofKind, type FunctionValue, type Invocation } from '../values/value';
 
@@ -14,14 +13,7 @@ import { ofKind, type FunctionValue, type Invocation } from '../values/value';
 export function functionsRunBy(call: Invocation): FunctionValue[] {
   return call.frame.project.remember(functionsRunBy, call, () => {
     const callees = calleesOf(call);
-    const fired = ofKind(callees, 'external').flatMap((callee) => {
-      const policy = policyOf(callee);
-      const fires = policy?.form.fires;
-      return policy && fires !== undefined && policy.rest === (fires && `.${fires}`)
-        ? argumentOf(policy.made, 0)
-        : [];
-    });
-    return ofKind([...callees, ...fired], 'function');
+    return ofKind([...callees, ...firedBy(callees)], 'function');
   });
 }
 

@@ -34,6 +34,7 @@ export const axios: ClientEntry = {
     { mechanism: 'transport-option', on: 'call', option: 'cancelToken' },
   ],
   failure: { shows: 'throws', status: ['response.status'] },
+  streamedBody: 'data',
   socketLimits: [
     { on: 'client', option: 'httpAgent.maxSockets' },
     { on: 'client', option: 'httpsAgent.maxSockets' },

@@ -26,5 +26,6 @@ export const nodeHttp: ClientEntry = {
     },
   ],
   failure: { shows: 'callback', status: ['statusCode'] },
+  streamsToCallback: true,
   socketLimits: [{ on: 'call', option: 'agent.maxSockets' }],
 };

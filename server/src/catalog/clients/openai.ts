@@ -10,7 +10,10 @@ export const openai: ClientEntry = {
   evidence: 'ran',
   service: 'api.openai.com',
   addressOptions: ['baseURL', 'endpoint'],
-  clients: [{ path: /((Azure)?OpenAI)?\(\)/, options: 0 }],
+  clients: [
+    { path: /(OpenAI)?\(\)/, options: 0 },
+    { path: /AzureOpenAI\(\)/, options: 0, service: 'Azure OpenAI' },
+  ],
   derivations: [{ path: /withOptions\(\)/, options: 0 }],
   calls: [
     {

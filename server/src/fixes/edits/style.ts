@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { nodesWithin } from '../../analysis/syntax/nodes';
 import { perNode } from '../../analysis/syntax/per-node';
 
 export interface Style {
@@ -9,16 +10,6 @@ export interface Style {
   /** Whether long numbers are written as `10_000`. */
   separatesDigits: boolean;
   isTypeScript: boolean;
-}
-
-export function nodesWithin(root: ts.Node): ts.Node[] {
-  const nodes: ts.Node[] = [];
-  const visit = (node: ts.Node): void => {
-    nodes.push(node);
-    ts.forEachChild(node, visit);
-  };
-  visit(root);
-  return nodes;
 }
 
 export const styleOf = perNode((source: ts.SourceFile): Style => {

@@ -1,11 +1,11 @@
 import ts from 'typescript';
 import type { FanOut } from '../../analysis/inventory';
-import { isFunction, ownerOf } from '../../analysis/syntax/nodes';
+import { nodesWithin, isFunction, ownerOf } from '../../analysis/syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { imported } from '../edits/imports';
 import { declareLibrary } from '../edits/manifest';
 import { insertStatementBefore, statementAround } from '../edits/statements';
-import { indentOf, nodesWithin } from '../edits/style';
+import { indentOf } from '../edits/style';
 import { withhold } from '../fix';
 import { refuseBrowserCode } from '../policy/browser-reach';
 import { COCKATIEL_RANGE } from '../policy/engines';

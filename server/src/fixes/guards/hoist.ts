@@ -1,12 +1,12 @@
 import ts from 'typescript';
 import type { Bulkhead } from '../../analysis/inventory';
 import { identifiersNamed } from '../../analysis/syntax/file-index';
-import { accessOn, callOf, contains } from '../../analysis/syntax/nodes';
+import { nodesWithin, accessOn, callOf, contains } from '../../analysis/syntax/nodes';
 import { declarationOf, isReference, referencesTo } from '../../analysis/syntax/scopes';
 import type { Draft } from '../edits/draft';
 import { startWithComments } from '../edits/imports';
 import { statementAround } from '../edits/statements';
-import { afterTrailingComments, indentOf, nodesWithin, startsLine } from '../edits/style';
+import { afterTrailingComments, indentOf, startsLine } from '../edits/style';
 import { withhold } from '../fix';
 
 /** Calls that would add a listener, or replace the fallback, on each request if they stayed behind. */

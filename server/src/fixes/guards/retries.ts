@@ -1,11 +1,10 @@
 import ts from 'typescript';
 import type { Retry } from '../../analysis/inventory';
-import { calleeName, callOf } from '../../analysis/syntax/nodes';
+import { nodesWithin, calleeName, callOf } from '../../analysis/syntax/nodes';
 import { declarationOf } from '../../analysis/syntax/scopes';
 import { POLICIES } from '../../catalog/policies';
 import type { Draft } from '../edits/draft';
 import { setOptions, slotAt, writtenAt } from '../edits/options';
-import { nodesWithin } from '../edits/style';
 import { withhold } from '../fix';
 
 export const MAX_ATTEMPTS = 3;

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
 import {
+  nodesWithin,
   accessOn,
   isAwaited,
   isCall,
@@ -14,7 +15,6 @@ import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import type { Option } from '../edits/options';
 import { insertStatementAfter } from '../edits/statements';
-import { nodesWithin } from '../edits/style';
 import { withhold, type Fix } from '../fix';
 import type { Site } from '../site';
 import { operationOf } from '../timeouts/operation';

@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { contains, type CallNode } from '../../analysis/syntax/nodes';
+import { nodesWithin, contains, type CallNode } from '../../analysis/syntax/nodes';
 import type { Draft } from '../edits/draft';
-import { afterTrailingComments, indentOf, lineStartOf, nodesWithin } from '../edits/style';
+import { afterTrailingComments, indentOf, lineStartOf } from '../edits/style';
 import { isReference } from '../../analysis/syntax/scopes';
 
 const MAX_LINE_LENGTH = 110;

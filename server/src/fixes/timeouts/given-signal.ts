@@ -1,8 +1,8 @@
 import ts from 'typescript';
+import { nodesWithin } from '../../analysis/syntax/nodes';
 import { conditionsOf } from '../../analysis/syntax/control-flow';
 import { declarationOf, typeDeclarationOf } from '../../analysis/syntax/scopes';
 import { bare, isNothing, operand, writtenAt, type OptionsSlot } from '../edits/options';
-import { nodesWithin } from '../edits/style';
 import type { Site } from '../site';
 
 /** The signal that a call is handed today. */

@@ -1,11 +1,10 @@
 import ts from 'typescript';
-import { accessOn, callOf, chainedCalls, withWrappers } from '../../analysis/syntax/nodes';
+import { nodesWithin, accessOn, callOf, chainedCalls, withWrappers } from '../../analysis/syntax/nodes';
 import { declarationOf } from '../../analysis/syntax/scopes';
 import { isReturned } from '../../analysis/timeouts/bodies';
 import { laterMentionsOf } from '../../analysis/timeouts/request-handles';
 import type { OperationKind } from '../../catalog/client-entry';
 import type { Draft } from '../edits/draft';
-import { nodesWithin } from '../edits/style';
 import type { Site } from '../site';
 
 const MODEL_PATH =
