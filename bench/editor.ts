@@ -1,26 +1,23 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { corpusFolder } from './corpus';
-import { median, percentile, ratioOf, residentMegabytes, type Figure } from './measure';
+import { median, percentile, ratioOf, residentMegabytes, SEAWALL, type Figure } from './measure';
 import { startSeawall, startTsserver, type Server } from './servers';
 
-/** Each has outbound calls: fetch, S3, OpenAI beneath a factory with dozens of callers, and a route. */
-const FILES = [
-  'src/server/services/search/impls/tavily/index.ts',
-  'src/server/modules/S3/index.ts',
-  'packages/model-runtime/src/core/openaiCompatibleFactory/index.ts',
-  'src/server/modules/AssistantStore/index.ts',
-  'src/app/(backend)/webapi/proxy/route.ts',
-];
+const OPEN_FILES = 10;
+/** The corpus's costliest file: OpenAI calls in a factory that dozens of providers use. */
+const HARDEST_FILE = 'packages/model-runtime/src/core/openaiCompatibleFactory/index.ts';
 const TIMED_EDITS = 100;
-const ALL_EDITS = 1000;
+const MORE_EDITS = 1000;
 /** A fast typist's gap between keys. */
 const KEY_GAP_MS = 100;
 
 interface Sitting {
   firstMs: number;
   editsMs: number[];
+  hardestMs: number;
   megabytes: number;
 }
 
@@ -42,23 +39,43 @@ async function edit(server: Server, files: string[], from: number, to: number): 
 }
 
 async function sit(server: Server, startedAt: number, files: string[]): Promise<Sitting> {
+  const hardest = path.join(corpusFolder(), HARDEST_FILE);
   const openedAt: number[] = [];
   for (const file of files) {
     await server.open(file, readFileSync(file, 'utf8'));
     openedAt.push(performance.now());
   }
   const editsMs = await edit(server, files, 0, TIMED_EDITS);
+  const megabytes = residentMegabytes(server.process.pid);
+  await server.open(hardest, readFileSync(hardest, 'utf8'));
+  const hardestMs = median(await edit(server, [hardest], 0, OPEN_FILES));
   return {
+    hardestMs,
     firstMs: (openedAt[0] ?? NaN) - startedAt,
     editsMs,
-    megabytes: residentMegabytes(server.process.pid),
+    megabytes,
   };
+}
+
+/** Evenly spaced among those that have findings, so that nobody picks them. */
+function filesWithFindings(folder: string): string[] {
+  const json = execFileSync(process.execPath, [SEAWALL, 'check', '--format', 'json', '--fail-on', 'never'], {
+    cwd: folder,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+  const { findings } = JSON.parse(json) as { findings: { file: string }[] };
+  const all = [...new Set(findings.map(({ file }) => path.join(folder, file)))];
+  return Array.from(
+    { length: OPEN_FILES },
+    (_, index) => all[Math.floor(((index + 0.5) * all.length) / OPEN_FILES)] ?? '',
+  );
 }
 
 /** The language server beside tsserver, on the same files and edits. */
 export async function measureEditor(): Promise<Figure[]> {
   const folder = corpusFolder();
-  const files = FILES.map((file) => path.join(folder, file));
+  const files = filesWithFindings(folder);
 
   const tsserverStart = performance.now();
   const tsserver = startTsserver();
@@ -68,7 +85,8 @@ export async function measureEditor(): Promise<Figure[]> {
   const seawall = await startSeawall(folder);
   try {
     const ours = await sit(seawall, seawallStart, files);
-    await edit(seawall, files, TIMED_EDITS, ALL_EDITS);
+    const earlyMegabytes = residentMegabytes(seawall.process.pid);
+    await edit(seawall, files, TIMED_EDITS, TIMED_EDITS + MORE_EDITS);
     const finalMegabytes = residentMegabytes(seawall.process.pid);
 
     const hoversMs: number[] = [];
@@ -83,11 +101,17 @@ export async function measureEditor(): Promise<Figure[]> {
       ratioOf('first findings / tsserver', ours.firstMs, theirs.firstMs, 'ms', 1),
       ratioOf('after an edit, median / tsserver', median(ours.editsMs), median(theirs.editsMs), 'ms', 0.5),
       ratioOf('after an edit, p95 / tsserver', p95(ours), p95(theirs), 'ms', 0.5),
+      ratioOf(
+        'after an edit in the costliest file, median / tsserver',
+        ours.hardestMs,
+        theirs.hardestMs,
+        'ms',
+      ),
       ratioOf('memory / tsserver', ours.megabytes, theirs.megabytes, 'MB', 0.5),
       ratioOf(
-        `memory after ${ALL_EDITS} edits / after ${TIMED_EDITS}`,
+        `memory after ${MORE_EDITS} more edits / before them`,
         finalMegabytes,
-        ours.megabytes,
+        earlyMegabytes,
         'MB',
         1.1,
       ),

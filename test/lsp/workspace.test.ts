@@ -57,7 +57,7 @@ test('each folder of a workspace has its own configuration', async () => {
 });
 
 test("one file's failure is logged, and costs no other file its findings", async () => {
-  const { root } = project({ 'a.ts': `x = ${'('.repeat(9000)}`, 'b.ts': UNBOUNDED });
+  const { root } = project({ 'a.ts': `fetch${'('.repeat(9000)}`, 'b.ts': UNBOUNDED });
   const client = await languageClient(root);
   await client.request('workspace/executeCommand', REVIEW);
   expect(client.rules('b.ts')).toEqual(ALL);

@@ -2,11 +2,14 @@ import type ts from 'typescript';
 import type { Workspace } from '../workspace/workspace';
 import { entryPointsIn } from './entry-points/entry-points-in';
 import type { EntryPoint, FileInventory } from './inventory';
-import { inventoryOf } from './inventory-of';
+import { emptyInventory, inventoryOf } from './inventory-of';
 import { Project } from './project';
 
 /** Syntax trees take about 25 times the space of their text, so this keeps them near 300 MB. */
 const MAX_PARSED_CHARACTERS = 12_000_000;
+
+/** Without a call or one of Seawall's comments, a file needs no parsing. Prose in strings has a space before its "(". */
+const MAY_MATTER = /[^\s=(,:]\(|^[^'"\n]*[\w$)\]>]\s+\(|seawall/m;
 
 /** Turns files into inventories, parsing and following only what each one leads to. */
 export class Analysis {
@@ -15,6 +18,8 @@ export class Analysis {
   constructor(private readonly workspace: Workspace) {}
 
   inventory(file: string): FileInventory | undefined {
+    const text = this.workspace.text(file);
+    if (text !== undefined && !MAY_MATTER.test(text)) return emptyInventory(file);
     return this.withSource(file, inventoryOf);
   }
 

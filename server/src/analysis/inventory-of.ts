@@ -6,7 +6,6 @@ import { fallbacksIn } from './constructs/fallbacks';
 import { fanOutsIn } from './constructs/fan-outs';
 import { policiesMadeIn } from './constructs/made-policies';
 import { retriesIn } from './constructs/retries';
-import type { FileComments } from './comments';
 import type { FileInventory } from './inventory';
 import type { Project } from './project';
 import { commentsIn } from './read-comments';
@@ -15,7 +14,7 @@ import { holdsPolicyFactory } from './values/declared-externals';
 export function inventoryOf(project: Project, source: ts.SourceFile): FileInventory {
   const file = source.fileName;
   // The policy module that a fix writes is taken at its word, like a library.
-  if (holdsPolicyFactory(source)) return emptyInventory(file, commentsIn(source));
+  if (holdsPolicyFactory(source)) return { ...emptyInventory(file), comments: commentsIn(source) };
   const policies = policiesMadeIn(project, source);
   return {
     file,
@@ -30,7 +29,7 @@ export function inventoryOf(project: Project, source: ts.SourceFile): FileInvent
   };
 }
 
-export function emptyInventory(file: string, comments: FileComments): FileInventory {
+export function emptyInventory(file: string): FileInventory {
   return {
     file,
     calls: [],
@@ -40,6 +39,6 @@ export function emptyInventory(file: string, comments: FileComments): FileInvent
     retries: [],
     fallbacks: [],
     blindSpots: [],
-    comments,
+    comments: { ignores: [], settings: [], problems: [] },
   };
 }

@@ -8,9 +8,10 @@ import type { Session } from './session';
 import { diagnosticsOf } from './to-diagnostics';
 
 /** Long enough to merge the events of one action, such as the edits of a fix. */
-const SETTLE_MS = 5;
+const SETTLE_MS = 1;
 /** Files that are not open are reviewed again only when the typing stops. */
 const TYPING_PAUSE_MS = 1000;
+const UNNOTICED_MS = 50;
 
 /** Publishes findings for the open files and, once it has been asked to, for the whole workspace. */
 export function registerDiagnostics(session: Session): void {
@@ -30,6 +31,7 @@ export function registerDiagnostics(session: Session): void {
 class Publisher {
   private generation = 0;
   private coversWorkspace = false;
+  private otherOpenFilesMs = 0;
   /** What the client now shows for each file that has any diagnostics. */
   private readonly shown = new Map<string, string>();
   private readonly logged = new Set<string>();
@@ -41,10 +43,18 @@ class Publisher {
     const isStale = (): boolean => generation !== this.generation;
     await pause(SETTLE_MS);
     if (isStale()) return;
-    const open = this.session
-      .openFiles()
-      .sort((first, second) => Number(second === edited) - Number(first === edited));
-    if (!(await inTurn(open, isStale, (file) => this.publish(file, true)))) return;
+    const open = this.session.openFiles();
+    if (edited !== undefined && open.includes(edited)) {
+      this.publish(edited, true);
+      // A review cannot be interrupted, so costly ones wait to see whether the typing goes on.
+      if (this.otherOpenFilesMs > UNNOTICED_MS) await pause(TYPING_PAUSE_MS / 2);
+    }
+    const start = performance.now();
+    const rest = open.filter((file) => file !== edited);
+    const isDone = await inTurn(rest, isStale, (file) => this.publish(file, true));
+    const tookMs = performance.now() - start;
+    this.otherOpenFilesMs = isDone ? tookMs : Math.max(tookMs, this.otherOpenFilesMs);
+    if (!isDone || isStale()) return;
     const settings = this.settingsFiles();
     settings.forEach((file) => this.publish(file));
     const others = [...this.shown.keys()].filter((file) => !open.includes(file) && !settings.includes(file));

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { createConnection, ProposedFeatures, TextDocumentSyncKind } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { registerCascade } from './cascade-requests';
@@ -10,6 +11,8 @@ import { Session } from './session';
 import { registerSynchronisation } from './synchronise';
 
 export function startServer(): void {
+  // Each edit leaves garbage, and on a large machine V8 would let the heap grow fourfold before collecting it.
+  setFlagsFromString('--heap-growing-percent=20');
   const connection = createConnection(ProposedFeatures.all, process.stdin, process.stdout);
   const session = new Session(connection);
   registerSynchronisation(session);

@@ -1,6 +1,5 @@
 import ts from 'typescript';
 import type { Contents } from './disk';
-import { WordFilter } from './word-filter';
 import type { Position } from './workspace';
 
 /** Real code stays under 100 levels. Past this, following values could overflow the stack. */
@@ -12,7 +11,6 @@ export class FileVersion {
   readonly text: string | undefined;
   problem: string | undefined;
   tree: ts.SourceFile | undefined;
-  private words?: WordFilter;
   private lineStarts?: number[];
 
   constructor(
@@ -36,10 +34,6 @@ export class FileVersion {
       this.problem = TOO_DEEP;
     }
     return this.tree;
-  }
-
-  get wordFilter(): WordFilter {
-    return (this.words ??= new WordFilter(this.text ?? ''));
   }
 
   /** Lines end as they do in editors, which is not at the Unicode separators that the compiler counts. */

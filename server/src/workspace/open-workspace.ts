@@ -5,7 +5,7 @@ import { FileVersion } from './file-version';
 import { Layout } from './layout';
 import { folderOf, isSourcePath, isWithin, normalisePath, relativePath } from './paths';
 import { isBundle, roleByPath, roleByText } from './roles';
-import { hashOfWord, holdsWord } from './word-filter';
+import { WordIndex } from './word-index';
 import type { FileConfig, FileRole, Note, PackageInfo, Position, Resolution, Workspace } from './workspace';
 
 const SETTINGS_FILE = /\/((package|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pnpm-workspace\.yaml)$/;
@@ -21,8 +21,7 @@ class DiskWorkspace implements Workspace {
   private readonly unsaved = new Map<string, string>();
   private readonly versions = new Map<string, FileVersion>();
   private readonly roles = new Map<string, FileRole>();
-  private readonly mentions = new Map<string, string[]>();
-  private serverFiles?: { file: string; version: FileVersion }[];
+  private words?: WordIndex;
 
   constructor(readonly root: string) {
     this.layout = this.freshLayout();
@@ -59,18 +58,11 @@ class DiskWorkspace implements Workspace {
   }
 
   filesMentioning(word: string): readonly string[] {
-    let files = this.mentions.get(word);
-    if (!files) {
-      const hash = hashOfWord(word);
-      this.serverFiles ??= this.sourceFiles()
-        .filter((file) => this.role(file) === 'server')
-        .map((file) => ({ file, version: this.version(file) }));
-      files = this.serverFiles
-        .filter(({ version }) => version.wordFilter.mayHold(hash) && holdsWord(version.text ?? '', word))
-        .map(({ file }) => file);
-      this.mentions.set(word, files);
-    }
-    return files;
+    this.words ??= new WordIndex(
+      this.sourceFiles(),
+      (file) => (this.role(file) === 'server' && this.text(file)) || '',
+    );
+    return this.words.filesWith(word);
   }
 
   resolve(specifier: string, importer: string): Resolution {
@@ -142,9 +134,8 @@ class DiskWorkspace implements Workspace {
       this.versions.delete(file);
       this.roles.delete(file);
     }
-    this.mentions.clear();
-    this.serverFiles = undefined;
-    if (!changesLayout) return;
+    if (!changesLayout) return this.words?.update(files);
+    this.words = undefined;
     this.layout = this.freshLayout();
     this.roles.clear();
   }

@@ -40,7 +40,12 @@ export class Resolver {
   }
 
   resolve(specifier: string, importer: string): Resolution {
-    const key = `${folderOf(importer)}\0${specifier}`;
+    const folder = folderOf(importer);
+    // A name means the same wherever the tsconfig and the package are the same.
+    const scope = specifier.startsWith('.')
+      ? folder
+      : `${this.host.tsconfigs.nearest(folder).file}\0${this.host.packageOf(importer)?.folder}`;
+    const key = `${scope}\0${specifier}`;
     const resolution = this.known.get(key) ?? this.find(specifier, importer);
     this.known.set(key, resolution);
     return resolution;

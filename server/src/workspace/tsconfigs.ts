@@ -4,6 +4,7 @@ import { folderOf, foldersUpFrom, inFolder } from './paths';
 import type { Note } from './workspace';
 
 export interface Tsconfig {
+  file?: string;
   /** Only what module resolution needs. */
   options: ts.CompilerOptions;
   notes: Note[];
@@ -54,7 +55,7 @@ export class Tsconfigs {
     const aliased =
       [options, ...referenced].find(({ paths, baseUrl }) => paths ?? baseUrl) ?? inherited.options;
     const { paths, baseUrl, pathsBasePath, rootDirs } = aliased;
-    return { options: { ...LENIENT, paths, baseUrl, pathsBasePath, rootDirs }, notes };
+    return { file, options: { ...LENIENT, paths, baseUrl, pathsBasePath, rootDirs }, notes };
   }
 
   private parse(file: string): ts.ParsedCommandLine & { notes: Note[] } {

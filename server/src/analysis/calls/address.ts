@@ -27,7 +27,7 @@ const SCHEME_ONLY = /^([a-z*]+:\/\/)?$/i;
 
 export function addressesOf(values: Values, reader: Reader, depth = 0): Address[] {
   return reader
-    .read(values)
+    .readSettings(values)
     .flatMap((value): Address[] => {
       if (value.kind === 'nothing') return [];
       if (value.kind === 'constant') return [{ text: String(value.value) }];

@@ -28,6 +28,7 @@ const KEEPS_COUNT =
 const GROWS = /attempt|tries|retr|count|delay|wait|backoff|ms$/i;
 
 export function repeatsIn(project: Project, source: ts.SourceFile): Repeat[] {
+  const hasInterceptors = source.text.includes('interceptors');
   return callsWithin(source).flatMap((node) => {
     if (isEverydayCall(node)) return [];
     const call = invocationOf(openPlace(project, node));
@@ -35,7 +36,7 @@ export function repeatsIn(project: Project, source: ts.SourceFile): Repeat[] {
     if (guard) return [{ call, style: 'loop', attempts: guard.attempts, repeats: call }];
     const helper = retryHelperAt(call);
     if (helper) return [{ call, style: 'helper', attempts: helper.guard.attempts, repeats: helper.work }];
-    return recursionAt(call) ?? replayAt(call) ?? [];
+    return recursionAt(call) ?? (hasInterceptors ? replayAt(call) : undefined) ?? [];
   });
 }
 
@@ -88,7 +89,6 @@ function isSameArgument(argument: ts.Expression, parameter: string | undefined, 
 
 /** An error interceptor that sends the failed request through the same client again. */
 function replayAt(call: Invocation): Repeat | undefined {
-  if (!call.node.getSourceFile().text.includes('interceptors')) return undefined;
   const handler = functionsAround(call.node).find((each) => {
     const taking = callTaking(each);
     return taking?.index === 1 && /\.interceptors\.response\.use$/.test(taking.call.expression.getText());

@@ -30,6 +30,15 @@ export class Reader {
     return read;
   }
 
+  /** Like `read`, but stops at an item of a list that is passed in, whose callers only show more of the data. */
+  readSettings(values: Values): Values {
+    const read = resolve(values, this.callers === 'joined' ? isSetting : isCallbackSetting);
+    ofKind(read, 'parameter')
+      .filter(isSetting)
+      .forEach((parameter) => this.open.add(parameter));
+    return read;
+  }
+
   /** A dotted path of options. The slots' values are read too. */
   option(values: Values, path: string): Slot[] {
     const inside = (found: Slot[], name: string): Slot[] =>
@@ -68,6 +77,14 @@ export class Reader {
       given === parent ? [{ values: [value] }] : this.slots(given, name, depth + 1),
     );
   }
+}
+
+function isSetting({ path }: Parameter): boolean {
+  return !/\.(\*|\d+)\./.test(path);
+}
+
+function isCallbackSetting(parameter: Parameter): boolean {
+  return isSetting(parameter) && isCallbackParameter(parameter);
 }
 
 function keepsOptions(value: Value): boolean {

@@ -4,7 +4,7 @@ import { append } from '../collections';
 import type { Project } from '../project';
 import { accessesNamed, identifiersNamed } from '../syntax/file-index';
 import { assignmentTo, keyOf } from '../syntax/nodes';
-import { isReference, referencesTo, scopeOf } from '../syntax/scopes';
+import { referencesTo, scopeOf } from '../syntax/scopes';
 import { evaluate } from '../values/evaluate';
 import { openPlace } from '../values/frames';
 import { madeBy, type Place, type Value, type Values } from '../values/value';
@@ -78,11 +78,19 @@ function expressionsNamedBy(identifier: ts.MemberName): readonly ts.Expression[]
   const { parent } = identifier;
   if (ts.isPropertyAccessExpression(parent) && parent.name === identifier)
     return assignmentTo(parent) ? [] : [parent];
-  const isRenamed =
-    (ts.isImportSpecifier(parent) || ts.isBindingElement(parent)) && parent.propertyName === identifier;
-  if (isRenamed) return referencesTo(parent);
-  return ts.isIdentifier(identifier) && isReference(identifier) ? [identifier] : [];
+  if (ts.isImportSpecifier(parent) || ts.isBindingElement(parent))
+    return (parent.propertyName ?? parent.name) === identifier ? referencesTo(parent) : [];
+  // Any other variable of this name gets its value from an expression that is followed anyway.
+  const isImported =
+    ts.isImportClause(parent) ||
+    ts.isImportEqualsDeclaration(parent) ||
+    (ts.isVariableDeclaration(parent) &&
+      parent.name === identifier &&
+      IMPORTS.test(parent.initializer?.getText().slice(0, 40) ?? ''));
+  return isImported ? referencesTo(parent) : [];
 }
+
+const IMPORTS = /\b(require|import)\(/;
 
 /** The names that other files give to a file's default export, or to its whole `module.exports`. */
 export function namesOfDefaultExport(project: Project, file: string): string[] {

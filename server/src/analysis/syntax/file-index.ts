@@ -1,11 +1,9 @@
 import ts from 'typescript';
-import { append } from '../collections';
+import { append, getOrCreate } from '../collections';
 import { isCall, isOwner, ownerOf, type CallNode, type Owner } from './nodes';
 import { perNode } from './per-node';
 
 interface FileIndex {
-  /** Every identifier by its text, property names included. */
-  names: Map<string, ts.MemberName[]>;
   /** In source order. */
   calls: CallNode[];
   callsByOwner: Map<Owner, CallNode[]>;
@@ -14,14 +12,13 @@ interface FileIndex {
 
 const indexOf = perNode((source: ts.SourceFile): FileIndex => {
   const index: FileIndex = {
-    names: new Map(),
     calls: [],
     callsByOwner: new Map(),
     returnsByOwner: new Map(),
   };
   let owner: Owner = source;
   const visit = (node: ts.Node): void => {
-    if (ts.isMemberName(node)) return append(index.names, node.text, node);
+    if (node.kind <= ts.SyntaxKind.LastToken) return;
     if (isCall(node)) {
       index.calls.push(node);
       append(index.callsByOwner, owner, node);
@@ -36,8 +33,22 @@ const indexOf = perNode((source: ts.SourceFile): FileIndex => {
   return index;
 });
 
+const namesIn = perNode<ts.SourceFile, Map<string, ts.MemberName[]>>(() => new Map());
+
+/** Property names included. Few names are asked for, so it visits only the nodes whose text holds this one. */
 export function identifiersNamed(source: ts.SourceFile, name: string): readonly ts.MemberName[] {
-  return indexOf(source).names.get(name) ?? [];
+  return getOrCreate(namesIn(source), name, () => {
+    const found: ts.MemberName[] = [];
+    let next = source.text.indexOf(name);
+    const visit = (node: ts.Node): boolean => {
+      if (next < node.pos) next = source.text.indexOf(name, node.pos);
+      if (next < 0 || next >= node.end) return next < 0;
+      if (ts.isMemberName(node) && node.text === name) found.push(node);
+      return ts.forEachChild(node, visit) === true;
+    };
+    if (next >= 0) visit(source);
+    return found;
+  });
 }
 
 /** Every `something.name` in a file. */

@@ -134,7 +134,12 @@ export function union(...branches: Values[]): Values {
 
 export function unionOver<Item>(items: readonly Item[], valuesOf: (item: Item) => Values): Values {
   if (items.length === 1) return valuesOf(items[0] as Item);
-  const values = [...new Set(items.flatMap(valuesOf))];
+  // This is the hottest path, and its lists are too short for a Set to pay.
+  const values: Value[] = [];
+  for (const item of items) {
+    for (const value of valuesOf(item))
+      if (values.length <= MAX_BRANCHES && !values.includes(value)) values.push(value);
+  }
   return values.length > MAX_BRANCHES ? [...values.slice(0, MAX_BRANCHES - 1), ...UNKNOWN] : values;
 }
 
