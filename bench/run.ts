@@ -1,4 +1,5 @@
 import { cpus } from 'node:os';
+import { measureAccuracy } from './accuracy';
 import { measureColdReview } from './cold-review';
 import { measureEditor } from './editor';
 import type { Figure } from './measure';
@@ -10,6 +11,7 @@ const PARTS: Record<string, () => Figure[] | Promise<Figure[]>> = {
   editor: measureEditor,
   scaling: measureScaling,
   simulation: measureSimulation,
+  accuracy: measureAccuracy,
 };
 
 function verdictOn({ ratio, goal }: Figure): string {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { SCRATCH } from './corpus';
 import { median, ratioOf, SEAWALL, secondsToRun, type Figure } from './measure';
 
-const FEATURES = 300;
+const FEATURES = 200;
 const ROUNDS = 3;
 
 const SHARED_WRAPPER = `export async function request(url: string, init: RequestInit = {}) {
@@ -16,16 +16,22 @@ const SHARED_WRAPPER = `export async function request(url: string, init: Request
 function featureFiles(index: number): Record<string, string> {
   return {
     'client.ts': `import axios from 'axios';
+import { circuitBreaker, ConsecutiveBreaker, handleAll } from 'cockatiel';
 import { request } from '../http';
-export class Client {
+export default class Client {
   private readonly http = axios.create({ baseURL: 'https://api${index}.example.com' });
-  load(id: string) { return this.http.get(\`/items/\${id}\`); }
+  private readonly breaker = circuitBreaker(handleAll, { halfOpenAfter: 10_000, breaker: new ConsecutiveBreaker(5) });
+  constructor() {
+    this.http.interceptors.request.use((config) => config);
+    this.breaker.onBreak(console.warn);
+  }
+  load(id: string) { return this.breaker.execute(() => this.http.get(\`/items/\${id}\`)); }
   audit(id: string) {
     return request(\`https://audit${index}.example.com/\${id}\`${index % 2 ? ', { signal: AbortSignal.timeout(500) }' : ''});
   }
 }
 `,
-    'service.ts': `import { Client } from './client';
+    'service.ts': `import Client from './client';
 const client = new Client();
 export async function show(id: string) {
   await client.audit(id);

@@ -35,3 +35,19 @@ export const load = (url: string) => url;
 // file: packages/safe-fetch/node.ts
 export const load = (url: string, init?: RequestInit) => fetch(url, init); // !`,
 });
+
+checkEach({
+  'a file that only the browser imports is for the browser': `
+'use client';
+import { latest } from './versions';
+import { load } from './shared';
+import { save } from './actions';
+// file: versions.ts
+export const latest = () => fetch('https://a.example.com');
+// file: shared.ts
+export const load = () => fetch('https://a.example.com'); // !
+// file: actions.ts
+'use server';
+export * from './shared';
+export const save = () => fetch('https://a.example.com'); // !`,
+});

@@ -253,7 +253,11 @@ test("a dependency's name stays text", () => {
 
 describe('the wrap is withheld', () => {
   test('in code that the browser shares', () => {
-    const made = fixable({ 'a.ts': READ, 'page.tsx': "'use client';\nexport { run } from './a';\n" });
+    const made = fixable({
+      'a.ts': READ,
+      'b.ts': "export * from './a';\n",
+      'page.tsx': "'use client';\nexport { run } from './a';\n",
+    });
     expect(made.withheld(FULL)).toBe('its file is shared with the browser, through page.tsx');
   });
 

@@ -1,4 +1,5 @@
 import type ts from 'typescript';
+import { isImportedOnlyByBrowser } from '../workspace/browser-imports';
 import { blindSpotsIn } from './blind-spots';
 import { callsInFile } from './calls/calls-in-file';
 import { breakersAmong, bulkheadsAmong } from './constructs/breakers';
@@ -15,10 +16,13 @@ export function inventoryOf(project: Project, source: ts.SourceFile): FileInvent
   const file = source.fileName;
   // The policy module that a fix writes is taken at its word, like a library.
   if (holdsPolicyFactory(source)) return { ...emptyInventory(file), comments: commentsIn(source) };
+  const calls = callsInFile(project, source);
+  const isUnserved = calls.length > 0 && calls.every(({ paths }) => paths.every(({ entry }) => !entry));
+  if (isUnserved && isBrowserHelper(project, file)) return emptyInventory(file);
   const policies = policiesMadeIn(project, source);
   return {
     file,
-    calls: callsInFile(project, source),
+    calls,
     breakers: breakersAmong(policies),
     bulkheads: bulkheadsAmong(policies),
     fanOuts: fanOutsIn(project, source),
@@ -27,6 +31,11 @@ export function inventoryOf(project: Project, source: ts.SourceFile): FileInvent
     blindSpots: blindSpotsIn(project, source),
     comments: commentsIn(source),
   };
+}
+
+function isBrowserHelper({ workspace }: Project, file: string): boolean {
+  const isWanted = workspace.configFor(file).config.alsoReview.includes('browser');
+  return !isWanted && isImportedOnlyByBrowser(workspace, file);
 }
 
 export function emptyInventory(file: string): FileInventory {

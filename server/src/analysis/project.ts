@@ -21,10 +21,12 @@ export class Project {
   }
 
   /** Parses only the files that hold the word and, if a pattern is given, match it. */
-  sourcesMentioning(word: string, pattern?: RegExp): ts.SourceFile[] {
-    return this.workspace
-      .filesMentioning(word)
-      .filter((file) => !pattern || pattern.test(this.workspace.text(file) ?? ''))
-      .flatMap((file) => this.workspace.syntax(file) ?? []);
+  sourcesMentioning(word: string, pattern?: RegExp): readonly ts.SourceFile[] {
+    return this.remember(Project, `${word} ${pattern}`, () =>
+      this.workspace
+        .filesMentioning(word)
+        .filter((file) => !pattern || pattern.test(this.workspace.text(file) ?? ''))
+        .flatMap((file) => this.workspace.syntax(file) ?? []),
+    );
   }
 }

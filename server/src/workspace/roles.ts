@@ -40,7 +40,7 @@ const TEST_IMPORT =
   /(from |require\()['"](node:test|vitest|bun:test|@jest\/globals|mocha|ava|@playwright\/test|supertest)['"]/;
 const CLIENT_DIRECTIVE = /^\s*['"]use client['"]/m;
 const BROWSER_IMPORT =
-  /from ['"](@angular\/core|vue|svelte|react-dom\/client|react-native|zustand|swr|@tanstack\/react-query)['"/]/;
+  /from ['"](@angular\/core|vue|svelte|react-dom\/client|react-native|comlink|zustand|swr|@tanstack\/react-query)['"/]/;
 const BROWSER_CODE =
   /use(State|Effect|Callback)[(<]|window\.(location|addEventListener)\b|document\.(getElementById|querySelector|createElement|addEventListener)\b|localStorage\.[gs]etItem/g;
 const SERVER_CODE =

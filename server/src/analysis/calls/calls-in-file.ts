@@ -7,7 +7,6 @@ import { nameOf, spanOf } from '../syntax/nodes';
 import { invocationOf, openPlace } from '../values/frames';
 import { type Invocation } from '../values/value';
 import { outermostOpen } from '../wrappers/binding';
-import type { Decider } from '../wrappers/deciders';
 import { delegatingCallsBeneath, delegationOf } from '../wrappers/delegation';
 import { timeoutInputOf } from '../wrappers/timeout-input';
 import { describeCall } from './describe-call';
@@ -28,7 +27,7 @@ function directCall(site: Invocation): OutboundCall | undefined {
   const call = staysInBrowser(site) ? undefined : describeCall(site, site);
   if (!call) return undefined;
   const { timeout, dependency, representative } = delegationOf(site);
-  const leftToCallers = { timeout: timeout.length > 0, dependency: dependency.length > 0 };
+  const leftToCallers = { timeout: timeout.size > 0, dependency: dependency.size > 0 };
   // A wrapper that no caller bounds is as unbounded as it is for any of them.
   const shown =
     (representative && call.timeout.state === 'unknown' && describeCall(site, representative.inner)) || call;
@@ -47,11 +46,10 @@ function directCall(site: Invocation): OutboundCall | undefined {
 }
 
 function wrapperCall(site: Invocation): OutboundCall | undefined {
-  const isHere = (decider: Decider): boolean => decider.site.node === site.node;
   const described = [...new Set(delegatingCallsBeneath(site))].flatMap((library) => {
     const delegation = delegationOf(library);
-    const timing = delegation.timeout.find(isHere);
-    const naming = delegation.dependency.find(isHere);
+    const timing = delegation.timeout.get(site.node);
+    const naming = delegation.dependency.get(site.node);
     const decider = timing ?? naming;
     const call = decider && !staysInBrowser(decider.inner) ? describeCall(site, decider.inner) : undefined;
     if (!decider || !call) return [];

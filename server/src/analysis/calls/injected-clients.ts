@@ -1,7 +1,9 @@
 import ts from 'typescript';
 import { packageNameOf } from '../../catalog/lookup';
+import type { Project } from '../project';
 import { callsWithin, identifiersNamed } from '../syntax/file-index';
-import { accessOn, callOf } from '../syntax/nodes';
+import { accessOn, callOf, isCall, ownerOf, unwrap, type CallNode } from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf, openFrame, openPlace } from '../values/frames';
 import { resultOf } from '../values/invoke';
@@ -32,15 +34,29 @@ function clientsMade({ call, client, entry }: LibraryCall): Client[] {
     const word = name.match(/[A-Za-z_]\w*/g)?.at(-1) ?? name;
     const importsIt = new RegExp(`['"]${name.replaceAll('.', '\\.')}['"/]`);
     return project.sourcesMentioning(word, importsIt).flatMap((source) =>
-      callsWithin(source).flatMap((node) =>
-        ofKind(evaluate(node, openPlace(project, node).frame), 'external')
-          .filter((value) => packageNameOf(value.module) === name && madeBy(value)?.node === node)
-          .flatMap((value) =>
-            clientsAlong(value, entry).filter((each) => each.value === value && !each.declaredAt),
-          ),
-      ),
+      callsWithin(source)
+        .filter((node) => startsFromPackage(project, node, name))
+        .flatMap((node) =>
+          ofKind(evaluate(node, openPlace(project, node).frame), 'external')
+            .filter((value) => packageNameOf(value.module) === name && madeBy(value)?.node === node)
+            .flatMap((value) =>
+              clientsAlong(value, entry).filter((each) => each.value === value && !each.declaredAt),
+            ),
+        ),
     );
   });
+}
+
+/** Spares working out the result of every other call in the file. */
+function startsFromPackage(project: Project, call: CallNode, name: string): boolean {
+  let root = unwrap(call.expression);
+  while (isCall(root) || ts.isPropertyAccessExpression(root)) root = unwrap(root.expression);
+  if (!ts.isIdentifier(root)) return root.kind === ts.SyntaxKind.ImportKeyword;
+  const declaration = declarationOf(root);
+  if (!declaration) return root.text === 'require';
+  if (!ts.isNewExpression(call) && !ts.isSourceFile(ownerOf(declaration))) return false;
+  const values = evaluate(root, openPlace(project, root).frame);
+  return ofKind(values, 'external').some(({ module }) => packageNameOf(module) === name);
 }
 
 /** Nest gives a class the HttpService of the module that provides it. */

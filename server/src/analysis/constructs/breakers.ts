@@ -4,7 +4,7 @@ import { asConfigured, dependenciesOf } from '../calls/dependency';
 import { dependencyAt } from '../calls/describe-call';
 import { append, uniqueBy } from '../collections';
 import { Reader } from '../graph/reader';
-import { accessesInProject } from '../graph/references';
+import { accessesByMaker } from '../graph/references';
 import { isOnlyRun } from '../graph/lifetime';
 import { calleesOf, resolve, resolveCallees } from '../graph/resolve';
 import { guardsOf, policyOf, type Policy } from '../guards/policies';
@@ -12,7 +12,7 @@ import { optionOf } from '../guards/settings';
 import type { Breaker, BreakerGuard, Bulkhead } from '../inventory';
 import { calleeName, callOf, callTaking, spanOf } from '../syntax/nodes';
 import { argumentOf, evaluate } from '../values/evaluate';
-import { ofKind, type Invocation } from '../values/value';
+import { ofKind, type Invocation, type Place } from '../values/value';
 import { callsBeneath, dependenciesAmong, outboundAmong, type Reached } from './beneath';
 import { codeRunBy, codeUnder, mentionsOfHolder, runsOf, type PolicyCall } from './made-policies';
 import { errorFilterOf, outcomeOf } from './outcomes';
@@ -94,13 +94,15 @@ function sharedBetween(runs: PolicyCall[]): Breaker['dependencies'] {
 
 /** Every `something.name` in the project where the something is this policy. */
 function accessesOf({ made }: Policy, name: string): ts.PropertyAccessExpression[] {
-  return accessesInProject(made.frame.project, name, new RegExp(`\\.${name}\\b`))
-    .filter(({ node, frame }) =>
-      ofKind(resolveCallees(evaluate(node.expression, frame)), 'external').some(
-        (value) => policyOf(value)?.made.node === made.node,
-      ),
-    )
-    .map(({ node }) => node);
+  return (accessesByMaker(made.frame.project, name, policiesAccessedAt).get(made.node) ?? []).map(
+    ({ node }) => node,
+  );
+}
+
+function policiesAccessedAt({ node, frame }: Place<ts.PropertyAccessExpression>): ts.Node[] {
+  return ofKind(resolveCallees(evaluate(node.expression, frame)), 'external').flatMap(
+    (value) => policyOf(value)?.made.node ?? [],
+  );
 }
 
 const OUTCOME_EVENTS = /^(fire|success|failure|timeout|fallback|semaphoreLocked|cache\w+)$/;

@@ -1,14 +1,14 @@
 import ts from 'typescript';
 import { matches, policiesOf } from '../../catalog/lookup';
 import { libraryCallsAt } from '../calls/library-call';
-import { accessesInProject } from '../graph/references';
-import { calleesOf, resolve } from '../graph/resolve';
+import { accessesByMaker, referencesByName } from '../graph/references';
+import { calleesOf, resolve, resolveCallees } from '../graph/resolve';
 import { partsOf, policyOf, type Policy } from '../guards/policies';
 import type { Project } from '../project';
 import { isEverydayCall } from '../syntax/call-shapes';
 import { callsWithin, identifiersNamed } from '../syntax/file-index';
 import { accessOn, callOf, keyOf, withWrappers } from '../syntax/nodes';
-import { argumentOf } from '../values/evaluate';
+import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf, openPlace } from '../values/frames';
 import { extend, ofKind, type External, type Invocation, type Place } from '../values/value';
 import { functionsRunBy } from '../wrappers/summaries';
@@ -43,14 +43,13 @@ function policiesReturnedBy(call: Invocation): Policy[] {
 /** The calls of a policy's methods anywhere in the project: those with these names, and any on its variable. */
 export function callsOn({ made }: Policy, methods: readonly string[] = []): PolicyCall[] {
   const { project } = made.frame;
-  const accesses = [
-    ...methods.flatMap((name) => accessesInProject(project, name, new RegExp(`\\.${name}\\b`))),
-    ...mentionsOfHolder(made).flatMap((mention) => {
-      const access = accessOn(mention);
-      return access ? [openPlace(project, access)] : [];
-    }),
+  const accesses = methods.flatMap(
+    (name) => accessesByMaker(project, name, policiesCalledAt).get(made.node) ?? [],
+  );
+  const nodes = [
+    ...accesses.map(({ node }) => callOf(node)),
+    ...mentionsOfHolder(made).map((mention) => callOf(accessOn(mention) ?? mention)),
   ];
-  const nodes = [...accesses.map(({ node }) => callOf(node)), ...mentionsOfHolder(made).map(callOf)];
   return [...new Set(nodes)].flatMap((node) => {
     const call = node && invocationOf(openPlace(project, node));
     if (!call) return [];
@@ -62,20 +61,23 @@ export function callsOn({ made }: Policy, methods: readonly string[] = []): Poli
   });
 }
 
-/** Everything in the project that goes by the name which a policy is first stored under. */
-export function mentionsOfHolder({ node, frame }: Invocation): ts.Expression[] {
+function policiesCalledAt({ node, frame }: Place): ts.Node[] {
+  const call = callOf(node);
+  const policies = call ? policiesReturnedBy(invocationOf({ node: call, frame })) : [];
+  return policies.flatMap((policy) => partsOf(policy)).flatMap((part) => part?.made.node ?? []);
+}
+
+/** Whatever stands for a policy under the name that it is first stored under, anywhere in the project. */
+export function mentionsOfHolder({ node, frame: { project } }: Invocation): readonly ts.Expression[] {
   const { parent } = withWrappers(node);
   const target = ts.isBinaryExpression(parent) ? parent.left : parent;
   const name = keyOf((target as { name?: ts.Node }).name ?? target);
   if (name === undefined) return [];
-  const isLocal =
-    ts.isVariableDeclaration(parent) && !(ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export);
-  const sources = isLocal ? [node.getSourceFile()] : frame.project.sourcesMentioning(name);
-  return sources
-    .flatMap((source) => identifiersNamed(source, name))
-    .map((each) =>
-      ts.isPropertyAccessExpression(each.parent) && each.parent.name === each ? each.parent : each,
-    );
+  const own = identifiersNamed(node.getSourceFile(), name).map((each) =>
+    ts.isPropertyAccessExpression(each.parent) && each.parent.name === each ? each.parent : each,
+  );
+  const values = evaluate(node, openPlace(project, node).frame);
+  return [...new Set([...own, ...referencesByName(project, name, values, resolveCallees)])];
 }
 
 export function runsOf(policy: Policy): PolicyCall[] {

@@ -29,6 +29,20 @@ export function accessesInProject(
     .flatMap((source) => accessesNamed(source, name).map((node) => openPlace(project, node)));
 }
 
+/** Every `something.name` in the project, by the calls that made the something or any of its parts. */
+export function accessesByMaker(
+  project: Project,
+  name: string,
+  makersOf: (access: Place<ts.PropertyAccessExpression>) => ts.Node[],
+): Map<ts.Node, Place<ts.PropertyAccessExpression>[]> {
+  return project.remember(makersOf, name, () => {
+    const accesses = new Map<ts.Node, Place<ts.PropertyAccessExpression>[]>();
+    for (const access of accessesInProject(project, name, new RegExp(`\\.${name}\\b`)))
+      new Set(makersOf(access)).forEach((maker) => append(accesses, maker, access));
+    return accesses;
+  });
+}
+
 /** The expressions in the project that go by a name, or an alias of it, and stand for one of the values. */
 export function referencesByName(
   project: Project,
@@ -96,21 +110,28 @@ const IMPORTS = /\b(require|import)\(/;
 export function namesOfDefaultExport(project: Project, file: string): string[] {
   const stem = basename(file).replace(/\.\w+$/, '');
   const words = stem === 'index' ? [stem, basename(dirname(file))] : [stem];
-  const sources = words.flatMap((text) => {
+  const names = words.flatMap((text) => {
     const word = text.match(/[A-Za-z_]\w*/g)?.at(-1);
-    return word ? project.sourcesMentioning(word, new RegExp(`${word}(/index)?(\\.\\w+)?['"]`)) : [];
-  });
-  const names = sources.flatMap((source) => {
-    const reexports = identifiersNamed(source, 'default').map(({ parent }) => parent);
-    return [...scopeOf(source).values.values(), ...reexports].flatMap((declaration) => {
-      const specifier = defaultImportSpecifier(declaration);
-      const resolution =
-        specifier === undefined ? undefined : project.workspace.resolve(specifier, source.fileName);
-      const isImporter = resolution?.kind === 'file' && resolution.file === file;
-      return (isImporter && keyOf(ts.getNameOfDeclaration(declaration as ts.Declaration))) || [];
-    });
+    return (word && defaultImportsBy(project, word).get(file)) || [];
   });
   return [...new Set(names)];
+}
+
+/** For each file, the names of its default imports whose path ends in a word. */
+function defaultImportsBy(project: Project, word: string): Map<string, string[]> {
+  return project.remember(defaultImportsBy, word, () => {
+    const names = new Map<string, string[]>();
+    for (const source of project.sourcesMentioning(word, new RegExp(`${word}(/index)?(\\.\\w+)?['"]`))) {
+      const reexports = identifiersNamed(source, 'default').map(({ parent }) => parent);
+      for (const declaration of [...scopeOf(source).values.values(), ...reexports]) {
+        const specifier = defaultImportSpecifier(declaration);
+        const name = specifier && keyOf(ts.getNameOfDeclaration(declaration as ts.Declaration));
+        const resolution = name ? project.workspace.resolve(specifier, source.fileName) : undefined;
+        if (name && resolution?.kind === 'file') append(names, resolution.file, name);
+      }
+    }
+    return names;
+  });
 }
 
 function defaultImportSpecifier(node: ts.Node): string | undefined {

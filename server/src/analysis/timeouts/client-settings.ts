@@ -1,5 +1,7 @@
 import ts from 'typescript';
 import type { LibraryCall } from '../calls/library-call';
+import { append } from '../collections';
+import type { Project } from '../project';
 import { accessesInProject } from '../graph/references';
 import { resolveCallees } from '../graph/resolve';
 import { callOf, assignmentTo } from '../syntax/nodes';
@@ -7,32 +9,41 @@ import { evaluate, argumentOf } from '../values/evaluate';
 import { invocationOf } from '../values/frames';
 import { type Values, ofKind, trailOf, type External, madeBy } from '../values/value';
 
+interface Setter {
+  client: External;
+  setting: ts.Node;
+  values: Values;
+}
+
+type Style = 'assignment' | 'call';
+
 /** What is assigned or passed to a member of a call's client, as in `client.defaults.timeout = ms`, in any file. */
-export function settingsOf(
-  found: LibraryCall,
-  member: string,
-  style: 'assignment' | 'call',
-): { setting: ts.Node; values: Values }[] {
+export function settingsOf(found: LibraryCall, member: string, style: Style): Setter[] {
   const { project } = found.call.frame;
+  const byMaker = project.remember(settingsOf, member, () => settersOf(project, member, style));
+  const makers = new Set([undefined, ...trailOf(found.client.value).map((step) => madeBy(step)?.node)]);
+  return [...makers]
+    .flatMap((maker) => byMaker.get(maker) ?? [])
+    .filter(({ client, setting }) => reaches(client, setting, found));
+}
+
+/** By the call that made their client. */
+function settersOf(project: Project, member: string, style: Style): Map<ts.Node | undefined, Setter[]> {
   const names = member.split('.');
-  const setters = project.remember(settingsOf, member, () =>
-    accessesInProject(
-      project,
-      names.at(-1) ?? member,
-      new RegExp(`\\.${names.join('\\s*\\.')}\\s*[=(]`),
-    ).flatMap(({ node, frame }) => {
-      const setting = style === 'call' ? callOf(node) : assignmentTo(node);
-      if (!setting) return [];
-      const values = ts.isBinaryExpression(setting)
-        ? evaluate(setting.right, frame)
-        : argumentOf(invocationOf({ node: setting, frame }), 0);
-      const targets = ofKind(resolveCallees(evaluate(node, frame)), 'external').filter(({ path }) =>
-        path.endsWith(member),
-      );
-      return targets.map((target) => ({ client: trailOf(target).at(-1 - names.length), setting, values }));
-    }),
-  );
-  return setters.filter(({ client, setting }) => client && reaches(client, setting, found));
+  const written = new RegExp(`\\.${names.join('\\s*\\.')}\\s*[=(]`);
+  const byMaker = new Map<ts.Node | undefined, Setter[]>();
+  for (const { node, frame } of accessesInProject(project, names.at(-1) ?? member, written)) {
+    const setting = style === 'call' ? callOf(node) : assignmentTo(node);
+    if (!setting) continue;
+    const values = ts.isBinaryExpression(setting)
+      ? evaluate(setting.right, frame)
+      : argumentOf(invocationOf({ node: setting, frame }), 0);
+    for (const target of ofKind(resolveCallees(evaluate(node, frame)), 'external')) {
+      const client = target.path.endsWith(member) ? trailOf(target).at(-1 - names.length) : undefined;
+      if (client) append(byMaker, madeBy(client)?.node, { client, setting, values });
+    }
+  }
+  return byMaker;
 }
 
 /** A setting on the module's own client also reaches the clients that are made from it afterwards. */

@@ -1,11 +1,9 @@
 import ts from 'typescript';
 import { getOrCreate } from '../collections';
-import { callsOf, identifiersNamed } from '../syntax/file-index';
-import { hasModifier, keyOf, ownerOf } from '../syntax/nodes';
-import { valuesOfType } from './declared-types';
+import { callsOf } from '../syntax/file-index';
+import { hasModifier, ownerOf } from '../syntax/nodes';
 import { evaluate } from './evaluate';
-import { enter, frameOf, invocationOf, moduleFrame, openFrame, type Frame } from './frames';
-import type { MemoTable } from './memo';
+import { enter, frameOf, invocationOf, openFrame, type Frame } from './frames';
 import {
   extend,
   ofKind,
@@ -103,40 +101,4 @@ export function lineageOf(self: Instance): Lineage {
     const typed = { kind: 'typed' as const, place: { node: of.node, frame: of.closure } };
     return { layers, external: ofKind(bases, 'external').flatMap((each) => extend(each, step ?? typed)) };
   }
-}
-
-const NO_CLASSES = { byCycle: [] as ClassValue[], byLimit: [] as ClassValue[] };
-
-/** The classes that extend or implement a class or interface, directly or not. */
-export function descendantsOf(
-  node: ts.ClassLikeDeclaration | ts.InterfaceDeclaration,
-  from: Frame,
-): ClassValue[] {
-  const { project } = from;
-  const table: MemoTable<ts.Node, ClassValue[]> = project.table(descendantsOf);
-  return project.memo.run(table, node, NO_CLASSES, () => {
-    const name = keyOf(node.name);
-    if (!name) return [];
-    const heritage = new RegExp(`\\b(extends|implements)\\s[^{;]*${name.replaceAll('$', '\\$')}\\b`);
-    const children = project.sourcesMentioning(name, heritage).flatMap((source) =>
-      identifiersNamed(source, name).flatMap((identifier) => {
-        const type = ts.findAncestor(identifier, (each) =>
-          ts.isStatement(each) ? 'quit' : ts.isHeritageClause(each.parent),
-        );
-        if (!type || !ts.isExpressionWithTypeArguments(type)) return [];
-        const frame = moduleFrame(project, source);
-        const extendsNode = valuesOfType(type, frame).some(
-          (value) =>
-            (value.kind === 'instance' && value.of.node === node) ||
-            (value.kind === 'shape' && value.node === node),
-        );
-        return extendsNode ? [{ child: type.parent.parent, frame }] : [];
-      }),
-    );
-    const found = children.flatMap(({ child, frame }) => [
-      ...(ts.isClassLike(child) ? [classValueOf(child, frame)] : []),
-      ...(ts.isClassLike(child) || ts.isInterfaceDeclaration(child) ? descendantsOf(child, frame) : []),
-    ]);
-    return [...new Set(found)];
-  });
 }

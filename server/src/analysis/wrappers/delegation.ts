@@ -1,15 +1,18 @@
 import { dependenciesOf } from '../calls/dependency';
 import { libraryCallsAt } from '../calls/library-call';
 import { Reader } from '../graph/reader';
+import type { CallNode } from '../syntax/nodes';
 import { ownTimeout } from '../timeouts/own-timeout';
 import type { Invocation } from '../values/value';
 import { decidersOf, dependencyQuestion, MAX_WRAPPER_DEPTH, timeoutQuestion, type Decider } from './deciders';
 import { functionsRunBy, libraryCallsIn } from './summaries';
 
-/** The callers that are reported in place of a library call. Empty lists leave it to the call itself. */
+type BySite = ReadonlyMap<CallNode, Decider>;
+
+/** The callers that are reported in place of a library call. Empty maps leave it to the call itself. */
 export interface Delegation {
-  timeout: Decider[];
-  dependency: Decider[];
+  timeout: BySite;
+  dependency: BySite;
   /** Where all callers agree on the timeout, one of them. */
   representative?: Decider;
 }
@@ -27,11 +30,16 @@ export function delegationOf(call: Invocation): Delegation {
     const servesSeveral =
       new Set(found.map(({ name }) => name)).size > 1 && found.some(({ namedBy }) => namedBy !== 'code');
     return {
-      timeout: agree ? [] : timing,
-      dependency: servesSeveral ? naming : [],
+      timeout: bySite(agree ? [] : timing),
+      dependency: bySite(servesSeveral ? naming : []),
       representative: agree && isUnbounded[0] ? timing[0] : undefined,
     };
   });
+}
+
+/** The first for each call. */
+function bySite(deciders: Decider[]): BySite {
+  return new Map(deciders.toReversed().map((decider) => [decider.site.node, decider]));
 }
 
 /** The library calls beneath a call that leave something to their callers. */
@@ -41,7 +49,7 @@ export function delegatingCallsBeneath(call: Invocation): Invocation[] {
     project.remember(delegatingCallsBeneath, node, () =>
       libraryCallsIn(project, node, MAX_WRAPPER_DEPTH).filter((library) => {
         const { timeout, dependency } = delegationOf(library);
-        return timeout.length + dependency.length > 0;
+        return timeout.size + dependency.size > 0;
       }),
     ),
   );
