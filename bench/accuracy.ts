@@ -2,7 +2,7 @@ import { Reviewer } from '../server/src/reviewer';
 import { openWorkspace } from '../server/src/workspace/open-workspace';
 import { corpusFolder } from './corpus';
 import labels from './labels.json';
-import type { Figure } from './measure';
+import { shareOf, type Figure } from './measure';
 
 const SAYS_UNBOUNDED = ['missing-timeout', 'ineffective-timeout'];
 const SHOULD_BE_QUIET = ['bounded', 'look-alike', 'browser'];
@@ -44,15 +44,9 @@ export function measureAccuracy(): Figure[] {
   missed.forEach(({ name }) => console.log(`  missed: ${name}`));
   alarms.forEach(({ name, label }) => console.log(`  false alarm (${label}): ${name}`));
   const found = unbounded.length - missed.length;
-  const share = (what: string, part: number, whole: number, goal?: Figure['goal']): Figure => ({
-    what,
-    ratio: part / whole,
-    from: `${part} / ${whole}`,
-    goal,
-  });
   return [
-    share('recall', found, unbounded.length, { atLeast: 0.9 }),
-    share('precision', found, found + alarms.length),
-    share('false alarms', alarms.length, quiet.length, { atMost: 0.0133 }),
+    shareOf('recall', found, unbounded.length, { atLeast: 0.9 }),
+    shareOf('precision', found, found + alarms.length),
+    shareOf('false alarms', alarms.length, quiet.length, { atMost: 0.0133 }),
   ];
 }

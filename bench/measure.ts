@@ -42,3 +42,7 @@ export function secondsToRun(cwd: string, ...args: string[]): number {
 export function residentMegabytes(pid: number | undefined): number {
   return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })) / 1024;
 }
+
+export function shareOf(what: string, part: number, whole: number, goal?: Figure['goal']): Figure {
+  return { what, ratio: part / whole, from: `${part} / ${whole}`, goal };
+}

@@ -3,6 +3,7 @@ import { measureAccuracy } from './accuracy';
 import { measureColdReview } from './cold-review';
 import { measureEditor } from './editor';
 import type { Figure } from './measure';
+import { measureRealFixes } from './real-fixes';
 import { measureScaling } from './scaling';
 import { measureSimulation } from './simulation';
 
@@ -12,6 +13,7 @@ const PARTS: Record<string, () => Figure[] | Promise<Figure[]>> = {
   scaling: measureScaling,
   simulation: measureSimulation,
   accuracy: measureAccuracy,
+  fixes: measureRealFixes,
 };
 
 function verdictOn({ ratio, goal }: Figure): string {

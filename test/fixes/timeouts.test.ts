@@ -189,3 +189,16 @@ test('a file with a syntax error is left alone', () => {
   const made = fixable({ 'a.ts': `${inFunction(`await fetch(${URL});`)}const broken = {` });
   expect(made.withheld('Add a timeout')).toBe('its file has a syntax error');
 });
+
+test("a wrapper's parsed body does not make its call a stream", () => {
+  const made = fixed(
+    `async function send(url: string, init: RequestInit = {}) {
+  return { body: await (await fetch(url, init)).json() };
+}
+export const a = () => send('https://a.example.com', { signal: AbortSignal.timeout(1) });
+export const b = async () => (await send('https://a.example.com')).body;
+`,
+    TIMEOUTS,
+  );
+  expect(made.text()).toContain('AbortSignal.timeout(10000) })).body');
+});

@@ -69,6 +69,7 @@ export class Orders {
   }
 }`,
     'calls that a transaction does not wait for': `
+import { get } from 'node:https';
 import { Sequelize } from 'sequelize';
 const sequelize = new Sequelize('');
 const notify = () => fetch('https://a.example.com'); // clean: call-in-transaction
@@ -77,6 +78,7 @@ export const a = () =>
     transaction.afterCommit(() => notify());
     setImmediate(() => notify());
     void notify();
+    get('https://a.example.com', (response) => response.resume());
     notify().catch(console.error);
   });`,
     'fan-outs': `

@@ -96,6 +96,25 @@ export async function pagedForEver(url: string) {
     url = page.next;
   }
 }
+export async function mends(url: string, create: () => Promise<void>) {
+  while (true) {
+    try {
+      return await fetch(url);
+    } catch (error) {
+      if (!error.message.includes('no such table')) throw error;
+      await create();
+    }
+  }
+}
+export async function raced(url: string, expired: Promise<never>) {
+  while (true) {
+    try {
+      return await Promise.race([fetch(url), expired]);
+    } catch (error) {
+      if (error.code !== 'ECONNREFUSED') throw error;
+    }
+  }
+}
 export async function worker(url: string) {
   while (true) {
     try {

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { libraryCallsAt } from '../calls/library-call';
 import { retryHelperAt } from '../guards/retry-helper';
-import { retryLoopAround } from '../guards/retry-loop';
+import { mendsOneError, retryLoopAround } from '../guards/retry-loop';
 import type { RetryGuard } from '../inventory';
 import type { Project } from '../project';
 import { conditionsOf, exitsBefore, loopAround } from '../syntax/control-flow';
@@ -63,7 +63,7 @@ function recursionAt(call: Invocation): Repeat | undefined {
   // Polling until a job is done, and following a redirect or a cursor, repeat a call that has worked.
   const isProgress =
     tests.some((test) => /status\s*[!=]==?\s*['"A-Z]|\b30\d\b|\b202\b/.test(test)) && !isInHandler;
-  if (!isOnFailure || isProgress) return undefined;
+  if (!isOnFailure || isProgress || mendsOneError(tests)) return undefined;
   const parameters = parametersOf(self);
   const isSameCall =
     call.args.length >= parameters.length &&

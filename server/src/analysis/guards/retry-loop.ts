@@ -9,7 +9,9 @@ import type { Place } from '../values/value';
 /** Any sign, in a test, that a loop counts its rounds, watches the clock or can be stopped. */
 const KEEPS_COUNT =
   /\+\+|--|[<>]=? *(?!\s*[2-5]\d\d\b)|attempt|tries|retries|count|aborted|deadline|stop|shouldRetry|canRetry/i;
-const STOPS_ITSELF = /throwIfAborted|\.shift\(/;
+const STOPS_ITSELF = /throwIfAborted|\.shift\(|Promise\.race/;
+const PARTICULAR_ERROR = /\.message\b|\b40[49]\b/;
+const OUTAGE = /\b(429|5\d\d)\b|time.?out|timed.?out|ECONN|network|rate.?limit/i;
 const FAILED_STATUS = /\.status(Code)?\s*(===?\s*(429|5\d\d)|>=\s*500)|![\w.]+\.ok\b/;
 const GOOD_STATUS = /\.status(Code)?\s*(!==?\s*(429|5\d\d)|<\s*500)|^[\w.]+\.ok$/;
 
@@ -34,6 +36,11 @@ export function retryLoopAround({ node, frame }: Place): RetryGuard | undefined 
     test.operatorToken.kind,
   );
   return { ...guard, attempts: Math.abs(last - first) + (includesLast ? 1 : 0) };
+}
+
+/** Code that goes again only after one particular error has mended its cause, and does not repeat in an outage. */
+export function mendsOneError(tests: string[]): boolean {
+  return tests.some((test) => PARTICULAR_ERROR.test(test)) && !tests.some((test) => OUTAGE.test(test));
 }
 
 function testOf(loop: ts.IterationStatement): ts.Expression | undefined {
@@ -86,7 +93,11 @@ function repeatsOnError(loop: ts.IterationStatement, node: ts.Node): boolean {
     attempt.tryBlock.statements.some(
       (each) => ts.isExpressionStatement(each) && setsFlag(each.expression, loop),
     );
-  return leavesOnSuccess && !givesUp;
+  const tests = nodesWithin(block).flatMap((each) =>
+    ts.isIfStatement(each) ? each.expression.getText() : ts.isVariableDeclaration(each) ? each.getText() : [],
+  );
+  const isSelective = nodesWithin(block).some(ts.isThrowStatement) && mendsOneError(tests);
+  return leavesOnSuccess && !givesUp && !isSelective;
 }
 
 function repeatsOnStatus(loop: ts.IterationStatement, node: ts.Node): boolean {

@@ -5,7 +5,6 @@ import {
   chainedCalls,
   contains,
   isAwaited,
-  isFunction,
   isOwner,
   ownerOf,
   withWrappers,
@@ -85,12 +84,12 @@ export function loopAround(node: ts.Node): ts.IterationStatement | undefined {
   ) as ts.IterationStatement | undefined;
 }
 
-/** Whether nothing waits for a call. One with a callback may be waited for through that, as may one in a new promise. */
+/** Whether nothing waits for a call. One in a new promise may be waited for through its callback. */
 export function isLeftRunning(call: CallNode): boolean {
   const last = chainedCalls(call).at(-1) ?? call;
   const { parent } = withWrappers(last);
   const isDropped = !isAwaited(last) && (ts.isExpressionStatement(parent) || ts.isVoidExpression(parent));
-  if (!isDropped || call.arguments?.some(isFunction)) return false;
+  if (!isDropped) return false;
   const taker = callTaking(ownerOf(call))?.call;
   return !taker || calleeName(taker) !== 'Promise';
 }

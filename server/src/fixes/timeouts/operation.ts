@@ -56,8 +56,9 @@ function responseHolders(draft: Draft, { call, node }: Site): ts.Node[] {
   return [node, ...callers];
 }
 
-function useOfResponse(holder: ts.Node, { entry }: Site): OperationKind | undefined {
-  const hasBodyStream = entry.failure.shows === 'resolves';
+function useOfResponse(holder: ts.Node, { entry, call }: Site): OperationKind | undefined {
+  // A wrapper's `body` is more often parsed data than a stream.
+  const hasBodyStream = entry.failure.shows === 'resolves' && !call.wrapper;
   const { parent } = withWrappers(holder);
   const pattern =
     ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name) ? parent.name : undefined;
@@ -71,7 +72,7 @@ function useOfResponse(holder: ts.Node, { entry }: Site): OperationKind | undefi
     uses.some((use) => /^body(\.(?!json|text|cancel|dump|destroy|resume)\w+)?$/.test(use)) ||
     /\.body\??\.(getReader|pipe)/.test(code) ||
     (pattern !== undefined && /\bbody\b/.test(pattern.getText()) && entry.id === 'fetch');
-  if (hasBodyStream && streams) return 'stream';
+  if ((hasBodyStream && streams) || uses.some((use) => /^body\.(getReader|pipe)/.test(use))) return 'stream';
   const downloads = /(^|\.)(arrayBuffer|blob|buffer|bytes|pipe)\b/;
   return [...uses, code].some((use) => downloads.test(use)) ? 'download' : undefined;
 }

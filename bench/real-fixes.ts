@@ -1,0 +1,76 @@
+import path from 'node:path';
+import ts from 'typescript';
+import { fixAll, type BulkResult } from '../server/src/fixes/fix-all';
+import { TIMEOUT_RULES } from '../server/src/fixes/timeouts/timeout-fixes';
+import { Reviewer } from '../server/src/reviewer';
+import type { RuleId } from '../server/src/rules/rule-ids';
+import { openWorkspace } from '../server/src/workspace/open-workspace';
+import type { Workspace } from '../server/src/workspace/workspace';
+import { corpusFolder } from './corpus';
+import labels from './labels.json';
+import { ROOT, shareOf, type Figure } from './measure';
+
+const OPTIONS: ts.CompilerOptions = {
+  target: ts.ScriptTarget.ESNext,
+  module: ts.ModuleKind.Preserve,
+  jsx: ts.JsxEmit.Preserve,
+  strict: true,
+  allowJs: true,
+  experimentalDecorators: true,
+  skipLibCheck: true,
+  noEmit: true,
+  types: ['node'],
+  typeRoots: [path.join(ROOT, 'node_modules/@types')],
+};
+
+/** The packages' own dependencies are not installed, so of the libraries only Node and cockatiel have types. */
+function errorsIn(workspace: Workspace, files: string[]): string[] {
+  const host = ts.createCompilerHost(OPTIONS);
+  host.readFile = (file) => (file.startsWith(workspace.root) ? workspace.text(file) : ts.sys.readFile(file));
+  host.resolveModuleNameLiterals = (names, importer) =>
+    names.map(({ text }) => {
+      const isOwn = importer.startsWith(workspace.root);
+      if (!isOwn || text === 'cockatiel') return ts.resolveModuleName(text, isOwn ? __filename : importer, OPTIONS, ts.sys);
+      const found = workspace.resolve(text, importer);
+      return { resolvedModule: found.kind === 'file' ? { resolvedFileName: found.file, extension: path.extname(found.file) } : undefined };
+    });
+  const program = ts.createProgram(files, OPTIONS, host);
+  return files
+    .flatMap((file) => program.getSourceFile(file) ?? [])
+    .flatMap((source) => [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)])
+    .map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`);
+}
+
+/** Nothing is written: the fixed text stays in memory. */
+function fixPackage(name: string, rules: RuleId[]): BulkResult & { newErrors: string[] } {
+  const workspace = openWorkspace(corpusFolder(name));
+  const result = fixAll(new Reviewer(workspace), [...workspace.sourceFiles()], rules);
+  const sources = result.files.map(({ file }) => file).filter((file) => !file.endsWith('.json'));
+  const before = errorsIn(openWorkspace(workspace.root), sources);
+  const newErrors = errorsIn(workspace, sources).filter((error) => {
+    const index = before.indexOf(error);
+    return index < 0 || before.splice(index, 1).length === 0;
+  });
+  return { ...result, newErrors };
+}
+
+export function measureRealFixes(): Figure[] {
+  const kinds: [string, RuleId[], Figure['goal']][] = [
+    ['timeout findings', TIMEOUT_RULES, { atLeast: 0.9 }],
+    ['calls without a breaker', ['missing-breaker'], undefined],
+  ];
+  return kinds.flatMap(([kind, rules, goal]) => {
+    const results = Object.keys(labels).map((name) => fixPackage(name, rules));
+    const fixed = results.reduce((sum, result) => sum + result.fixed, 0);
+    const skipped = results.flatMap((result) => result.skipped);
+    const errors = results.flatMap(({ newErrors }) => newErrors);
+    new Set(skipped.map(({ reason }) => reason.replace(/, through .*/, ''))).forEach((reason) =>
+      console.log(`  skipped ${skipped.filter((each) => each.reason.startsWith(reason)).length}: ${reason}`),
+    );
+    errors.forEach((error) => console.log(`  new error: ${error}`));
+    return [
+      shareOf(`${kind} with a fix`, fixed, fixed + skipped.length, goal),
+      shareOf('new compile errors for each of those fixes', errors.length, fixed, { atMost: 0 }),
+    ];
+  });
+}
