@@ -46,6 +46,7 @@ export default defineConfig(
   ),
   boundary('server/src/analysis/**', ...core, disk, layers('rules', 'fixes', 'cascade', 'lsp', 'cli')),
   boundary('server/src/rules/**', ...core, disk, compiler, layers('fixes', 'cascade', 'lsp', 'cli')),
+  boundary('server/src/summary/**', ...core, disk, compiler, layers('fixes', 'cascade', 'lsp', 'cli')),
   boundary('server/src/fixes/**', ...core, disk, layers('cascade', 'lsp', 'cli')),
   boundary('server/src/cascade/**', ...core, disk, compiler, layers('lsp', 'cli')),
   boundary('server/src/cli/**', ...core),

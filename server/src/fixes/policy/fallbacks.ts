@@ -19,7 +19,8 @@ import { withhold, type Fix } from '../fix';
 import type { Site } from '../site';
 import { operationOf } from '../timeouts/operation';
 import { FULL_POLICY } from './policy-values';
-import { protectCall, type Protection } from './protect';
+import type { Protection } from './dependency-policy';
+import { protectCall } from './protect';
 
 /** `result` is the expression whose value the fallback stands in for. */
 type Fallback = (draft: Draft, site: Site, result: CallNode) => Option;

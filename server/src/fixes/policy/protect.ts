@@ -1,50 +1,32 @@
-import { posix } from 'node:path';
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
 import type { CallNode } from '../../analysis/syntax/nodes';
-import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { imported } from '../edits/imports';
-import { objectOf, setIn, setOptions, slotAt, writtenAt, type Option } from '../edits/options';
+import { objectOf, setOptions, slotAt, writtenAt } from '../edits/options';
 import { numeral, quoted } from '../edits/style';
 import { withhold } from '../fix';
-import { allCalls, libraryCallOf, siteOf, type Site } from '../site';
+import { libraryCallOf, siteOf, type Site } from '../site';
 import { operationOf } from '../timeouts/operation';
-import { fixTimeout } from '../timeouts/timeout-fixes';
 import { refuseBrowserCode } from './browser-reach';
 import { limitFor, limitUnderPolicy, type CallLimit } from './call-limit';
 import { prepareForClosure } from './closure';
-import { ownPolicyAround, runAround } from './existing-policy';
-import { addressOf, routeKeyOf } from './policy-key';
-import { addPolicy, declaredPolicy, helperFrom, policyModuleFor, type PolicyModule } from './policy-module';
 import {
-  breakerCode,
-  bulkheadLimitFor,
-  checkValues,
-  policyNameFor,
-  type PolicyValues,
-} from './policy-values';
+  completeOptions,
+  declaredTimeout,
+  isRetried,
+  optionsWith,
+  policyFor,
+  type Protection,
+} from './dependency-policy';
+import { wrapInOwnPolicy } from './own-policy';
+import { runAround } from './run-around';
+import { addressOf, routeKeyOf } from './policy-key';
+import { helperFrom, policyModuleFor } from './policy-module';
+import { checkValues } from './policy-values';
 import { openWrap, signalNameFor } from './wrap';
 import { wrapTarget } from './wrap-target';
-
-export interface Protection extends PolicyValues {
-  /** Leaves the call's timeout as it is, for a breaker or bulkhead alone. */
-  keepsTimeout?: boolean;
-  /** The values were chosen by the user, so they replace those of an existing policy. */
-  isChosen?: boolean;
-  /** More options for this call, such as its fallback. */
-  callOptions?(site: Site, target: CallNode): Option[];
-}
-
-/** A policy as a call sees it. */
-interface Policy {
-  file: string;
-  name: string;
-  timeoutMs: number | 'unread' | undefined;
-  limit: number | undefined;
-  retries: boolean;
-}
 
 export function protectCall(draft: Draft, reviewer: Reviewer, given: OutboundCall, wanted: Protection): void {
   checkValues(wanted);
@@ -111,17 +93,6 @@ function wrap(draft: Draft, reviewer: Reviewer, given: Site, wanted: Protection)
 
 const UNLIMITED: CallLimit = { takesSignal: false, moved: [], write: () => undefined };
 
-function optionsWith(values: Record<string, string | false | undefined>): Option[] {
-  return Object.entries(values).flatMap(([name, value]) => (value ? { name, value } : []));
-}
-
-function isRetried({ attempts, paths }: OutboundCall): boolean {
-  return (
-    attempts.count > 1 ||
-    paths.some(({ guards }) => guards.some((each) => each.kind === 'retry' && each.library !== 'seawall'))
-  );
-}
-
 function routesOf(draft: Draft, { call, file }: Site): string[] {
   const { services } = draft.workspace.configFor(file).config;
   return Object.keys(services[call.dependency.service ?? '']?.routes ?? {});
@@ -148,118 +119,6 @@ function isBeneathFanOut(draft: Draft, { call }: Site, limit: number | undefined
   return isTooWide;
 }
 
-function policyFor(
-  draft: Draft,
-  module: PolicyModule,
-  site: Site,
-  wanted: Protection,
-  limit: CallLimit,
-): Policy {
-  const name = nameOfDependency(module, site);
-  const isLocalName = name !== site.call.dependency.name;
-  return draft.once(`policy ${module.file} ${name}`, () => {
-    const declared = declaredPolicy(draft, module, name, site.file);
-    if (declared)
-      return {
-        file: declared.file,
-        name: declared.name,
-        ...completeOptions(draft, site, declared.options, wanted),
-      };
-
-    const timeoutMs = limit.deadline?.code === undefined ? limit.deadline?.ms : undefined;
-    const options = optionsFor(draft, site, { ...wanted, timeoutMs }, (value) =>
-      numeral(value, module.style),
-    );
-    const lines = [`name: ${quoted(name)}`, ...options.map((each) => `${each.name}: ${String(each.value)}`)];
-    const stem = isLocalName
-      ? (name
-          .replace(/(\/(index|route))? .*/s, '')
-          .split('/')
-          .at(-1) ?? name)
-      : name;
-    return {
-      file: module.file,
-      name: addPolicy(draft, module, policyNameFor(stem), lines),
-      timeoutMs,
-      limit: wanted.bulkhead && limitOf(draft, site, wanted),
-      retries: options.some((each) => each.name === 'retries'),
-    };
-  });
-}
-
-/** A name that is taken from the code, such as `url`, means another host in another file. */
-function nameOfDependency(module: PolicyModule, { call: { dependency }, file }: Site): string {
-  if (dependency.namedBy !== 'code' || dependency.name.startsWith('the hosts of')) return dependency.name;
-  return `${posix.relative(posix.dirname(module.file), file).replace(/\.\w+$/, '')} ${dependency.name}`;
-}
-
-/** A longer timeout was chosen for an upload, stream or model, and does not suit an ordinary request. */
-const LONGEST_ORDINARY_MS = 60_000;
-
-function declaredTimeout(draft: Draft, module: PolicyModule, site: Site): number | undefined {
-  const declared = declaredPolicy(draft, module, nameOfDependency(module, site), site.file);
-  const written = writtenAt(declared?.options, 'timeoutMs');
-  const ms = written && ts.isNumericLiteral(written) ? Number(written.text) : 0;
-  return ms > 0 && ms <= LONGEST_ORDINARY_MS ? ms : undefined;
-}
-
-function limitOf(draft: Draft, { file }: Site, { bulkhead }: PolicyValues): number {
-  return bulkhead?.limit ?? bulkheadLimitFor(draft.workspace, file);
-}
-
-function optionsFor(
-  draft: Draft,
-  site: Site,
-  values: PolicyValues,
-  number: (value: number) => string,
-): Option[] {
-  const { timeoutMs, breaker, bulkhead, retries } = values;
-  const mayRetry = site.call.effect === 'read' && !isRetried(site.call);
-  if (retries && !mayRetry) {
-    draft.note(
-      `Retries are left out: ${site.call.effect === 'read' ? 'the call is retried already' : 'a write could be made twice'}.`,
-    );
-  }
-  return optionsWith({
-    timeoutMs: timeoutMs !== undefined && number(timeoutMs),
-    breaker: breaker && breakerCode(breaker, number),
-    bulkhead: bulkhead && `{ limit: ${limitOf(draft, site, values)} }`,
-    retries: !!retries && mayRetry && String(retries),
-  });
-}
-
-/** Gives an existing policy what it lacks. Values that the user chose also replace those that it has. */
-function completeOptions(
-  draft: Draft,
-  site: Site,
-  object: ts.Expression,
-  wanted: Protection,
-): Omit<Policy, 'file' | 'name'> {
-  const style = draft.styleOf(object.getSourceFile().fileName);
-  const options = optionsFor(draft, site, wanted, (value) => numeral(value, style)).filter(
-    ({ name }) => wanted.isChosen || !writtenAt(object, name),
-  );
-  draft.once(`policy options ${object.getSourceFile().fileName} ${object.pos}`, () => {
-    if (options.length > 0)
-      setIn(
-        draft,
-        object,
-        options.map((option) => ({ ...option, overridesSpread: true })),
-      );
-  });
-  const numberAt = (name: string): number | 'unread' | undefined => {
-    const written = writtenAt(object, name);
-    return written && (ts.isNumericLiteral(written) ? Number(written.text) : 'unread');
-  };
-  const limit = numberAt('bulkhead.limit');
-  const isSetNow = (name: string): boolean => options.some((option) => option.name === name);
-  return {
-    timeoutMs: wanted.timeoutMs ?? numberAt('timeoutMs'),
-    limit: isSetNow('bulkhead') || limit === 'unread' ? limitOf(draft, site, wanted) : limit,
-    retries: isSetNow('retries') || writtenAt(object, 'retries') !== undefined,
-  };
-}
-
 /** The call already runs under a policy of the module. */
 function extendPolicy(
   draft: Draft,
@@ -283,59 +142,4 @@ function extendPolicy(
   if (!run && (options.length > 0 || wanted.callOptions)) withhold('its policy is applied by a caller');
   if (!wanted.keepsTimeout) limitUnderPolicy(draft, reviewer, site, wanted.timeoutMs);
   if (run) setOptions(draft, slotAt(run, 1), options);
-}
-
-/** Uses the cockatiel policy that guards the dependency's other calls, so that it keeps one breaker. */
-function wrapInOwnPolicy(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection): boolean {
-  const { call, file } = site;
-  const { workspace } = draft;
-  const hasCockatiel = workspace
-    .filesMentioning('circuitBreaker')
-    .some(
-      (each) => !workspace.text(each)?.includes(POLICY_MARKER) && workspace.text(each)?.includes('cockatiel'),
-    );
-  if (
-    !hasCockatiel ||
-    !wanted.breaker ||
-    wanted.isChosen ||
-    wanted.callOptions ||
-    call.dependency.namedBy === 'code'
-  )
-    return false;
-  const model = allCalls(draft, reviewer).find(
-    ({ at, dependency, breaker }) =>
-      dependency.name === call.dependency.name &&
-      breaker.state === 'present' &&
-      breaker.guard.library === 'cockatiel' &&
-      draft.workspace.packageOf(at.file) === draft.workspace.packageOf(file),
-  );
-  if (!model) return false;
-  const policy =
-    ownPolicyAround(draft, model, file) ??
-    withhold(`${call.dependency.name} has a cockatiel breaker that this file cannot import`);
-  const guards = model.paths[0]?.guards ?? [];
-  if (
-    guards.some(
-      ({ kind }) => kind === 'fallback' || (kind === 'retry' && (call.effect !== 'read' || isRetried(call))),
-    )
-  ) {
-    withhold(`${policy.name} retries or falls back, which may not suit this call`);
-  }
-  const target = wrapTarget(site);
-  prepareForClosure(draft, target, [], []);
-  const close = openWrap(draft, target, {
-    runner: `${imported(draft, file, policy.file, policy.name)}.execute`,
-    parameter: '',
-    moved: [],
-  });
-  // cockatiel aborts its own signal once the callback returns, which would cut off a later read of the body.
-  const deadline = guards.findLast((guard) => guard.kind === 'timeout');
-  const enclosingDeadline = deadline?.ms
-    ? { ms: deadline.ms, at: deadline.at, attempts: 1 }
-    : call.enclosingDeadline;
-  if (call.timeout.state !== 'present' && call.timeout.state !== 'unknown' && !wanted.keepsTimeout) {
-    fixTimeout(draft, reviewer, 'missing-timeout', { ...call, enclosingDeadline });
-  }
-  close();
-  return true;
 }

@@ -1,0 +1,11 @@
+import ts from 'typescript';
+import { calleeName, callTaking, isFunction, ownerOf } from '../../analysis/syntax/nodes';
+
+/** The call `policy.method(() => …)` whose callback holds a node. */
+export function runAround(node: ts.Node, methods: RegExp): ts.CallExpression | undefined {
+  const callback = ownerOf(node);
+  const taker = isFunction(callback) ? callTaking(callback) : undefined;
+  const isRun =
+    taker?.index === 0 && ts.isCallExpression(taker.call) && methods.test(calleeName(taker.call) ?? '');
+  return isRun ? (taker.call as ts.CallExpression) : undefined;
+}
