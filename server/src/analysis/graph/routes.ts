@@ -67,19 +67,18 @@ export function routesTo(place: Invocation): Route[] {
       }
       const next = climb(edge.call, inner, route);
       const kinds = getOrCreate(seen, edge.call.frame, () => new Set());
-      const signature = [
-        ...new Set(next.guards.map(({ kind }) => kind)),
-        next.doubt !== undefined,
-        next.isDetached,
-      ]
-        .sort()
-        .join();
+      const signature = signatureOf(next);
       if (!kinds.has(signature)) pending.push(next);
       kinds.add(signature);
     }
   }
   // Functions that only call each other have no way out.
   return routes.length > 0 ? routes : pending.slice(0, 1);
+}
+
+function signatureOf({ guards, doubt, isDetached }: Route): string {
+  const kinds = guards.length > 0 ? [...new Set(guards.map(({ kind }) => kind))].sort().join() : '';
+  return kinds + (doubt === undefined ? '' : '?') + (isDetached ? '&' : '');
 }
 
 function climb(call: Invocation, inner: Surroundings, below?: Route): Route {

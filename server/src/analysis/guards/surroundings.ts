@@ -43,9 +43,11 @@ function only(...guards: (Guard | undefined)[]): Surroundings {
 }
 
 /** What a call's own function does around it. */
-export function surroundingsOf(place: Place<CallNode>): Surroundings {
-  const direct = only(transactionAround(place), retryLoopAround(place), raceAround(place));
-  return nest(direct, operatorsOn(place));
+export function surroundingsOf(call: Invocation): Surroundings {
+  return call.frame.project.remember(surroundingsOf, call, () => {
+    const direct = only(transactionAround(call), retryLoopAround(call), raceAround(call));
+    return nest(direct, operatorsOn(call));
+  });
 }
 
 /** RxJS operators piped to a call's result, and functions such as p-timeout that are given its promise. */
