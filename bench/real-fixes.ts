@@ -30,15 +30,26 @@ function errorsIn(workspace: Workspace, files: string[]): string[] {
   host.resolveModuleNameLiterals = (names, importer) =>
     names.map(({ text }) => {
       const isOwn = importer.startsWith(workspace.root);
-      if (!isOwn || text === 'cockatiel') return ts.resolveModuleName(text, isOwn ? __filename : importer, OPTIONS, ts.sys);
+      if (!isOwn || text === 'cockatiel')
+        return ts.resolveModuleName(text, isOwn ? __filename : importer, OPTIONS, ts.sys);
       const found = workspace.resolve(text, importer);
-      return { resolvedModule: found.kind === 'file' ? { resolvedFileName: found.file, extension: path.extname(found.file) } : undefined };
+      return {
+        resolvedModule:
+          found.kind === 'file'
+            ? { resolvedFileName: found.file, extension: path.extname(found.file) }
+            : undefined,
+      };
     });
   const program = ts.createProgram(files, OPTIONS, host);
   return files
     .flatMap((file) => program.getSourceFile(file) ?? [])
-    .flatMap((source) => [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)])
-    .map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`);
+    .flatMap((source) => [
+      ...program.getSyntacticDiagnostics(source),
+      ...program.getSemanticDiagnostics(source),
+    ])
+    .map(
+      ({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
+    );
 }
 
 /** Nothing is written: the fixed text stays in memory. */
@@ -60,7 +71,11 @@ export function measureRealFixes(): Figure[] {
     ['calls without a breaker', ['missing-breaker'], undefined],
   ];
   return kinds.flatMap(([kind, rules, goal]) => {
-    const results = Object.keys(labels).map((name) => fixPackage(name, rules));
+    const results = Object.keys(labels).map((name) => {
+      const result = fixPackage(name, rules);
+      console.log(`  ${name}: ${result.fixed} ${kind} fixed, ${result.newErrors.length} new errors`);
+      return result;
+    });
     const fixed = results.reduce((sum, result) => sum + result.fixed, 0);
     const skipped = results.flatMap((result) => result.skipped);
     const errors = results.flatMap(({ newErrors }) => newErrors);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { MAX_FILES } from '../../server/src/cascade/survey';
+import type { Files } from '../support/project';
 import { app, configured, PAY, study } from './study';
 
 describe('numbers', () => {
@@ -113,6 +114,57 @@ const policy = wrap(bulkhead(6), circuitBreaker(handleAll, { halfOpenAfter: 7000
     expect(study({ 'app.ts': source, 'seawall.json': configured() }).sentence).toMatch(
       /^If its timeout, which could not be read/,
     );
+  });
+});
+
+describe('calls share a breaker', () => {
+  const breaker = `import { circuitBreaker, ConsecutiveBreaker, handleAll } from 'cockatiel';
+export const policy = circuitBreaker(handleAll, { halfOpenAfter: 7000, breaker: new ConsecutiveBreaker(5) });`;
+  /** Each to a described dependency of its own, so that all are in the scenario. */
+  const callsThrough = (...runners: [string, string?][]) =>
+    runners
+      .map(
+        ([run, options = ''], index) =>
+          `await ${run}(() =>\n// seawall: p99=200ms\nfetch('https://host${index}.example.com'), ${options});`,
+      )
+      .join('\n');
+  const breakersOf = (files: Files) => {
+    const { cascade, root } = study(files);
+    expect(JSON.stringify(cascade.scenario)).not.toContain(root);
+    const { calls } = cascade.scenario.services.shop!.routes['POST /checkouts']!;
+    expect(calls).toHaveLength(3);
+    return calls.map((call) => call.breaker!.id);
+  };
+
+  test('under one policy, and not under its copy in another folder', () => {
+    const [first, again, copy] = breakersOf({
+      'a/policy.ts': breaker,
+      'b/policy.ts': breaker,
+      'app.ts': app(
+        callsThrough(['a.execute'], ['a.execute'], ['b.execute']),
+        `import { policy as a } from './a/policy';\nimport { policy as b } from './b/policy';`,
+      ),
+    });
+    expect(again).toBe(first);
+    expect(copy).not.toBe(first);
+  });
+
+  test('under one key, and not under another', () => {
+    const [first, again, other] = breakersOf({
+      'resilience.ts': `/** @seawall-policy */
+export function createPolicy(options: object) { return make(options); }
+export const pay = createPolicy({ name: 'pay', timeoutMs: 500, breaker: {} });`,
+      'app.ts': app(
+        callsThrough(
+          ['pay.read', `{ key: 'eu' }`],
+          ['pay.read', `{ key: 'eu' }`],
+          ['pay.read', `{ key: 'us' }`],
+        ),
+        `import { pay } from './resilience';`,
+      ),
+    });
+    expect(again).toBe(first);
+    expect(other).not.toBe(first);
   });
 });
 

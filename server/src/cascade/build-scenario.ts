@@ -67,11 +67,22 @@ function serviceOf(service: ServiceNode, numbers: Numbers): Service {
     const releasesSlotBeforeCalls = (isDatabase && !holdsConnection) || undefined;
     return [route.name, { workMs: numbers.work(route), calls, releasesSlotBeforeCalls }];
   });
+  namePolicies(
+    service.name,
+    routes.flatMap(([, { calls }]) => calls),
+  );
   return {
     workers: numbers.slots(service, false),
     instances: numbers.instances(service),
     routes: Object.fromEntries(routes),
   };
+}
+
+/** Two processes never share a policy's state, and an exported page should not give its path away. */
+function namePolicies(service: string, calls: Call[]): void {
+  const policies = calls.flatMap(({ breaker, bulkhead }) => [breaker ?? [], bulkhead ?? []].flat());
+  const places = [...new Set(policies.map(({ id }) => id))];
+  for (const policy of policies) policy.id = `${service} policy ${places.indexOf(policy.id) + 1}`;
 }
 
 function addTraffic(topology: Topology, graph: RouteGraph, numbers: Numbers, reaching: Set<string>): void {

@@ -180,9 +180,8 @@ function addBulkhead(model: CallModel, guards: Guard[]): void {
   };
 }
 
-/** Without the folder, which an exported page should not give away. */
 function idOf({ file, start }: Span, key: string | undefined): string {
-  return `${file.slice(file.lastIndexOf('/') + 1)}@${start}${key ? ` ${key}` : ''}`;
+  return JSON.stringify([file, start, key]);
 }
 
 /** Code may hold any number; a scenario may not. */
