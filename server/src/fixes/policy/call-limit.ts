@@ -155,7 +155,8 @@ function byOwnTimeout(draft: Draft, reviewer: Reviewer, site: Site, chosenMs: nu
           `The ${site.entry.label} client no longer retries, so that a call ends by the policy's deadline.`,
         );
     }),
-    deadline: { ms },
+    // The parts of an upload keep their retries, and a deadline could not abort them.
+    deadline: site.entry.sendsThrough && chosenMs === undefined ? undefined : { ms },
   };
 }
 
