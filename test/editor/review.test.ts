@@ -19,13 +19,14 @@ test('an unbounded call is underlined, and its hover explains why', async () => 
   await expect.poll(warnings).toBe(1);
   await expect.poll(status).toContain('Seawall: 3');
   await editor.runCommand('Show or Focus Hover');
-  const hover = editor.page.locator('.monaco-hover:visible');
+  const hover = editor.page.locator('.monaco-editor .monaco-hover:visible');
   await expect.poll(() => hover.innerText()).toContain('payments can hold this request for ever');
+  await expect.poll(() => hover.innerText()).toContain('Seawall: a call to payments');
   await editor.screenshot('hover');
 });
 
 test("a finding links to its rule's page, offline", async () => {
-  await editor.page.locator('.monaco-hover:visible a', { hasText: 'missing-timeout' }).click();
+  await editor.page.locator('.monaco-editor .monaco-hover:visible a', { hasText: 'missing-timeout' }).click();
   await editor.webview.locator('h1', { hasText: 'missing-timeout' }).waitFor();
   await editor.screenshot('rule-page');
   await editor.runCommand('View: Close All Editors');

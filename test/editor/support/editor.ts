@@ -99,8 +99,8 @@ export class Editor {
   }
 
   private async pick(query: string, label: string) {
-    // Keys that are pressed inside a webview do not always reach the workbench.
-    await this.page.locator('.command-center-center').click();
+    // Keys that are pressed inside a webview do not always reach the workbench, and a hover can cover the button.
+    await this.page.locator('.command-center-center').dispatchEvent('click');
     await this.page.locator('.quick-input-box input').fill(query);
     await this.page.locator('.quick-input-list .label-name', { hasText: label }).first().click();
   }
