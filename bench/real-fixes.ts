@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import path from 'node:path';
 import ts from 'typescript';
 import { fixAll, type BulkResult } from '../server/src/fixes/fix-all';
@@ -9,6 +10,9 @@ import type { Workspace } from '../server/src/workspace/workspace';
 import { corpusFolder } from './corpus';
 import labels from './labels.json';
 import { ROOT, shareOf, type Figure } from './measure';
+
+/** The packages' own dependencies are not installed, so their imports resolve to those of the client tests. */
+const CLIENTS = path.join(ROOT, 'test/clients/package.json');
 
 const OPTIONS: ts.CompilerOptions = {
   target: ts.ScriptTarget.ESNext,
@@ -23,22 +27,16 @@ const OPTIONS: ts.CompilerOptions = {
   typeRoots: [path.join(ROOT, 'node_modules/@types')],
 };
 
-/** The packages' own dependencies are not installed, so of the libraries only Node and cockatiel have types. */
 function errorsIn(workspace: Workspace, files: string[]): string[] {
   const host = ts.createCompilerHost(OPTIONS);
   host.readFile = (file) => (file.startsWith(workspace.root) ? workspace.text(file) : ts.sys.readFile(file));
   host.resolveModuleNameLiterals = (names, importer) =>
     names.map(({ text }) => {
       const isOwn = importer.startsWith(workspace.root);
-      if (!isOwn || text === 'cockatiel')
-        return ts.resolveModuleName(text, isOwn ? __filename : importer, OPTIONS, ts.sys);
-      const found = workspace.resolve(text, importer);
-      return {
-        resolvedModule:
-          found.kind === 'file'
-            ? { resolvedFileName: found.file, extension: path.extname(found.file) }
-            : undefined,
-      };
+      const found = isOwn ? workspace.resolve(text, importer) : undefined;
+      if (found?.kind !== 'file')
+        return ts.resolveModuleName(text, isOwn ? CLIENTS : importer, OPTIONS, ts.sys);
+      return { resolvedModule: { resolvedFileName: found.file, extension: path.extname(found.file) } };
     });
   const program = ts.createProgram(files, OPTIONS, host);
   return files
@@ -66,6 +64,7 @@ function fixPackage(name: string, rules: RuleId[]): BulkResult & { newErrors: st
 }
 
 export function measureRealFixes(): Figure[] {
+  execSync('npm ci --silent', { cwd: path.dirname(CLIENTS) });
   const kinds: [string, RuleId[], Figure['goal']][] = [
     ['timeout findings', TIMEOUT_RULES, { atLeast: 0.9 }],
     ['calls without a breaker', ['missing-breaker'], undefined],
@@ -74,6 +73,7 @@ export function measureRealFixes(): Figure[] {
     const results = Object.keys(labels).map((name) => {
       const result = fixPackage(name, rules);
       console.log(`  ${name}: ${result.fixed} ${kind} fixed, ${result.newErrors.length} new errors`);
+      result.newErrors.forEach((error) => console.log(`    ${error}`));
       return result;
     });
     const fixed = results.reduce((sum, result) => sum + result.fixed, 0);
@@ -82,7 +82,6 @@ export function measureRealFixes(): Figure[] {
     new Set(skipped.map(({ reason }) => reason.replace(/, through .*/, ''))).forEach((reason) =>
       console.log(`  skipped ${skipped.filter((each) => each.reason.startsWith(reason)).length}: ${reason}`),
     );
-    errors.forEach((error) => console.log(`  new error: ${error}`));
     return [
       shareOf(`${kind} with a fix`, fixed, fixed + skipped.length, goal),
       shareOf('new compile errors for each of those fixes', errors.length, fixed, { atMost: 0 }),

@@ -48,6 +48,11 @@ test.each([
   ],
   ['{ "rules": { "missing-timeout": "warn" } }', 'cannot be "warn"; did you mean "warning"?'],
   ['{ "dependencies": { "a": { "p99": 1 } } }', 'unknown key "p99"; did you mean "p99Ms"?'],
+  [
+    '{ "dependencies": { "a": { "service": "Pay" } }, "services": { "pay": { "folder": "." } } }',
+    '1:39: unknown service "Pay"; did you mean "pay"?',
+  ],
+  ['{ "dependencies": { "a": { "service": "pay" } } }', 'unknown service "pay"; add it to "services"'],
   ['{ "rules": {}, "rules": {} }', '"rules" is set twice'],
   ['{ "version": 2 }', 'reads only "version": 1'],
   ['{ "rules": ', 'not valid JSON'],

@@ -149,6 +149,26 @@ describe('what a callback would change is taken out first', () => {
   });
 });
 
+describe('types stay as they were', () => {
+  test('for a client without any', () => {
+    wrapped(
+      `import axios from 'axios';\nconst http: any = axios.create();\nexport const run = async () => (await http.get(${URL})).data;\n`,
+    );
+  });
+
+  const NEXT = `response.headers.get('next')`;
+  const page = (address: string) => `const response = await fetch(${address});`;
+  test.each([
+    `let cursor: string | null = null;\ndo {\n${page(`${URL}, { method: 'POST', body: cursor }`)}\ncursor = ${NEXT};\n} while (cursor);`,
+    `let cursor: string | null = 'a';\ndo {\n${page(`${URL}, { headers: { cursor } }`)}\ncursor = ${NEXT};\n} while (cursor);`,
+    `let url: string | null = first;\nwhile (url) {\n${page('url')}\nurl = ${NEXT};\n}`,
+    `for (let url: string | null = first; url; ) {\n${page('url')}\nurl = ${NEXT};\n}`,
+    `let url = first;\nwhile (url) {\n${page('url')}\nurl = ${NEXT} ?? '';\n}`,
+  ])('where each page leads to the next: %j', (body) => {
+    wrapped(inFunction(body, 'first: string'));
+  });
+});
+
 describe('hosts never share a breaker', () => {
   test('a host that is chosen at run time is the key', () => {
     const made = wrapped(inFunction('await fetch(hook.url, { method: "POST" });', 'hook: { url: string }'));

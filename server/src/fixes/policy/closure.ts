@@ -1,12 +1,12 @@
 import ts from 'typescript';
 import { conditionsOf } from '../../analysis/syntax/control-flow';
-import { calleeName, contains, isAssignment, isCall, isFunction, ownerOf } from '../../analysis/syntax/nodes';
-import { declarationOf, isReference } from '../../analysis/syntax/scopes';
-import { writesTo } from '../../analysis/syntax/writes';
+import { evaluatedIn, outermost } from '../../analysis/syntax/evaluation';
+import { contains, isAssignment, isCall } from '../../analysis/syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { bare } from '../edits/options';
 import { insertStatementBefore, statementAround } from '../edits/statements';
 import { withhold } from '../fix';
+import { isCursor, mayBeKnownPresent, narrowedIn } from './narrowing';
 
 /**
  * Makes an expression fit to move into a callback. What it awaits, and what the compiler has narrowed,
@@ -36,9 +36,14 @@ export function prepareForClosure(
     withhold('its arguments await under a condition');
   }
   const isTyped = draft.styleOf(target.getSourceFile().fileName).isTypeScript;
-  const narrowed = isTyped
+  const widened = isTyped
     ? narrowedIn(nodes, target).filter((node) => !effects.some((each) => contains(each, node)))
     : [];
+  // A copy of a paging cursor would make the result's type depend on itself.
+  const cursors = widened.filter((node) => isCursor(node, target));
+  const narrowed = widened.filter((node) => !cursors.includes(node));
+  for (const node of cursors.filter((each) => mayBeKnownPresent(each, target)))
+    substitute(draft, node, `${node.getText()}!`);
 
   const names = new Map<ts.Node, string>();
   const leaving = [...effects, ...narrowed].sort((first, second) => first.pos - second.pos);
@@ -48,26 +53,30 @@ export function prepareForClosure(
     const name = twin ? twin[1] : draft.freshName(target.getSourceFile().fileName, nameFor(node));
     if (!twin && statement) insertStatementBefore(draft, statement, `const ${name} = ${node.getText()}`);
     names.set(node, name);
-    const isInParentheses = ts.isParenthesizedExpression(node.parent);
-    draft.replace(
-      isInParentheses ? node.parent : node,
-      ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ${name}` : name,
-    );
+    substitute(draft, node, name);
   }
   return reread.map((node) => names.get(node) ?? node.getText());
 }
 
-/** The nodes that run when an expression does, outermost first. */
-export function evaluatedIn(node: ts.Node): ts.Node[] {
-  const children: ts.Node[] = [];
-  const isLater = isFunction(node) || ts.isClassLike(node) || ts.isTypeNode(node);
-  if (!isLater) ts.forEachChild(node, (child) => void children.push(child));
-  return [node, ...children.flatMap(evaluatedIn)];
+/** The code for a key that is read from `address`. Read from a cursor, it needs a type that ends the inference. */
+export function keyOutside(
+  draft: Draft,
+  target: ts.Expression,
+  address: ts.Expression,
+  code: string,
+): string {
+  const file = target.getSourceFile().fileName;
+  const hasCursor = narrowedIn(evaluatedIn(address), target).some((node) => isCursor(node, target));
+  if (!hasCursor || !draft.styleOf(file).isTypeScript) return code;
+  const name = draft.freshName(file, 'host');
+  insertStatementBefore(draft, hostStatement(target, false), `const ${name}: string = ${code}`);
+  return name;
 }
 
-function outermost(nodes: ts.Node[]): ts.Node[] {
-  return [...new Set(nodes)].filter(
-    (node) => !nodes.some((other) => other !== node && contains(other, node)),
+function substitute(draft: Draft, node: ts.Node, code: string): void {
+  draft.replace(
+    ts.isParenthesizedExpression(node.parent) ? node.parent : node,
+    ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ${code}` : code,
   );
 }
 
@@ -102,81 +111,6 @@ function hostStatement(target: ts.Expression, hasEffects: boolean): ts.Statement
   return runsFirst
     ? statement
     : withhold(`a callback cannot keep ${what}; put the call in a statement of its own`);
-}
-
-/** The references whose type a callback may widen: reassigned variables, and properties that were tested or set. */
-function narrowedIn(nodes: ts.Node[], target: ts.Expression): ts.Node[] {
-  const tested = testedBefore(target);
-  const isNarrowed = (node: ts.Node): boolean => {
-    if (ts.isIdentifier(node)) return isReference(node) && losesNarrowing(node, tested);
-    const isAccess = ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
-    return isAccess && !isCallee(node) && tested.has(pathOf(node)) && !ts.isNonNullExpression(node.parent);
-  };
-  return outermost(nodes.filter(isNarrowed));
-}
-
-function isCallee(node: ts.Node): boolean {
-  return isCall(node.parent) && node.parent.expression === node;
-}
-
-function losesNarrowing(name: ts.Identifier, tested: Set<string>): boolean {
-  const declaration = declarationOf(name);
-  if (
-    !declaration ||
-    !(
-      ts.isVariableDeclaration(declaration) ||
-      ts.isParameter(declaration) ||
-      ts.isBindingElement(declaration)
-    )
-  ) {
-    return declaration !== undefined && ts.isImportSpecifier(declaration) && tested.has(name.text);
-  }
-  const root = ts.isBindingElement(declaration)
-    ? ts.walkUpBindingElementsAndPatterns(declaration)
-    : declaration;
-  if (ts.getCombinedNodeFlags(root) & ts.NodeFlags.Const) return false;
-  if (ts.isParameter(root) && writesTo(declaration).assignments.length === 0) return false;
-  // Only a type that is surely no union cannot be narrowed.
-  const shown = (root.type ?? root.initializer)?.getText() ?? '';
-  const isPlain =
-    root === declaration &&
-    /^(string|number|any|['"`\d].*)$/s.test(shown) &&
-    !root.type?.getText().includes('|');
-  return (
-    !(isPlain && !(ts.isParameter(root) && root.questionToken)) &&
-    (tested.has(name.text) || root.type !== undefined)
-  );
-}
-
-function pathOf(node: ts.Node): string {
-  return node.getText().replace(/\?\.(?=\[)|[?!\s]/g, '');
-}
-
-/** Every reference that is tested or assigned earlier in the function, with the objects on its path. */
-function testedBefore(target: ts.Node): Set<string> {
-  const owner = ownerOf(target);
-  const earlier = evaluatedIn((isFunction(owner) && owner.body) || owner).filter(
-    ({ pos }) => pos < target.pos,
-  );
-  const tests = earlier.flatMap((node): ts.Node[] => {
-    if (ts.isIfStatement(node) || ts.isWhileStatement(node) || ts.isSwitchStatement(node))
-      return [node.expression];
-    if (ts.isConditionalExpression(node)) return [node.condition];
-    if (isCall(node) && /assert|invariant|^ok$|ensure/i.test(calleeName(node) ?? ''))
-      return [...(node.arguments ?? [])];
-    return ts.isBinaryExpression(node) && /^(&&|\|\||(\?\?|\|\|)?=)$/.test(node.operatorToken.getText())
-      ? [node.left]
-      : [];
-  });
-  const references = tests.filter(({ end }) => end <= target.pos).flatMap(evaluatedIn);
-  return new Set(
-    references
-      .filter(
-        (node) =>
-          ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node),
-      )
-      .map(pathOf),
-  );
 }
 
 /** A name after the property that takes the value, or after where it comes from. */

@@ -73,7 +73,7 @@ export interface Policy {
   metrics(): Metrics[];
 }
 
-type Call<Result> = (signal: AbortSignal) => PromiseLike<Result>;
+type Call<Result> = (signal: AbortSignal) => PromiseLike<Result> | Result;
 
 /** \`replay\` returns or throws what the call did. \`copy\` gives a good result again. */
 interface Outcome<Result = unknown> {

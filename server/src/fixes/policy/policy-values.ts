@@ -1,15 +1,7 @@
 import { posix } from 'node:path';
+import type { BreakerValues } from '../../../../simulation/study/cascade';
 import type { Workspace } from '../../workspace/workspace';
 import { withhold } from '../fix';
-
-export interface BreakerValues {
-  window: number;
-  minimumCalls: number;
-  threshold: number;
-  openMs: number;
-  jitter: number;
-  probes: number;
-}
 
 /** What a policy is to have. A missing timeout is worked out for each call. */
 export interface PolicyValues {

@@ -11,7 +11,7 @@ import { libraryCallOf, siteOf, type Site } from '../site';
 import { operationOf } from '../timeouts/operation';
 import { refuseBrowserCode } from './browser-reach';
 import { limitFor, limitUnderPolicy, type CallLimit } from './call-limit';
-import { prepareForClosure } from './closure';
+import { keyOutside, prepareForClosure } from './closure';
 import {
   completeOptions,
   declaredTimeout,
@@ -71,7 +71,9 @@ function wrap(draft: Draft, reviewer: Reviewer, given: Site, wanted: Protection)
   const isPolicyDeadline = followsPolicy || (code === undefined && ms === policy.timeoutMs);
   const options = optionsWith({
     signal: limit.signal,
-    key: host ? `${helperFrom(draft, module, file, 'hostOf')}(${host})` : route && quoted(route, style.quote),
+    key: address
+      ? keyOutside(draft, target, address, `${helperFrom(draft, module, file, 'hostOf')}(${host})`)
+      : route && quoted(route, style.quote),
     timeoutMs: !isPolicyDeadline && (code ?? numeral(ms ?? 0, style)),
     bulkhead: isBeneathFanOut(draft, site, policy.limit) && 'false',
     stream:

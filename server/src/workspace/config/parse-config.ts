@@ -40,6 +40,7 @@ export function parseConfig(text: string): { config: Config; problems: ConfigPro
   const problems = [
     ...repeatedKeysIn(tree),
     ...(result.error?.issues ?? []).flatMap((issue) => describe(issue, tree)),
+    ...(result.data ? unknownServicesIn(result.data, tree) : []),
   ];
   return { config: result.data && problems.length === 0 ? result.data : DEFAULT_CONFIG, problems };
 }
@@ -57,6 +58,17 @@ function repeatedKeysIn(node: Node): ConfigProblem[] {
       .map((key) => problemAt(key, `${JSON.stringify(key.value)} is set twice; keep one`)),
     ...children.flatMap(repeatedKeysIn),
   ];
+}
+
+/** A misspelt one would silently cut a simulation short. */
+function unknownServicesIn({ dependencies, services }: Config, tree: Node): ConfigProblem[] {
+  const names = Object.keys(services);
+  return Object.entries(dependencies).flatMap(([name, { service }]) => {
+    if (service === undefined || names.includes(service)) return [];
+    const advice = names.length > 0 ? `did you mean "${closest(service, names)}"?` : 'add it to "services"';
+    const node = findNodeAtLocation(tree, ['dependencies', name, 'service']) ?? tree;
+    return problemAt(node, `unknown service ${JSON.stringify(service)}; ${advice}`);
+  });
 }
 
 function describe(issue: z.core.$ZodIssue, tree: Node): ConfigProblem[] {
