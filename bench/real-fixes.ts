@@ -34,9 +34,17 @@ function errorsIn(workspace: Workspace, files: string[]): string[] {
     names.map(({ text }) => {
       const isOwn = importer.startsWith(workspace.root);
       const found = isOwn ? workspace.resolve(text, importer) : undefined;
-      if (found?.kind !== 'file')
-        return ts.resolveModuleName(text, isOwn ? CLIENTS : importer, OPTIONS, ts.sys);
-      return { resolvedModule: { resolvedFileName: found.file, extension: path.extname(found.file) } };
+      if (found?.kind === 'file')
+        return { resolvedModule: { resolvedFileName: found.file, extension: path.extname(found.file) } };
+      // Version 2 keeps its types in another package, and they differ.
+      const isOldFetch =
+        isOwn && text === 'node-fetch' && workspace.versionOf(text, importer)?.startsWith('2.');
+      return ts.resolveModuleName(
+        isOldFetch ? '@types/node-fetch' : text,
+        isOwn ? CLIENTS : importer,
+        OPTIONS,
+        ts.sys,
+      );
     });
   const program = ts.createProgram(files, OPTIONS, host);
   return files

@@ -25,6 +25,8 @@ export interface ClientEntry {
   derivations?: ClientForm[];
   /** The option that holds another package's client, which makes the requests and takes the timeout. */
   sendsThrough?: { on: Place; option: string; bound: Bound | undefined };
+  /** Its options declare an `AbortSignal` of their own, which does not pass for the global one. */
+  hasOwnSignalType?: true;
   /** Exported types and classes whose values are clients. */
   types?: RegExp;
   /** The first that matches is taken. A call that matches none is local. */

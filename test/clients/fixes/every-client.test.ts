@@ -20,7 +20,12 @@ const USES: Record<string, [string, ...string[]]> = {
     `(await request(${URL})).body.json()`,
     `fetch(${URL})`,
   ],
-  'node-fetch': ["import fetch from 'node-fetch';", `(await fetch(${URL}, { method: 'POST' })).json()`],
+  'node-fetch': [
+    "import fetch, { type RequestInit } from 'node-fetch';\ndeclare const init: RequestInit;",
+    `(await fetch(${URL}, { method: 'POST' })).json()`,
+    `(await fetch(${URL}, init)).json()`,
+    `(await fetch(${URL}, { signal: init.signal })).json()`,
+  ],
   'cross-fetch': ["import fetch from 'cross-fetch';", `fetch(${URL})`],
   axios: ["import axios from 'axios';", `axios.post(${URL})`, `axios({ url: ${URL} })`],
   nest: [

@@ -9,6 +9,7 @@ export const nodeFetch: ClientEntry = {
   clients: [{ path: /(?:)|fetch/ }],
   calls: [{ path: /(?:)/, url: 0, options: 1, effect: 'by-method' }],
   bounds: [{ mechanism: 'signal-option', on: 'call', option: 'signal' }],
+  hasOwnSignalType: true,
   decoys: [{ on: 'call', option: 'timeout', because: 'is ignored by node-fetch 3' }],
   failure: { shows: 'resolves', status: ['status'] },
   socketLimits: [{ on: 'call', option: 'agent.maxSockets' }],

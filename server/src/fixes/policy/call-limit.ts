@@ -40,7 +40,7 @@ export function limitFor(draft: Draft, reviewer: Reviewer, site: Site, chosenMs?
 
   if (isOwn && chosenMs === undefined && !(given?.code && isBySignal)) {
     // The policy must still hear of a cancellation, so as not to count it.
-    const signal = given?.code && /^[\w$?.]+$/.test(given.code) ? given.code : undefined;
+    const signal = given?.code && /^[\w$?.]+( as .+)?$/.test(given.code) ? given.code : undefined;
     return { signal, moved: [], takesSignal: false, write: () => undefined };
   }
   if (!bound || !given) return byOwnTimeout(draft, reviewer, site, chosenMs);

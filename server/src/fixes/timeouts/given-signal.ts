@@ -20,8 +20,15 @@ export function givenSignal(
   { given }: OptionsSlot,
   option: string,
 ): GivenSignal {
+  const fromOptions = (code: string): string =>
+    entry.hasOwnSignalType && !isInJavaScript(node) ? `${code} as AbortSignal | undefined` : code;
   const written = writtenAt(given, option);
-  if (written) return { code: isNothing(written) ? undefined : written.getText(), written, mayHide: false };
+  if (written) {
+    const isPassedOn =
+      ts.isPropertyAccessExpression(written) && holding(written.expression, option) === 'readable';
+    const code = isPassedOn ? fromOptions(written.getText()) : written.getText();
+    return { code: isNothing(written) ? undefined : code, written, mayHide: false };
+  }
 
   const sources = given ? sourcesOf(given, option.split('.')) : [];
   const holdings = sources.map((source) => ({
@@ -33,12 +40,13 @@ export function givenSignal(
     .map(
       ({ node: source, path }) => `${operand(source)}${isSurelySet(source) ? '.' : '?.'}${path.join('?.')}`,
     )
+    .map(fromOptions)
     .reverse();
   const request =
     form.url === 0 && /fetch|^ky/.test(entry.id) ? requestSignal(node.arguments?.[0]) : undefined;
   const parts = [...readable, ...(request ? [request] : [])];
   const code = parts
-    .map((part) => (parts.length > 1 && part.includes(' ? ') ? `(${part})` : part))
+    .map((part) => (parts.length > 1 && / (\?|as) /.test(part) ? `(${part})` : part))
     .join(' ?? ');
   return { code: code || undefined, mayHide: holdings.some(({ holds }) => holds === 'perhaps') };
 }
@@ -74,10 +82,13 @@ function holding(expression: ts.Expression, key: string, hops = MAX_HOPS): Holdi
     if (spreads.every((each) => each === 'none')) return 'none';
     return spreads.includes('readable') && hops < MAX_HOPS ? 'readable' : 'perhaps';
   }
-  const isJavaScript = !/\.[cm]?tsx?$/.test(node.getSourceFile().fileName);
   const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
   const found = declaration ? holdingOfDeclared(declaration, key, hops) : 'perhaps';
-  return found === 'perhaps' && isJavaScript && /^[\w$.]+$/.test(node.getText()) ? 'readable' : found;
+  return found === 'perhaps' && isInJavaScript(node) && /^[\w$.]+$/.test(node.getText()) ? 'readable' : found;
+}
+
+function isInJavaScript(node: ts.Node): boolean {
+  return !/\.[cm]?tsx?$/.test(node.getSourceFile().fileName);
 }
 
 /** The values that a conditional expression may have. */
