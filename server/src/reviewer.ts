@@ -19,7 +19,10 @@ export interface FileReview {
 export class Reviewer {
   private readonly analysis: Analysis;
 
-  constructor(readonly workspace: Workspace) {
+  constructor(
+    readonly workspace: Workspace,
+    private readonly usesBaseline = true,
+  ) {
     this.analysis = new Analysis(workspace);
   }
 
@@ -29,7 +32,7 @@ export class Reviewer {
       const inventory = this.workspace.role(file) === 'server' ? this.analysis.inventory(file) : undefined;
       const findings = inventory ? applyRules(inventory, this.workspace.configFor(file).config) : [];
       return {
-        ...applyBaseline(findings, file, this.workspace),
+        ...(this.usesBaseline ? applyBaseline(findings, file, this.workspace) : { findings, accepted: [] }),
         inventory,
         notes: [...this.workspace.notesFor(file)],
       };

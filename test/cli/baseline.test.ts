@@ -17,6 +17,15 @@ test('a baseline survives moved and reformatted lines, and lets new findings thr
   expect(check(root)).toMatchObject({ status: 1, all: ['a.ts:1:27 missing-timeout warning'] });
 });
 
+test('fix leaves what a baseline accepts, and says how to reach it', () => {
+  const { root } = project({ 'a.ts': UNBOUNDED });
+  seawall(root, 'baseline');
+  expect(seawall(root, 'fix').stdout).toContain('accepts 1 more, which --no-baseline also fixes');
+  expect(readFileSync(`${root}/a.ts`, 'utf8')).toBe(UNBOUNDED);
+  expect(seawall(root, 'fix', '--no-baseline').stdout).toContain('Made 1 fix');
+  expect(check(root, '--no-baseline').untimed).toEqual([]);
+});
+
 test('pruning drops what is fixed or gone, and accepts nothing new', () => {
   const { root, write } = project({ 'a.ts': UNBOUNDED, 'b.ts': UNBOUNDED });
   seawall(root, 'baseline');

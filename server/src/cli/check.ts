@@ -35,15 +35,7 @@ export function addCheckCommand(program: Command): void {
 }
 
 function check(paths: string[], { format, failOn, baseline }: CheckOptions): void {
-  const files = reviewTargets(openTargets(paths)).map((file) =>
-    baseline
-      ? file
-      : {
-          ...file,
-          findings: [...file.findings, ...file.accepted].sort((a, b) => a.at.start - b.at.start),
-          accepted: [],
-        },
-  );
+  const files = reviewTargets(openTargets(paths, baseline));
   if (format === 'text') print(checkAsText(files));
   else printJson(format === 'json' ? checkAsJson(files) : checkAsSarif(files));
   const failing = failOn === 'never' ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);

@@ -14,6 +14,7 @@ import { plain } from './terminal';
 interface FixOptions {
   rule?: RuleId[];
   dryRun?: boolean;
+  baseline: boolean;
 }
 
 export function addFixCommand(program: Command): void {
@@ -27,6 +28,7 @@ export function addFixCommand(program: Command): void {
       addRule,
     )
     .option('--dry-run', 'print a unified diff and change nothing')
+    .option('--no-baseline', 'also fix the findings that the baseline accepts')
     .action(fix);
 }
 
@@ -35,9 +37,11 @@ function addRule(rule: string, rules: RuleId[] = []): RuleId[] {
   return [...rules, rule];
 }
 
-function fix(paths: string[], { rule: rules = TIMEOUT_RULES, dryRun = false }: FixOptions): void {
-  const targets = openTargets(paths);
-  reviewTargets(targets);
+function fix(paths: string[], { rule: rules = TIMEOUT_RULES, dryRun = false, baseline }: FixOptions): void {
+  const targets = openTargets(paths, baseline);
+  const accepted = reviewTargets(targets)
+    .flatMap((file) => file.accepted)
+    .filter(({ rule }) => rules.includes(rule));
   const byProject = new Map<Reviewer, string[]>();
   for (const { reviewer, file } of targets) append(byProject, reviewer, file);
   const results = [...byProject].map(([reviewer, files]) => fixAll(reviewer, files, rules, whyUnwritable));
@@ -48,6 +52,8 @@ function fix(paths: string[], { rule: rules = TIMEOUT_RULES, dryRun = false }: F
   else writeAll(writes);
   // A dry run keeps standard output for the diff, so that it can be piped to `git apply`.
   const lines = report(results, writes, dryRun).map(plain);
+  if (accepted.length > 0)
+    lines.push(`The baseline accepts ${accepted.length} more, which --no-baseline also fixes.`);
   (dryRun ? process.stderr : process.stdout).write(`${lines.join('\n')}\n`);
 }
 

@@ -23,7 +23,7 @@ export function shownPlace(workspace: Workspace, { file, start }: { file: string
 }
 
 /** The source files under the paths, each once, sorted. Refuses a wrong path or a bad seawall.json or baseline. */
-export function openTargets(paths: readonly string[]): Target[] {
+export function openTargets(paths: readonly string[], usesBaseline = true): Target[] {
   const reviewers = new Map<string, Reviewer>();
   const targets = new Map<string, Target>();
   for (const given of paths.length > 0 ? paths : ['.']) {
@@ -33,7 +33,7 @@ export function openTargets(paths: readonly string[]): Target[] {
     if (kind === 'file' && !isSourcePath(path))
       throw new UsageError(`not a TypeScript or JavaScript file: ${given}`);
     const root = projectRootOf(path, normalisePath('.'));
-    const reviewer = reviewers.get(root) ?? new Reviewer(openWorkspace(root));
+    const reviewer = reviewers.get(root) ?? new Reviewer(openWorkspace(root), usesBaseline);
     reviewers.set(root, reviewer);
     const files =
       kind === 'file' ? [path] : reviewer.workspace.sourceFiles().filter((file) => isWithin(path, file));

@@ -1,6 +1,5 @@
 import ts from 'typescript';
 import { isOwner } from '../../analysis/syntax/nodes';
-import { withhold } from '../fix';
 import type { Draft } from './draft';
 import { startWithComments } from './imports';
 import { afterTrailingComments, indentOf, startsLine } from './style';
@@ -35,11 +34,4 @@ export function insertStatementBefore(draft: Draft, statement: ts.Node, code: st
   const offset = startWithComments(statement);
   const end = /^[([`]/.test(statement.getText()) ? ';' : semicolon;
   draft.edit(fileName, offset, offset, code + end + newline + indentOf(statement));
-}
-
-export function removeStatement(draft: Draft, statement: ts.Node): void {
-  const { fileName, text } = statement.getSourceFile();
-  const lineEnd = /^[ \t]*\r?\n/.exec(text.slice(statement.end))?.[0];
-  if (lineEnd === undefined || !startsLine(statement)) withhold('it shares its line with other code');
-  draft.edit(fileName, statement.getStart() - indentOf(statement).length, statement.end + lineEnd.length, '');
 }
