@@ -27,6 +27,13 @@ export function measureSimulation(): Figure[] {
       'ms',
       12,
     ),
+    ratioOf(
+      'a simulation 90 times as long / 30 times as long',
+      medianCpuMs(lasting(90 * durationMs)),
+      medianCpuMs(lasting(30 * durationMs)),
+      'ms',
+      3.6,
+    ),
   ];
 }
 

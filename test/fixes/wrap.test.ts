@@ -183,6 +183,40 @@ describe('hosts never share a breaker', () => {
   });
 });
 
+test("one caller's deadline does not cut short the others of a shared wrapper", () => {
+  const made = fixable({
+    'get.ts': 'export const get = (url: string, signal?: AbortSignal) => fetch(url, { signal });\n',
+    'a.ts': `import { get } from './get';
+const late = () => new Promise((_, reject) => setTimeout(reject, 300));
+export const a = () => Promise.race([get(${URL}, AbortSignal.timeout(200)), late()]);
+export const b = () => get('https://mail.example.com');\n`,
+  });
+  made.apply(FULL, 'a.ts');
+  expect(made.calls('a.ts').map(({ timeout }) => timeout)).toMatchObject([{ ms: 200 }, { ms: 10_000 }]);
+});
+
+describe('a wrapper that sends in two ways', () => {
+  const files = (first: string) => ({
+    'get.ts': `export const get = (url: string, raw: boolean) => {\n  if (raw) return ${first};\n  return fetch(url);\n};\n`,
+    'a.ts': `import { get } from './get';\nexport const a = (raw: boolean) => get(${URL}, raw);\nexport const b = (raw: boolean) => get('https://mail.example.com', raw);\n`,
+  });
+
+  test('has both wrapped by one fix', () => {
+    const made = fixable(files(`fetch(url, { redirect: 'manual' })`));
+    made.apply(FULL, 'a.ts');
+    expect(made.text('get.ts').match(/Policy\.read\(/g)).toHaveLength(2);
+    expect(made.rules()).toEqual([]);
+  });
+
+  test('is still reported when only one has a breaker', () => {
+    const { 'get.ts': wrapper, ...callers } = files('breaker.execute(() => fetch(url))');
+    const breaker = `import { circuitBreaker, ConsecutiveBreaker, handleAll } from 'cockatiel';
+const breaker = circuitBreaker(handleAll, { halfOpenAfter: 7000, breaker: new ConsecutiveBreaker(5) });\n`;
+    const made = fixable({ ...callers, 'get.ts': breaker + wrapper });
+    expect(made.calls('a.ts').map((call) => call.breaker.state)).toEqual(['absent', 'absent']);
+  });
+});
+
 test('beneath a fan-out the bulkhead is withheld, until the fan-out is capped', () => {
   const code = inFunction(`await Promise.all(ids.map((id) => fetch(${URL} + id)));`, 'ids: string[]');
   const made = fixable({ 'a.ts': code });

@@ -64,6 +64,8 @@ export interface WrapperUse {
   name: string;
   /** The library's own call expression, inside the wrapper. */
   libraryCall: Span;
+  /** Its further calls to the same dependency, as in another branch. */
+  otherLibraryCalls: Span[];
   /** Where a caller hands over a bound: the argument and, within it, the path of the option. */
   timeoutInput?: { argument: number; option: string[]; takes: 'milliseconds' | 'signal' };
 }

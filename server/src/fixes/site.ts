@@ -57,8 +57,11 @@ function declaredEntry(draft: Draft, call: OutboundCall): ClientEntry {
 }
 
 /** The library's own call behind a call of the user's wrapper. */
-export function libraryCallOf(reviewer: Reviewer, call: OutboundCall): OutboundCall {
-  const at = call.wrapper?.libraryCall;
+export function libraryCallOf(
+  reviewer: Reviewer,
+  call: OutboundCall,
+  at = call.wrapper?.libraryCall,
+): OutboundCall {
   if (!at) return call;
   const calls = reviewer.review(at.file).inventory?.calls;
   return (

@@ -57,11 +57,26 @@ function wrapperCall(site: Invocation): OutboundCall | undefined {
     const wrapper = {
       name: nameOf(open.owner) ?? site.node.expression.getText(),
       libraryCall: spanOf(library.node),
+      otherLibraryCalls: [],
       timeoutInput: timeoutInputOf(decider.unbound, open),
     };
     return [{ ...call, wrapper, leftToCallers: { timeout: !timing, dependency: !naming } }];
   });
-  const isReported = ({ timeout, leftToCallers }: OutboundCall): boolean =>
-    !leftToCallers.timeout && timeout.state === 'absent';
-  return described.find(isReported) ?? described[0];
+  // A wrapper that can send in several ways is as safe as the weakest.
+  const [weakest, ...others] = described.sort((first, second) => weaknessOf(second) - weaknessOf(first));
+  if (!weakest) return undefined;
+  const otherLibraryCalls = others
+    .filter(({ dependency }) => dependency.name === weakest.dependency.name)
+    .map(({ wrapper }) => wrapper.libraryCall);
+  return { ...weakest, wrapper: { ...weakest.wrapper, otherLibraryCalls } };
+}
+
+/** A missing timeout outweighs a missing breaker, and that a missing bulkhead. */
+function weaknessOf({ timeout, breaker, bulkhead, leftToCallers }: OutboundCall): number {
+  const lacks = [
+    !leftToCallers.timeout && timeout.state === 'absent',
+    !leftToCallers.dependency && breaker.state === 'absent',
+    !leftToCallers.dependency && bulkhead.state === 'absent',
+  ];
+  return lacks.reduce((rank, isMissing) => 2 * rank + Number(isMissing), 0);
 }

@@ -106,12 +106,16 @@ function signalOf(site: Site, bound: Bound): GivenSignal {
 function forwardedMs(draft: Draft, reviewer: Reviewer, site: Site): number | undefined {
   if (!site.call.leftToCallers.timeout) return undefined;
   const callers = allCalls(draft, reviewer).filter(({ wrapper }) =>
-    sameSpan(wrapper?.libraryCall, site.call.expression),
+    [wrapper?.libraryCall, ...(wrapper?.otherLibraryCalls ?? [])].some((at) =>
+      sameSpan(at, site.call.expression),
+    ),
   );
   const timeouts = callers.flatMap(({ timeout }) =>
     timeout.state === 'present' ? (timeout.ms ?? Infinity) : [],
   );
-  const longest = Math.max(timeoutMsFor(draft, site), ...timeouts);
+  // One caller's enclosing deadline is no limit for the rest.
+  const usual = timeoutMsFor(draft, { ...site, call: { ...site.call, enclosingDeadline: undefined } });
+  const longest = Math.max(usual, ...timeouts);
   return Number.isFinite(longest) ? longest : undefined;
 }
 

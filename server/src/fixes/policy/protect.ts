@@ -30,7 +30,13 @@ import { wrapTarget } from './wrap-target';
 
 export function protectCall(draft: Draft, reviewer: Reviewer, given: OutboundCall, wanted: Protection): void {
   checkValues(wanted);
-  const call = libraryCallOf(reviewer, given);
+  protectLibraryCall(draft, reviewer, libraryCallOf(reviewer, given), wanted);
+  // One that cannot be wrapped keeps the finding alive.
+  for (const at of given.wrapper?.otherLibraryCalls ?? [])
+    draft.attempt(() => protectLibraryCall(draft, reviewer, libraryCallOf(reviewer, given, at), wanted));
+}
+
+function protectLibraryCall(draft: Draft, reviewer: Reviewer, call: OutboundCall, wanted: Protection): void {
   draft.once(`protect ${call.at.file} ${call.expression.start} ${call.expression.end}`, () => {
     const site = siteOf(draft, call);
     const guard = call.paths[0]?.guards.findLast(
