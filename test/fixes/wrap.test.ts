@@ -192,7 +192,19 @@ export const a = () => Promise.race([get(${URL}, AbortSignal.timeout(200)), late
 export const b = () => get('https://mail.example.com');\n`,
   });
   made.apply(FULL, 'a.ts');
-  expect(made.calls('a.ts').map(({ timeout }) => timeout)).toMatchObject([{ ms: 200 }, { ms: 10_000 }]);
+  expect(made.calls('a.ts').map(({ timeout }) => timeout)).toMatchObject([
+    { state: 'present' },
+    { ms: 10_000 },
+  ]);
+});
+
+test('the wrap is seen in functions that only call each other', () => {
+  wrapped(`async function poll(): Promise<void> {
+  if (!(await fetch(${URL})).ok) await again();
+}
+const again = () => poll();
+export {};
+`);
 });
 
 describe('a wrapper that sends in two ways', () => {

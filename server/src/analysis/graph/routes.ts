@@ -72,8 +72,8 @@ export function routesTo(place: Invocation): Route[] {
       kinds.add(signature);
     }
   }
-  // Functions that only call each other have no way out.
-  return routes.length > 0 ? routes : pending.slice(0, 1);
+  // Functions that only call each other have no way out. The last route has passed the most guards.
+  return routes.length > 0 ? routes : pending.slice(-1);
 }
 
 function signatureOf({ guards, doubt, isDetached }: Route): string {
