@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { format, resolveConfig } from 'prettier';
 import type { Bound, ClientEntry, Decoy, Retries } from '../server/src/catalog/client-entry';
 import { CLIENTS } from '../server/src/catalog/clients';
+import { duration } from '../server/src/rules/wording';
 
 export const CLIENTS_PAGE = fileURLToPath(new URL('../docs/clients.md', import.meta.url));
 
@@ -133,10 +134,6 @@ function decoyText(decoy: Decoy): string {
 
 function optionText({ on, option }: Pick<Decoy, 'on' | 'option'>): string {
   return `${code(option.replaceAll('\\', ''))} ${typeof on === 'number' ? `in argument ${on + 1}` : `on the ${on}`}`;
-}
-
-function duration(ms: number): string {
-  return ms >= 120_000 ? `${ms / 60_000} min` : `${ms / 1000} s`;
 }
 
 function code(text: string): string {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const duration = z.number().min(0).max(DAY_MS);
 const positiveDuration = z.number().positive().max(DAY_MS);
 const instant = z.number().min(0);

@@ -1,21 +1,13 @@
-import { type Period, peakOver, sum, summarizeRoute } from '../results';
-import { type BreakerSettings, type Call, type Fault, retryOf, type Scenario } from '../scenario';
+import { peakOver, type Period, summarizeRoute } from '../results';
+import { type Call, retryOf, type Scenario } from '../scenario';
 import type { Steps } from '../simulate';
-import { covers, routeKey, type RouteNode, Topology } from '../topology';
-import { callsAt, type Cascade, type Protections } from './cascade';
-import {
-  caveatOf,
-  type Comparison,
-  entryAbove,
-  runSide,
-  type Side,
-  successOf,
-  watchedRoute,
-} from './comparison';
-import { demandOf } from './demand';
+import { routeKey } from '../topology';
+import { Bench } from './bench';
+import type { Cascade, Protections } from './cascade';
+import { caveatOf, type Comparison, runSide, type Side, successOf } from './comparison';
 import { formatMs, formatNumber, plural } from './format';
-import { defaultSlowMs, faultsOf, healthyMs, settledPeriod, usualPhases } from './outage';
-import { protectedScenario, USUAL_BREAKER } from './protect';
+import { settledPeriod, usualPhases } from './outage';
+import { USUAL_BREAKER } from './protect';
 
 export interface Experiment {
   id: string;
@@ -180,75 +172,4 @@ function planSharedBreaker(bench: Bench): Plan {
 
 function openings({ results }: Side): string {
   return plural(results.events.filter(({ state }) => state === 'open').length, 'time');
-}
-
-/** The user's own call path, with the means to vary it. */
-class Bench {
-  readonly dependency: string;
-  readonly caller: RouteNode;
-  readonly entry: RouteNode;
-  readonly target: string;
-  readonly targetService: string;
-  readonly watched: RouteNode;
-  readonly instances: number;
-  readonly slowMs: number;
-  readonly timeoutMs: number;
-  readonly patienceMs: number;
-  readonly callsPerSecond: number;
-  /** The slots that the dependency has in use when healthy. */
-  readonly dependencyLoad: number;
-
-  constructor(readonly cascade: Cascade) {
-    const { scenario, dependency, calls, suggested } = cascade;
-    const topology = new Topology(scenario);
-    const demand = demandOf(topology);
-    const [site] = calls;
-    const [call] = callsAt(scenario, calls);
-    if (!site || !call) throw new Error(`An experiment needs a call to ${dependency}, and nothing calls it.`);
-    const reaching = topology.reaching(dependency);
-    const own = topology.calleesFirst.filter((node) => covers(dependency, node));
-    this.dependency = dependency;
-    this.caller = topology.node(site.route);
-    this.entry = entryAbove(topology, site.route);
-    this.target = call.to;
-    this.targetService = topology.node(call.to).service;
-    this.watched = watchedRoute(cascade);
-    this.instances = scenario.services[this.caller.service]?.instances ?? 1;
-    this.slowMs = defaultSlowMs(cascade);
-    this.patienceMs = scenario.traffic.find(({ to }) => reaching.has(to))?.patienceMs ?? this.slowMs;
-    // A timeout in the code may be too long to show anything.
-    this.timeoutMs = Math.min(
-      suggested.timeoutMs ?? Infinity,
-      Math.max(400, Math.ceil(6 * healthyMs(cascade))),
-    );
-    this.callsPerSecond = demand.get(call.to)?.perSecond ?? 0;
-    this.dependencyLoad = sum(own.map(({ key }) => demand.get(key)?.slots ?? 0));
-  }
-
-  success(side: Side, period: Period): string {
-    return successOf(side, this.entry.key, period);
-  }
-
-  slow(): Fault[] {
-    return faultsOf(this.cascade, usualPhases('slow', this.cascade.scenario.durationMs), this.slowMs);
-  }
-
-  fault(kind: Partial<Fault>): Fault[] {
-    const [start, end] = usualPhases('down', this.cascade.scenario.durationMs);
-    return [{ on: this.dependency, fromMs: start.fromMs, toMs: end.fromMs, share: 1, ...kind }];
-  }
-
-  /** The path with the code's protections on this call replaced by these. */
-  variant(protections: Protections, faults: Fault[], extra: Partial<Call> = {}): Scenario {
-    const bare = { ...this.cascade, scenario: protectedScenario(this.cascade, {}) };
-    const scenario = protectedScenario(bare, protections);
-    for (const call of callsAt(scenario, bare.calls))
-      Object.assign(call, { outerRetry: undefined, outerDeadlineMs: undefined }, extra);
-    return { ...scenario, faults };
-  }
-
-  withBreaker(faults: Fault[], settings: Partial<BreakerSettings> = {}): Scenario {
-    const breaker = { id: 'chosen', ...USUAL_BREAKER, ...settings };
-    return this.variant({ timeoutMs: this.timeoutMs }, faults, { breaker });
-  }
 }

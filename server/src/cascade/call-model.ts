@@ -1,4 +1,4 @@
-import { type BreakerSettings, type Call, type Retry, retryOf } from '../../../simulation/scenario';
+import { type BreakerSettings, type Call, DAY_MS, type Retry, retryOf } from '../../../simulation/scenario';
 import { USUAL_BREAKER } from '../../../simulation/study/protect';
 import type { BreakerGuard, CallPath, Guard, OutboundCall, RetryGuard, Span } from '../analysis/inventory';
 import { generatedPolicy } from '../catalog/policies/generated-policy';
@@ -7,7 +7,6 @@ const ASSUMED_ATTEMPTS = 3;
 const ENDLESS_ATTEMPTS = 20;
 const ASSUMED_BACKOFF_MS = 500;
 const ASSUMED_BULKHEAD = 10;
-const DAY_MS = 86_400_000;
 
 /** A call as the engine takes it, with the numbers that were found on the way. */
 export interface CallModel {

@@ -13,6 +13,7 @@ import { defaultSlowMs, durationFor, healthyMs } from '../../../simulation/study
 import { suggestProtections } from '../../../simulation/study/protect';
 import { strainOf } from '../../../simulation/study/tipping-point';
 import { Topology } from '../../../simulation/topology';
+import { carriesTraffic } from '../analysis/entry-points/traffic';
 import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
 import type { Reviewer } from '../reviewer';
 import { calleeOf } from '../summary/coverage';
@@ -122,8 +123,7 @@ export function cascadeOfCall(
 
 /** By a name that tells them apart. Start-up and health probes carry no traffic, so they come last. */
 function pathsOf(call: OutboundCall, survey: Survey): Map<string, CallPath> {
-  const isQuiet = ({ entry }: CallPath): number =>
-    Number(entry?.kind === 'start-up' || entry?.kind === 'health-probe');
+  const isQuiet = (path: CallPath): number => Number(!carriesTraffic(path));
   const serviceOf = ({ entry }: CallPath): string => survey.processOf(entry?.at.file ?? call.at.file).name;
   const spansServices = new Set(call.paths.map(serviceOf)).size > 1;
   const named = new Map<string, CallPath>();

@@ -1,5 +1,7 @@
 import type { CallPath, OutboundCall } from '../analysis/inventory';
-import { type FoundRoute, isSameSpan, type Process, routeAnswering, type Survey } from './survey';
+import { sameSpan } from '../analysis/same-span';
+import { routeAnswering } from './route-answering';
+import type { FoundRoute, Process, Survey } from './survey';
 
 const MAX_BYSTANDERS = 3;
 export const UNKNOWN_ENTRY = 'a request';
@@ -52,7 +54,7 @@ export class RouteGraph {
   }
 
   isStudied(call: OutboundCall): boolean {
-    return isSameSpan(call.at, this.call.at) && call.dependency.name === this.call.dependency.name;
+    return sameSpan(call.at, this.call.at) && call.dependency.name === this.call.dependency.name;
   }
 
   private serviceNode(name: string, process?: Process): ServiceNode {
@@ -82,7 +84,7 @@ export class RouteGraph {
       const { name, service, p50Ms, p99Ms } = call.dependency;
       const isLeftToCallers = call.leftToCallers.dependency || call.leftToCallers.timeout;
       const isDescribed = name === this.call.dependency.name || (service ?? p50Ms ?? p99Ms) !== undefined;
-      const wrapsStudied = isSameSpan(call.wrapper?.libraryCall, this.call.expression);
+      const wrapsStudied = sameSpan(call.wrapper?.libraryCall, this.call.expression);
       return this.isStudied(call) || (isDescribed && !isLeftToCallers && !wrapsStudied);
     });
     const names = ranked.map(({ call }) => call.dependency.name);

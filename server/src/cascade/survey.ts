@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { CallPath, EntryPoint, OutboundCall, Span } from '../analysis/inventory';
+import type { CallPath, EntryPoint, OutboundCall } from '../analysis/inventory';
 import type { Reviewer } from '../reviewer';
 import type { Config } from '../workspace/config/schema';
 import { isWithin, normalisePath } from '../workspace/paths';
@@ -19,10 +19,6 @@ export interface FoundRoute {
   name: string;
   entry?: EntryPoint;
   calls: { call: OutboundCall; path: CallPath }[];
-}
-
-export function isSameSpan(first: Span | undefined, second: Span | undefined): boolean {
-  return first?.file === second?.file && first?.start === second?.start && first?.end === second?.end;
 }
 
 /** The processes around a file, with their routes and the calls that each route makes. */
@@ -99,29 +95,4 @@ export class Survey {
       .sort((a, b) => b.nearness - a.nearness)
       .map(({ file }) => file);
   }
-}
-
-/** The route that answers a request. A prefix that a proxy or a base URL adds may be missing on either side. */
-export function routeAnswering({ request }: OutboundCall, routes: FoundRoute[]): FoundRoute | undefined {
-  if (request.path === undefined) return undefined;
-  const asked = segmentsOf(request.path);
-  const scored = routes.flatMap((route) => {
-    const { method = 'ALL', path } = route.entry ?? {};
-    if (path === undefined || !['ALL', 'ANY', '*', request.method ?? method].includes(method)) return [];
-    const offered = segmentsOf(path);
-    const pairs = asked.slice(0, offered.length).map((segment, index) => [segment, offered[index]]);
-    const alike = pairs.filter(([a, b]) => a === b).length;
-    const isWhole = asked.length === offered.length;
-    const fits =
-      pairs.every(([a, b]) => a === b || b === '*') &&
-      (isWhole || pairs.some(([a, b]) => a === b && a !== '*'));
-    return fits ? [{ route, score: alike + (isWhole ? 100 : 0) }] : [];
-  });
-  return scored.sort((a, b) => b.score - a.score)[0]?.route;
-}
-
-/** The last first, with `*` for a parameter. */
-function segmentsOf(path: string): string[] {
-  const segments = path.replace(/\?.*/, '').split('/').filter(Boolean);
-  return segments.map((segment) => (/^[:[{]|\*/.test(segment) ? '*' : segment)).reverse();
 }

@@ -1,4 +1,5 @@
 import type { FileInventory, OutboundCall } from '../analysis/inventory';
+import { sameSpan } from '../analysis/same-span';
 import type { Reviewer } from '../reviewer';
 import type { Finding } from '../rules/finding';
 import { Draft } from './edits/draft';
@@ -9,7 +10,6 @@ import { fallbackFixes, protectWithFallback } from './policy/fallbacks';
 import { lacksIsolation, policyFixes } from './policy/policy-fixes';
 import type { PolicyValues } from './policy/policy-values';
 import { protectCall } from './policy/protect';
-import { sameSpan } from './site';
 import { isTimeoutRule, timeoutFixes } from './timeouts/timeout-fixes';
 
 export function callOfFinding({ calls }: FileInventory, { at }: Finding): OutboundCall | undefined {

@@ -1,11 +1,11 @@
 import ts from 'typescript';
 import type { FileInventory } from '../analysis/inventory';
+import { sameSpan } from '../analysis/same-span';
 import { isOwner } from '../analysis/syntax/nodes';
 import type { Finding } from '../rules/finding';
 import type { Draft } from './edits/draft';
 import { indentOf, lineStartOf, startsLine } from './edits/style';
 import { withhold, type Fix } from './fix';
-import { sameSpan } from './site';
 
 export function ignoreFix({ comments }: FileInventory, { rule, at }: Finding): Fix {
   return {

@@ -7,7 +7,6 @@ import {
   ShowMessageNotification,
   type CodeAction,
   type CodeActionParams,
-  type Position,
   type Range,
 } from 'vscode-languageserver';
 import { uniqueBy } from '../analysis/collections';
@@ -16,6 +15,7 @@ import { fixTimeoutsIn } from '../fixes/fix-all';
 import { fixesFor, fixesOnCall, ignoreFixesFor, protectWith, workOut } from '../fixes/fixes-for';
 import type { Finding } from '../rules/finding';
 import { toWorkspaceEdit } from './fix-edits';
+import { isBefore } from './positions';
 import { onCommand, onRequest } from './requests';
 import type { Session } from './session';
 import { toDiagnostic } from './to-diagnostics';
@@ -105,8 +105,6 @@ function offersAt(session: Session, uri: string, range: Range): Offer[] {
   const file = session.fileOf(uri) ?? '';
   const reviewer = session.reviewerOf(file);
   const call = session.callAt({ uri, position: range.start });
-  const isBefore = (first: Position, second: Position): boolean =>
-    (first.line - second.line || first.character - second.character) < 0;
   const findings = session.review(file).findings.filter(({ at }) => {
     const { start, end } = session.rangeOf(at);
     return !isBefore(end, range.start) && !isBefore(range.end, start);

@@ -3,6 +3,7 @@ import { MarkupKind } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { OutboundCall, Span } from '../analysis/inventory';
 import { factsAbout } from '../summary/call-facts';
+import { isBefore } from './positions';
 import type { Session } from './session';
 
 export function registerHover(session: Session): void {
@@ -11,8 +12,7 @@ export function registerHover(session: Session): void {
     const call = session.callAt({ uri, position });
     const range = call && session.rangeOf(call.at);
     // The arguments have hovers of their own.
-    if (!call || !range || (position.line - range.end.line || position.character - range.end.character) > 0)
-      return null;
+    if (!call || !range || isBefore(range.end, position)) return null;
     return { range, contents: { kind: MarkupKind.Markdown, value: describe(session, call) } };
   });
 }

@@ -16,6 +16,7 @@ import { kindOnDisk } from '../workspace/disk';
 import { openWorkspace } from '../workspace/open-workspace';
 import { folderOf, isWithin, normalisePath } from '../workspace/paths';
 import { projectRootOf } from '../workspace/project-root';
+import { isBefore } from './positions';
 import type { Cursor } from './protocol';
 
 /** What the server's features share: the connection, the open documents and a reviewer for each project. */
@@ -92,11 +93,9 @@ export class Session {
   callAt({ uri, position }: Cursor, anywhereOnLine = false): OutboundCall | undefined {
     const file = this.fileOf(uri);
     const calls = (file === undefined ? undefined : this.review(file).inventory?.calls) ?? [];
-    const isAfter = (first: Position, second: Position): boolean =>
-      (first.line - second.line || first.character - second.character) > 0;
     const around = calls.findLast(({ expression }) => {
       const { start, end } = this.rangeOf(expression);
-      return !isAfter(start, position) && !isAfter(position, end);
+      return !isBefore(position, start) && !isBefore(end, position);
     });
     return around ?? calls.find(({ at }) => anywhereOnLine && this.rangeOf(at).end.line === position.line);
   }

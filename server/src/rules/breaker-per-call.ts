@@ -7,7 +7,6 @@ function reportRebuilt(policies: Bulkhead[], kind: string, consequence: string):
     .filter(({ rebuiltIn }) => rebuiltIn)
     .map(({ at, rebuiltIn, dependencies }) => ({
       at,
-      dependency: dependencies[0]?.name,
       message: `This ${kind} is rebuilt for each request, so it never ${consequence} ${listed(dependencies)}`,
       related: [{ at: rebuiltIn, message: 'This runs for each request' }],
     }));

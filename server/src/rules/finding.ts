@@ -8,7 +8,6 @@ export interface Finding {
   message: string;
   /** Equal to the `at` of the inventory item that the finding is about. */
   at: Span;
-  dependency?: string;
   related: RelatedPlace[];
 }
 

@@ -10,7 +10,6 @@ export const nestedRetry: Rule = ({ retries }) =>
         : 'many times over';
     return {
       at,
-      dependency: dependencies[0]?.name,
       message: `${inner.name} retries too, so one request can call ${listed(dependencies)} ${total}`,
       related: [{ at: inner.at, message: 'The inner retry is here' }],
     };

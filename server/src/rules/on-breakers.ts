@@ -11,6 +11,6 @@ export function onBreakers(judge: (breaker: Breaker, guarded: string) => Verdict
       const verdict = judge(breaker, listed(breaker.dependencies));
       if (!verdict) return [];
       const report = typeof verdict === 'string' ? { message: verdict } : verdict;
-      return { at: breaker.at, dependency: breaker.dependencies[0]?.name, ...report };
+      return { at: breaker.at, ...report };
     });
 }

@@ -6,7 +6,6 @@ export const retryOutsideBreaker: Rule = ({ retries }) =>
     .filter(({ retriedBreaker }) => retriedBreaker)
     .map(({ at, retriedBreaker, dependencies }) => ({
       at,
-      dependency: dependencies[0]?.name,
       message: `This retries against the open breaker for ${listed(dependencies)}, so requests wait instead of failing fast`,
       related: [{ at: retriedBreaker, message: 'The breaker is made here' }],
     }));

@@ -4,7 +4,6 @@ import type { RelatedPlace } from './finding';
 export interface Report {
   at: Span;
   message: string;
-  dependency?: string;
   /** Entries without a place are left out. */
   related?: { at: Span | undefined; message: string }[];
 }

@@ -6,7 +6,6 @@ export const unboundedFanOut: Rule = ({ fanOuts }) =>
     .filter(({ bounded }) => bounded === false)
     .map(({ at, dependencies }) => ({
       at,
-      dependency: dependencies[0]?.name,
       message: `This calls ${listed(dependencies)} for every item at once, and nothing limits the size of the list`,
       related: dependencies.map((each) => ({ at: each.at, message: `${each.name} is called here` })),
     }));

@@ -6,6 +6,5 @@ export const unboundedRetry: Rule = ({ retries }) =>
     .filter(({ attempts }) => attempts === 'endless')
     .map(({ at, dependencies }) => ({
       at,
-      dependency: dependencies[0]?.name,
       message: `This retry has no cap: while ${listed(dependencies)} is failing, the request never ends`,
     }));

@@ -1,13 +1,11 @@
 import { uniqueBy } from '../analysis/collections';
+import { carriesTraffic } from '../analysis/entry-points/traffic';
 import type { FileInventory, OutboundCall } from '../analysis/inventory';
 import type { Report } from './rule';
 
 /** Health probes and start-up calls need a timeout, but no breaker or bulkhead. */
 export function needsIsolation({ paths }: OutboundCall): boolean {
-  return (
-    paths.length === 0 ||
-    paths.some(({ entry }) => entry?.kind !== 'start-up' && entry?.kind !== 'health-probe')
-  );
+  return paths.length === 0 || paths.some(carriesTraffic);
 }
 
 /** One report for each dependency that lacks a protection, on its first such call in the file. */
@@ -25,7 +23,6 @@ export function firstWithout(
     const others = bare.filter((other) => other !== call && other.dependency.name === call.dependency.name);
     return {
       at: call.at,
-      dependency: call.dependency.name,
       message: describe(call) + note,
       related: others.map(({ at }) => ({ at, message: `This call has no ${protection} either` })),
     };
@@ -38,5 +35,5 @@ export function timedHere({ calls }: FileInventory): OutboundCall[] {
 }
 
 export function reportOn(call: OutboundCall, message: string, related: Report['related'] = []): Report {
-  return { at: call.at, dependency: call.dependency.name, message, related };
+  return { at: call.at, message, related };
 }

@@ -5,7 +5,6 @@ export const unsafeFallback: Rule = ({ fallbacks }) =>
     if (!write || !reportsSuccess) return [];
     return {
       at,
-      dependency: write.dependency,
       message: `This fallback reports success for a ${write.effect} that ${write.dependency} never confirmed`,
       related: [{ at: write.at, message: `The ${write.effect} is sent here` }],
     };

@@ -1,9 +1,10 @@
 import ts from 'typescript';
 import { uniqueBy } from '../collections';
-import { commentsIn } from '../read-comments';
+import { carriesTraffic } from '../entry-points/traffic';
 import { Reader } from '../graph/reader';
 import { routesTo, type Hop, type Route } from '../graph/routes';
 import type { CallPath, Dependency, OutboundCall, Timeout } from '../inventory';
+import { commentsIn } from '../read-comments';
 import { nameOf, spanOf } from '../syntax/nodes';
 import { effectiveTimeout } from '../timeouts/effective-timeout';
 import { leavesBodyUnread } from '../timeouts/unread-body';
@@ -90,9 +91,7 @@ function pathsOf(routes: Route[], site: Invocation): CallPath[] {
     ({ entry }) => `${entry?.at.file} ${entry?.at.start} ${entry?.name}`,
   );
   // A call that start-up makes is exempt from some rules only if nothing else is seen to make it.
-  const other = entered.some(({ entry }) => entry?.kind !== 'start-up' && entry?.kind !== 'health-probe')
-    ? undefined
-    : routes.find(({ entry }) => !entry);
+  const other = entered.some(carriesTraffic) ? undefined : routes.find(({ entry }) => !entry);
   return [...(other ? [other] : []), ...entered]
     .slice(0, MAX_PATHS)
     .map(({ entry, guards, top }) => ({ entry, guards: [...guards], steps: stepsOf(top, site) }));

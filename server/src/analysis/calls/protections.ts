@@ -1,5 +1,6 @@
-import type { Route } from '../graph/routes';
+import { carriesTraffic } from '../entry-points/traffic';
 import { Reader } from '../graph/reader';
+import type { Route } from '../graph/routes';
 import type { BreakerGuard, BulkheadGuard, Guard, OutboundCall, Protection } from '../inventory';
 import type { LibraryCall } from './library-call';
 import { optionAt } from './options';
@@ -8,7 +9,7 @@ const HOLDS_SLOTS = 'queues the excess without a bound, and its waiters still ho
 
 /** Start-up and health probes need neither breaker nor bulkhead, so they count only if nothing else calls. */
 function servingRoutes(routes: Route[]): Route[] {
-  const serving = routes.filter(({ entry }) => entry?.kind !== 'start-up' && entry?.kind !== 'health-probe');
+  const serving = routes.filter(carriesTraffic);
   return serving.length > 0 ? serving : routes;
 }
 

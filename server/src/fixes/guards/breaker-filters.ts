@@ -1,12 +1,12 @@
 import ts from 'typescript';
 import type { Breaker } from '../../analysis/inventory';
+import { sameSpan } from '../../analysis/same-span';
 import { calleeName, receiverOf } from '../../analysis/syntax/nodes';
 import { CLIENTS } from '../../catalog/clients';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { operand, writtenAt } from '../edits/options';
 import { withhold } from '../fix';
-import { sameSpan } from '../site';
 import { setBreakerOptions } from './breaker-settings';
 import { cockatielName } from './cockatiel-names';
 

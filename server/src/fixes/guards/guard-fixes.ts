@@ -1,9 +1,9 @@
 import type { Breaker, FileInventory, Span } from '../../analysis/inventory';
+import { sameSpan } from '../../analysis/same-span';
 import type { Reviewer } from '../../reviewer';
 import type { Finding } from '../../rules/finding';
 import type { Draft } from '../edits/draft';
 import type { Fix } from '../fix';
-import { sameSpan } from '../site';
 import { countServerErrors, skipClientErrors } from './breaker-filters';
 import { logChanges } from './breaker-logging';
 import { addJitter, tune } from './breaker-settings';

@@ -1,9 +1,11 @@
 import ts from 'typescript';
+import { sameSpan } from '../../analysis/same-span';
 import type { Bound } from '../../catalog/client-entry';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { setOptions, type Option } from '../edits/options';
-import { allCalls, optionsOf, sameSpan, type Site } from '../site';
+import { optionsOf } from '../options-argument';
+import { allCalls, type Site } from '../site';
 import { boundCall, callBounds, chain, chainedArgument, takesSignal } from '../timeouts/bound-call';
 import { boundClient, timeoutsOnClient } from '../timeouts/bound-client';
 import { timeoutMsFor, type Duration } from '../timeouts/budget';

@@ -5,10 +5,12 @@ import type { CallNode } from '../../analysis/syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { setIn, writtenAt, type Option } from '../edits/options';
 import { numeral, quoted } from '../edits/style';
-import { type Site } from '../site';
-import { type CallLimit } from './call-limit';
-import { addPolicy, declaredPolicy, type PolicyModule } from './policy-module';
-import { breakerCode, bulkheadLimitFor, policyNameFor, type PolicyValues } from './policy-values';
+import type { Site } from '../site';
+import type { CallLimit } from './call-limit';
+import { declaredPolicy } from './declared-policy';
+import { addPolicy, type PolicyModule } from './policy-module';
+import { policyNameFor } from './policy-name';
+import { breakerCode, bulkheadLimitFor, type PolicyValues } from './policy-values';
 
 export interface Protection extends PolicyValues {
   /** Leaves the call's timeout as it is, for a breaker or bulkhead alone. */

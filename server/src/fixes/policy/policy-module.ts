@@ -1,17 +1,16 @@
 import { posix } from 'node:path';
 import ts from 'typescript';
-import { callsWithin } from '../../analysis/syntax/file-index';
-import { calleeName, keyOf } from '../../analysis/syntax/nodes';
+import { keyOf } from '../../analysis/syntax/nodes';
 import { isPolicyFactory } from '../../analysis/values/declared-externals';
 import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
 import type { Workspace } from '../../workspace/workspace';
 import type { Draft } from '../edits/draft';
 import { imported, isCommonJs } from '../edits/imports';
 import { declareLibrary } from '../edits/manifest';
-import { writtenAt } from '../edits/options';
 import { restyle, type Style } from '../edits/style';
 import { withhold } from '../fix';
 import { COCKATIEL, COCKATIEL_RANGE, OPOSSUM, type Engine } from './engines';
+import { asCommonJs, asJavaScript } from './module-dialects';
 import { moduleTemplate } from './module-template';
 
 export interface PolicyModule {
@@ -35,11 +34,11 @@ export function policyModuleFor(draft: Draft, file: string): PolicyModule {
   });
 }
 
-function packageFolderOf(workspace: Workspace, file: string): string {
+export function packageFolderOf(workspace: Workspace, file: string): string {
   return workspace.packageOf(file)?.folder ?? workspace.root;
 }
 
-function filesHolding(workspace: Workspace, text: string, folder: string): string[] {
+export function filesHolding(workspace: Workspace, text: string, folder: string): string[] {
   return workspace
     .filesMentioning(/\w+/.exec(text)?.[0] ?? text)
     .filter((file) => packageFolderOf(workspace, file) === folder && workspace.text(file)?.includes(text));
@@ -112,81 +111,6 @@ function freePath(workspace: Workspace, stem: string, extension: string): string
   let path = stem;
   for (let count = 2; !isFree(path); count++) path = `${stem}-${count}`;
   return path + extension;
-}
-
-const BLANK_LINE = '//<blank>';
-
-function asJavaScript(template: string): string {
-  // The compiler drops blank lines, and keeps comments.
-  const marked = template.replace(/\n\n(?= *[^\s}])/g, `\n${BLANK_LINE}\n`);
-  const compilerOptions = {
-    target: ts.ScriptTarget.ES2022,
-    module: ts.ModuleKind.ES2022,
-    newLine: ts.NewLineKind.LineFeed,
-  };
-  return ts
-    .transpileModule(marked, { compilerOptions })
-    .outputText.replace(/^(?: {4})+/gm, (spaces) => spaces.slice(spaces.length / 2))
-    .replace(new RegExp(`^ *${BLANK_LINE}$`, 'gm'), '')
-    .replace(/, } from/, ' } from');
-}
-
-function asCommonJs(code: string): string {
-  const names = [...code.matchAll(/^export (?:function|class) (\w+)/gm)].map(([, name]) => name);
-  const body = code
-    .replace(/^import (.+) from ('.+');$/m, 'const $1 = require($2);')
-    .replace(/^export /gm, '');
-  return `${body}\n${names.map((name) => `exports.${name} = ${name};\n`).join('')}`;
-}
-
-/** A policy that the module's factory made, in a top-level constant that can be imported. */
-export interface DeclaredPolicy {
-  file: string;
-  name: string;
-  options: ts.ObjectLiteralExpression;
-}
-
-export function declaredPolicy(
-  draft: Draft,
-  module: PolicyModule,
-  dependency: string,
-  user: string,
-): DeclaredPolicy | undefined {
-  if (module.isNew) return undefined;
-  const files = filesHolding(draft.workspace, module.factory, packageFolderOf(draft.workspace, module.file));
-  for (const file of files) {
-    for (const call of callsWithin(draft.source(file)).filter(
-      (each) => calleeName(each) === module.factory,
-    )) {
-      const [options] = call.arguments ?? [];
-      if (
-        !options ||
-        !ts.isObjectLiteralExpression(options) ||
-        keyOf(literalAt(options, 'name')) !== dependency
-      )
-        continue;
-      const name = usableName(call, user);
-      return name ? { file, name, options } : withhold(`the policy for ${dependency} is not exported`);
-    }
-  }
-  return undefined;
-}
-
-function literalAt(options: ts.Expression, name: string): ts.Node | undefined {
-  const value = writtenAt(options, name);
-  return value && ts.isStringLiteralLike(value) ? value : undefined;
-}
-
-/** The top-level constant that holds a value, if a file can use it. */
-export function usableName(value: ts.Node, user: string): string | undefined {
-  const { parent } = value;
-  const source = value.getSourceFile();
-  if (!ts.isVariableDeclaration(parent) || parent.parent.parent.parent !== source) return undefined;
-  const name = parent.name.getText();
-  const isExported =
-    (ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export) !== 0 ||
-    source.text.includes(`exports.${name} = ${name}`);
-  return isExported || source.fileName === user ? name : undefined;
 }
 
 export function addPolicy(draft: Draft, module: PolicyModule, wantedName: string, options: string[]): string {

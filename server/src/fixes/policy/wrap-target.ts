@@ -12,7 +12,8 @@ import {
 import { laterMentionsOf } from '../../analysis/timeouts/request-handles';
 import { bare } from '../edits/options';
 import { withhold } from '../fix';
-import { isCallback, type Site } from '../site';
+import { isCallback } from '../options-argument';
+import type { Site } from '../site';
 
 const SETTLES = /^(then|catch|finally)$/;
 const OUTLIVES_PROMISE = /^(autoPaging\w+|iter\w*|pipe|on|once|end|cancel|abort)$/;

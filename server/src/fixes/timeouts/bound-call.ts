@@ -15,7 +15,8 @@ import {
 } from '../edits/options';
 import { indentOf } from '../edits/style';
 import { withhold } from '../fix';
-import { optionsOf, type Site } from '../site';
+import { optionsOf } from '../options-argument';
+import type { Site } from '../site';
 import { timeoutCode, type Duration } from './budget';
 import { givenSignal } from './given-signal';
 import { operationOf } from './operation';

@@ -1,16 +1,17 @@
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
+import { sameSpan } from '../../analysis/same-span';
 import { calleeName, receiverOf, withWrappers, type CallNode } from '../../analysis/syntax/nodes';
 import { declarationOf } from '../../analysis/syntax/scopes';
-import { matches } from '../../catalog/lookup';
 import type { Bound } from '../../catalog/client-entry';
+import { matches } from '../../catalog/lookup';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { objectOf, setOptions, slotAt, type Option, type OptionsSlot } from '../edits/options';
 import { insertStatementAfter } from '../edits/statements';
 import { numeral } from '../edits/style';
 import { withhold } from '../fix';
-import { allCalls, sameSpan, siteOf, type Site } from '../site';
+import { allCalls, type Site, siteOf } from '../site';
 import { numberOption } from './bound-call';
 import { timeoutMsFor } from './budget';
 

@@ -1,0 +1,58 @@
+import ts from 'typescript';
+import { isFunction, keyOf } from '../analysis/syntax/nodes';
+import { declarationOf } from '../analysis/syntax/scopes';
+import type { CallForm } from '../catalog/client-entry';
+import { bare, type OptionsSlot, slotAt } from './edits/options';
+import { withhold } from './fix';
+import type { Site } from './site';
+
+const OPTION_KEYS =
+  /^(signal|abortSignal|timeout|deadline|headers|max(Network)?Retries|idempotencyKey|stripe(Account|Context)|apiKey|apiVersion|onProgress|blockSize|concurrency|json)$/;
+
+/** Which argument holds the call's options. */
+export function optionsOf({ node, form, entry }: Site): OptionsSlot {
+  const usual = form.options ?? withhold(`this ${entry.label} call takes no options`);
+  const all = [...(node.arguments ?? [])];
+  const from = Math.max(1, form.optionsFloat?.from ?? 1);
+  const callback = all.findIndex((each, index) => index >= from && isCallback(bare(each)));
+  const args = callback < 0 ? all : all.slice(0, callback);
+  if (form.optionsFloat && args.some(ts.isSpreadElement)) withhold('its arguments are spread');
+  return slotAt(node, form.optionsFloat ? floatingIndex(args, form, usual) : usual, form.filler, args.length);
+}
+
+function floatingIndex(args: ts.Expression[], { optionsFloat, filler }: CallForm, usual: number): number {
+  const index = args.length - 1;
+  const last = args[index] && bare(args[index]);
+  if (!last) return usual;
+  const looksLikeOptions = ts.isObjectLiteralExpression(last)
+    ? last.properties.some(({ name }) => OPTION_KEYS.test(keyOf(name) ?? ''))
+    : /opt(ion)?s(\(.*\))?$/i.test(last.getText());
+  if (looksLikeOptions && index >= (optionsFloat?.from ?? usual) && (index > 0 || usual === 0)) return index;
+  if (filler !== '{}') {
+    const isMetadata = /meta|^md$/i.test(last.getText()) && !ts.isObjectLiteralExpression(last);
+    return index < usual ? usual : isMetadata || ts.isLiteralExpression(last) ? args.length : index;
+  }
+  // Ids, then parameters, then options: a second id pushes the other two back.
+  const ids = args.findIndex((each) => !looksLikeId(bare(each)));
+  const idCount = ids < 0 ? args.length : ids;
+  if (idCount > 1) return idCount + 1;
+  return usual > 1 && index === usual ? usual : Math.max(usual, args.length);
+}
+
+function looksLikeId(node: ts.Expression): boolean {
+  return (
+    ts.isStringLiteralLike(node) ||
+    ts.isTemplateExpression(node) ||
+    /(\bid|_id|Id|ID)!?$/.test(node.getText())
+  );
+}
+
+export function isCallback(node: ts.Expression): boolean {
+  if (isFunction(node)) return true;
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
+  if (value && isFunction(value)) return true;
+  return /^(this\.)?(cb|callback|done|resolve|on[A-Z]\w*|handle[A-Z]\w*|\w+(Callback|Handler))(\.bind\(.*\))?$/.test(
+    node.getText(),
+  );
+}
