@@ -178,6 +178,27 @@ describe('paths', () => {
     expect(Object.keys(cascade.scenario.services.shop!.routes)).toEqual(['POST /renewals', 'GET /events']);
   });
 
+  test.each([0, 1])(
+    "call %i of a wrapper that sends in two ways is not counted again at the wrapper's caller",
+    (index) => {
+      const get = (host: string, init: string) =>
+        `await get('https://${host}.example.com', request.body.raw, ${init});`;
+      const { cascade } = study(
+        {
+          'seawall.json': '{ "dependencies": { "pay": { "hosts": ["pay.example.com"], "p99Ms": 200 } } }',
+          'get.ts': `export const get = (url: string, raw: boolean, init: RequestInit) =>
+  raw ? fetch(url, { ...init, redirect: 'manual' }) : fetch(url, init);`,
+          'app.ts': app(
+            get('pay', '{}') + get('mail', '{ signal: AbortSignal.timeout(900) }'),
+            `import { get } from './get';`,
+          ),
+        },
+        { file: 'get.ts', index },
+      );
+      expect(cascade.scenario.services.shop!.routes['POST /checkouts']!.calls).toHaveLength(1);
+    },
+  );
+
   test('with no entry point, one is assumed and the page says so', () => {
     const { cascade, sentence } = study({ 'app.ts': `export async function pay() { ${PAY} }` });
     expect(cascade.premises).toContain('a request reaches this call (no entry point was found)');

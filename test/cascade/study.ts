@@ -4,10 +4,13 @@ import { callsAt } from '../../simulation/study/cascade';
 import { verdictOf } from '../../simulation/study/verdict';
 import { type Files, project } from '../support/project';
 
-/** The cascade of the first call in `file`, in a project with these files. */
-export function study(files: Files, { file = 'app.ts', entry = undefined as string | undefined } = {}) {
+/** The cascade of a call in `file`, by default the first, in a project with these files. */
+export function study(
+  files: Files,
+  { file = 'app.ts', index = 0, entry = undefined as string | undefined } = {},
+) {
   const { root, reviewer, calls } = project({ 'package.json': '{ "name": "@acme/shop" }', ...files });
-  const { cascade, ledger } = cascadeOfCall(reviewer, calls(file)[0]!, {
+  const { cascade, ledger } = cascadeOfCall(reviewer, calls(file)[index]!, {
     entry,
     nameFile: (name) => name.slice(root.length + 1),
   });

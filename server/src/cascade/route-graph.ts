@@ -1,5 +1,6 @@
 import type { CallPath, OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
+import { sendsAt } from '../analysis/wrappers/sends-at';
 import { routeAnswering } from './route-answering';
 import type { FoundRoute, Process, Survey } from './survey';
 
@@ -84,7 +85,7 @@ export class RouteGraph {
       const { name, service, p50Ms, p99Ms } = call.dependency;
       const isLeftToCallers = call.leftToCallers.dependency || call.leftToCallers.timeout;
       const isDescribed = name === this.call.dependency.name || (service ?? p50Ms ?? p99Ms) !== undefined;
-      const wrapsStudied = sameSpan(call.wrapper?.libraryCall, this.call.expression);
+      const wrapsStudied = sendsAt(call.wrapper, this.call.expression);
       return this.isStudied(call) || (isDescribed && !isLeftToCallers && !wrapsStudied);
     });
     const names = ranked.map(({ call }) => call.dependency.name);

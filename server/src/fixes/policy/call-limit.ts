@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { sameSpan } from '../../analysis/same-span';
+import { sendsAt } from '../../analysis/wrappers/sends-at';
 import type { Bound } from '../../catalog/client-entry';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
@@ -107,11 +107,7 @@ function signalOf(site: Site, bound: Bound): GivenSignal {
 /** In a wrapper that only some callers bound, a deadline for the rest that cuts none of the others short. */
 function forwardedMs(draft: Draft, reviewer: Reviewer, site: Site): number | undefined {
   if (!site.call.leftToCallers.timeout) return undefined;
-  const callers = allCalls(draft, reviewer).filter(({ wrapper }) =>
-    [wrapper?.libraryCall, ...(wrapper?.otherLibraryCalls ?? [])].some((at) =>
-      sameSpan(at, site.call.expression),
-    ),
-  );
+  const callers = allCalls(draft, reviewer).filter(({ wrapper }) => sendsAt(wrapper, site.call.expression));
   const timeouts = callers.flatMap(({ timeout }) =>
     timeout.state === 'present' ? (timeout.ms ?? Infinity) : [],
   );
