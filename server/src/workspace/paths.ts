@@ -10,6 +10,10 @@ export function normalisePath(file: string, platform: path.PlatformPath = path):
     .replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }
 
+export function isTypeScriptPath(file: string): boolean {
+  return /\.[cm]?tsx?$/.test(file);
+}
+
 export function isSourcePath(file: string): boolean {
   return SOURCE_FILE.test(file);
 }

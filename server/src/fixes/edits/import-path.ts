@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type ts from 'typescript';
+import { isTypeScriptPath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 
 const EXTENSION = /\.([cm]?)[jt]sx?$/;
@@ -24,7 +25,7 @@ export function pathTo(target: string, source: ts.SourceFile, workspace: Workspa
       .find((specifier) => workspace.resolve(specifier, file).kind === 'file');
     if (example === undefined) continue;
     if (!EXTENSION.test(example)) return path.replace(EXTENSION, '');
-    return /\.[cm]?tsx?$/.test(example) ? path : compiled;
+    return isTypeScriptPath(example) ? path : compiled;
   }
   return own?.isModule ? compiled : path.replace(EXTENSION, '');
 }

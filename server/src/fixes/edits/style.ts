@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { nodesWithin } from '../../analysis/syntax/nodes';
 import { perNode } from '../../analysis/syntax/per-node';
+import { isTypeScriptPath } from '../../workspace/paths';
 
 export interface Style {
   quote: string;
@@ -25,7 +26,7 @@ export const styleOf = perNode((source: ts.SourceFile): Style => {
     indent: /^\S.*[{([]\r?\n(\t| +)[^\s*]/m.exec(text)?.[1] ?? '  ',
     newline: text.includes('\r\n') ? '\r\n' : '\n',
     separatesDigits: /\d_\d{3}\b/.test(text),
-    isTypeScript: /\.[cm]?tsx?$/.test(source.fileName),
+    isTypeScript: isTypeScriptPath(source.fileName),
   };
 });
 

@@ -3,6 +3,7 @@ import ts from 'typescript';
 import { keyOf } from '../../analysis/syntax/nodes';
 import { isPolicyFactory } from '../../analysis/values/declared-externals';
 import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
+import { isTypeScriptPath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import type { Draft } from '../edits/draft';
 import { imported, isCommonJs } from '../edits/imports';
@@ -45,7 +46,7 @@ export function filesHolding(workspace: Workspace, text: string, folder: string)
 }
 
 function dialectOf(draft: Draft, file: string): 'typescript' | 'commonjs' | 'module' {
-  if (/\.[cm]?tsx?$/.test(file)) return 'typescript';
+  if (isTypeScriptPath(file)) return 'typescript';
   return isCommonJs(draft.source(file), draft.workspace) ? 'commonjs' : 'module';
 }
 

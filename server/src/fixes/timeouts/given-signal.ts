@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { nodesWithin } from '../../analysis/syntax/nodes';
 import { conditionsOf } from '../../analysis/syntax/control-flow';
 import { declarationOf, typeDeclarationOf } from '../../analysis/syntax/scopes';
+import { isTypeScriptPath } from '../../workspace/paths';
 import { bare, isNothing, operand, writtenAt, type OptionsSlot } from '../edits/options';
 import type { Site } from '../site';
 
@@ -88,7 +89,7 @@ function holding(expression: ts.Expression, key: string, hops = MAX_HOPS): Holdi
 }
 
 function isInJavaScript(node: ts.Node): boolean {
-  return !/\.[cm]?tsx?$/.test(node.getSourceFile().fileName);
+  return !isTypeScriptPath(node.getSourceFile().fileName);
 }
 
 /** The values that a conditional expression may have. */
