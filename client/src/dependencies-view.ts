@@ -47,7 +47,7 @@ export function registerDependenciesView(context: vscode.ExtensionContext, serve
     { dispose: () => clearTimeout(pause) },
     view.onDidChangeVisibility(() => reload(0)),
     server.onDidReview(() => reload(TYPING_PAUSE_MS)),
-    onWorstCall('seawall.dependencies.fix', () => vscode.commands.executeCommand('editor.action.quickFix')),
+    onWorstCall('seawall.dependencies.fix', showFixes),
     onWorstCall('seawall.dependencies.simulate', (call) =>
       vscode.commands.executeCommand('seawall.simulateCascade', call.uri, call.range.start),
     ),
@@ -61,4 +61,17 @@ function onWorstCall(command: string, act: (call: CallOverview) => Thenable<unkn
     await vscode.window.showTextDocument(vscode.Uri.parse(call.uri), showOptions(call));
     await act(call);
   });
+}
+
+async function showFixes(): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) return;
+  // VS Code drops a menu whose answer is slow just after the cursor has moved, so busy servers are awaited first.
+  await vscode.commands.executeCommand(
+    'vscode.executeCodeActionProvider',
+    editor.document.uri,
+    editor.selection,
+  );
+  if (vscode.window.activeTextEditor === editor)
+    await vscode.commands.executeCommand('editor.action.quickFix');
 }

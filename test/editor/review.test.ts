@@ -13,6 +13,11 @@ afterAll(() => editor?.close());
 
 const warnings = () => editor.page.locator('.squiggly-warning').count();
 const status = () => editor.page.locator('.statusbar-item[id*="seawall.status"]').innerText();
+const servers = () =>
+  execFileSync('ps', ['-eo', 'pid,args'], { encoding: 'utf8' })
+    .split('\n')
+    .filter((line) => line.includes(path.dirname(editor.folder)) && line.includes('seawall.js lsp'))
+    .map((line) => Number.parseInt(line));
 
 test('an unbounded call is underlined, and its hover explains why', async () => {
   await editor.openFile(CLIENT, 10, 36);
@@ -35,8 +40,8 @@ test("a finding links to its rule's page, offline", async () => {
 test('Auto Fix adds the timeout, and one undo takes it back', async () => {
   await editor.openFile(CLIENT, 10, 36);
   await expect.poll(warnings).toBe(1);
-  await editor.page.keyboard.press('Alt+Shift+Period');
-  await expect.poll(() => editor.visibleText(CLIENT)).toContain('{ timeout: 400 }');
+  const line = editor.page.locator('.view-line', { hasText: /\{\stimeout:\s400\s\}/ });
+  await editor.pressUntil('Alt+Shift+Period', line);
   await expect.poll(warnings).toBe(0);
   await editor.page.keyboard.press('Control+z');
   await expect.poll(warnings).toBe(1);
@@ -44,8 +49,10 @@ test('Auto Fix adds the timeout, and one undo takes it back', async () => {
 
 test('the light bulb wraps the call in a policy', async () => {
   await editor.openFile(CLIENT, 10, 36);
-  await editor.page.keyboard.press('Control+Period');
-  await editor.page.locator('.action-widget', { hasText: 'Protect this call' }).waitFor();
+  await editor.pressUntil(
+    'Control+Period',
+    editor.page.locator('.action-widget', { hasText: 'Protect this call' }),
+  );
   await editor.screenshot('light-bulb');
   await editor.chooseAction('Protect this call');
   await expect.poll(() => editor.visibleText(CLIENT)).toContain('paymentsPolicy');
@@ -54,25 +61,27 @@ test('the light bulb wraps the call in a policy', async () => {
   await editor.screenshot('wrapped');
 });
 
-test('the side bar lists the dependencies, worst first, and leads to a fix', async () => {
+test('the side bar lists the dependencies, worst first, and leads to a fix even while the server is busy', async () => {
   await editor.page.locator('.activitybar [aria-label^="Seawall"]').first().click();
   const names = editor.page.locator('.sidebar .monaco-list-row .label-name');
   await expect.poll(() => names.allInnerTexts()).toEqual(['booking', 'bank', 'payments']);
   const bank = editor.page.locator('.sidebar .monaco-list-row', { hasText: 'bank' }).first();
   await bank.click();
-  await bank.getByRole('button', { name: 'Fix…' }).click();
+  const [server] = servers();
+  process.kill(server, 'SIGSTOP');
+  try {
+    await bank.getByRole('button', { name: 'Fix…' }).click();
+    await editor.page.locator('.monaco-editor[data-uri$="bank-client.ts"]').waitFor();
+    await editor.page.waitForTimeout(1500);
+  } finally {
+    process.kill(server, 'SIGCONT');
+  }
   await editor.page.locator('.action-widget', { hasText: 'timeout' }).waitFor();
   await editor.screenshot('side-bar');
   await editor.page.keyboard.press('Escape');
 });
 
 test('a killed server comes back', async () => {
-  const home = path.dirname(editor.folder);
-  const servers = () =>
-    execFileSync('ps', ['-eo', 'pid,args'], { encoding: 'utf8' })
-      .split('\n')
-      .filter((line) => line.includes(home) && line.includes('seawall.js lsp'))
-      .map((line) => Number.parseInt(line));
   const [killed] = servers();
   process.kill(killed, 'SIGKILL');
   await expect.poll(() => servers().filter((pid) => pid !== killed)).toHaveLength(1);

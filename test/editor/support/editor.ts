@@ -1,7 +1,7 @@
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { name, version } from '../../../package.json';
 import { openBrowser } from './browser';
 import { type CodeServerOptions, startCodeServer } from './code-server';
@@ -61,6 +61,18 @@ export class Editor {
   /** Runs a command by its title in the palette, such as "Seawall: Simulate Cascade". */
   async runCommand(title: string) {
     await this.pick(`>${title}`, title);
+  }
+
+  /** VS Code drops a request for fixes when it refreshes the light bulb meanwhile, so this asks up to three times. */
+  async pressUntil(keys: string, result: Locator) {
+    for (let tries = 1; ; tries++) {
+      await this.page.keyboard.press(keys);
+      try {
+        return await result.waitFor({ timeout: 8000 });
+      } catch (error) {
+        if (tries === 3) throw error;
+      }
+    }
   }
 
   /** Chooses from the open light-bulb menu, which ignores clicks until the mouse has moved over it. */
