@@ -72,6 +72,8 @@ export interface CallForm {
   optionsFloat?: { from: number };
   /** What a fix writes for a missing argument before the options. The default is `undefined`. */
   filler?: string;
+  /** The package's class for metadata, which generated clients want before the options. */
+  metadataClass?: string;
   /** `by-method` reads the HTTP method from the callee's name, a route string or the `method` option. */
   effect: Effect | 'by-method';
   /** The default is `request`. `stream: true` and `responseType: 'stream'` make any call a stream. */

@@ -2,6 +2,8 @@ import ts from 'typescript';
 import { isFunction, keyOf } from '../analysis/syntax/nodes';
 import { declarationOf } from '../analysis/syntax/scopes';
 import type { CallForm } from '../catalog/client-entry';
+import type { Draft } from './edits/draft';
+import { imported } from './edits/imports';
 import { bare, type OptionsSlot, slotAt } from './edits/options';
 import { withhold } from './fix';
 import type { Site } from './site';
@@ -13,11 +15,41 @@ const OPTION_KEYS =
 export function optionsOf({ node, form, entry }: Site): OptionsSlot {
   const usual = form.options ?? withhold(`this ${entry.label} call takes no options`);
   const all = [...(node.arguments ?? [])];
-  const from = Math.max(1, form.optionsFloat?.from ?? 1);
+  // A call that streams its requests has no argument before its callback.
+  const from = form.metadataClass ? 0 : Math.max(1, form.optionsFloat?.from ?? 1);
   const callback = all.findIndex((each, index) => index >= from && isCallback(bare(each)));
   const args = callback < 0 ? all : all.slice(0, callback);
   if (form.optionsFloat && args.some(ts.isSpreadElement)) withhold('its arguments are spread');
   return slotAt(node, form.optionsFloat ? floatingIndex(args, form, usual) : usual, form.filler, args.length);
+}
+
+/** Where new options go in a call that may need empty metadata before them. */
+export function optionsAfterMetadata(draft: Draft, site: Site): OptionsSlot {
+  const { node, file, form, entry } = site;
+  const slot = optionsOf(site);
+  const last = node.arguments?.[slot.count - 1];
+  const hasMetadata = last && looksLikeMetadata(bare(last));
+  if (!form.metadataClass || slot.given || hasMetadata) return slot;
+  // After a request the library does without it, but the types that ts-proto generates do not.
+  if (last && !draft.styleOf(file).isTypeScript) return slot;
+  const declared = draft.workspace.packageOf(file)?.dependencies ?? {};
+  const library = entry.packages.find(
+    (name): name is string => typeof name === 'string' && Object.hasOwn(declared, name),
+  );
+  if (!library) {
+    return last
+      ? slot
+      : withhold(`it needs ${form.metadataClass}, and its package does not declare ${entry.packages[0]}`);
+  }
+  return {
+    ...slot,
+    index: slot.count + 1,
+    filler: `new ${imported(draft, file, library, form.metadataClass)}()`,
+  };
+}
+
+function looksLikeMetadata(node: ts.Expression): boolean {
+  return /meta|^md$/i.test(node.getText()) && !ts.isObjectLiteralExpression(node);
 }
 
 function floatingIndex(args: ts.Expression[], { optionsFloat, filler }: CallForm, usual: number): number {
@@ -29,8 +61,11 @@ function floatingIndex(args: ts.Expression[], { optionsFloat, filler }: CallForm
     : /opt(ion)?s(\(.*\))?$/i.test(last.getText());
   if (looksLikeOptions && index >= (optionsFloat?.from ?? usual) && (index > 0 || usual === 0)) return index;
   if (filler !== '{}') {
-    const isMetadata = /meta|^md$/i.test(last.getText()) && !ts.isObjectLiteralExpression(last);
-    return index < usual ? usual : isMetadata || ts.isLiteralExpression(last) ? args.length : index;
+    return index < usual
+      ? usual
+      : looksLikeMetadata(last) || ts.isLiteralExpression(last)
+        ? args.length
+        : index;
   }
   // Ids, then parameters, then options: a second id pushes the other two back.
   const ids = args.findIndex((each) => !looksLikeId(bare(each)));

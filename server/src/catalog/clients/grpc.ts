@@ -21,7 +21,14 @@ export const grpc: ClientEntry = {
       returns: 'handle',
     },
     // Metadata may come before the options, but `undefined` in its place is refused.
-    { path: /\w+/, options: 1, optionsFloat: { from: 1 }, effect: 'unknown', returns: 'handle' },
+    {
+      path: /\w+/,
+      options: 1,
+      optionsFloat: { from: 1 },
+      metadataClass: 'Metadata',
+      effect: 'unknown',
+      returns: 'handle',
+    },
   ],
   localCalls: /close|getChannel|waitForReady|toString/,
   bounds: [

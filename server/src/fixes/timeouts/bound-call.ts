@@ -15,7 +15,7 @@ import {
 } from '../edits/options';
 import { indentOf } from '../edits/style';
 import { withhold } from '../fix';
-import { optionsOf } from '../options-argument';
+import { optionsAfterMetadata } from '../options-argument';
 import type { Site } from '../site';
 import { timeoutCode, type Duration } from './budget';
 import { givenSignal } from './given-signal';
@@ -74,7 +74,7 @@ export function boundCall(draft: Draft, site: Site, bound: Bound, bounding: Boun
     return draft.insertAfter(receiver, `.${bound.derivedBy}(${options})`);
   }
   if (!('option' in bound)) withhold(`${site.entry.label} has no option for it`);
-  const slot = optionsOf(site);
+  const slot = optionsAfterMetadata(draft, site);
   const option =
     bound.mechanism === 'signal-option'
       ? signalOption(draft, site, slot, bound.option, ms, overrides)

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { fixable, fixed, TIMEOUTS } from '../../fixes/support/fixing';
+import { startServer } from '../support/servers';
+import { load, MODULES, settle } from './running';
+
+const MANIFEST = '{ "type": "module", "dependencies": { "@grpc/grpc-js": "^1.12.0" } }';
+
+/** With the overloads that ts-proto generates, where options come only after metadata. */
+const STOCK = `import { makeGenericClientConstructor } from '@grpc/grpc-js';
+import type { CallOptions, ChannelCredentials, Metadata } from '@grpc/grpc-js';
+import type { EventEmitter } from 'node:events';
+type Done = (error: Error | null) => void;
+interface Stock {
+  get(request: string, done: Done): EventEmitter;
+  get(request: string, metadata: Metadata, done: Done): EventEmitter;
+  get(request: string, metadata: Metadata, options: CallOptions, done: Done): EventEmitter;
+  watch(request: string, metadata?: Metadata, options?: CallOptions): EventEmitter;
+  upload(done: Done): EventEmitter;
+  upload(metadata: Metadata, options: CallOptions, done: Done): EventEmitter;
+  chat(metadata?: Metadata, options?: CallOptions): EventEmitter;
+}
+const method = (requestStream: boolean, responseStream: boolean) => ({
+  path: '/Stock/Any',
+  requestStream,
+  responseStream,
+  requestSerialize: Buffer.from,
+  requestDeserialize: String,
+  responseSerialize: Buffer.from,
+  responseDeserialize: String,
+});
+export const StockClient = makeGenericClientConstructor(
+  { get: method(false, false), watch: method(false, true), upload: method(true, false), chat: method(true, true) },
+  'Stock',
+) as unknown as new (address: string, credentials: ChannelCredentials) => Stock;
+`;
+
+const caller = (call: string, port: number) => `import * as grpc from '@grpc/grpc-js';
+import { StockClient } from './stock';
+const stock = new StockClient('127.0.0.1:${port}', grpc.credentials.createInsecure());
+export const metadata = new grpc.Metadata();
+export function run() {
+  return new Promise((_, done) => {
+    // seawall: dependency=stock p99=100ms
+    ${call};
+  });
+}
+`;
+
+const DEADLINE_EXCEEDED = 4;
+
+test.for([
+  "stock.get('a', done)",
+  "stock.get('a', metadata, done)",
+  "stock.watch('a').on('error', done)",
+  'stock.upload(done)',
+  "stock.chat().on('error', done)",
+  "stock.chat(metadata).on('error', done)",
+])('%s gets a deadline that compiles and ends a hang', { timeout: 20_000 }, async (call) => {
+  const { port } = await startServer('grpc', 'silent');
+  const files = { 'package.json': MANIFEST, 'stock.ts': STOCK, 'a.ts': caller(call, port) };
+  const { run } = await load(fixed(files, TIMEOUTS, MODULES).root);
+  expect(await settle(run())).toMatchObject({ code: DEADLINE_EXCEEDED });
+});
+
+test('a call with no request is left alone where its package cannot import Metadata', () => {
+  const made = fixable({ 'stock.ts': STOCK, 'a.ts': caller('stock.upload(done)', 1) }, MODULES);
+  expect(made.withheld('Add a')).toMatch(/@grpc\/grpc-js/);
+});
