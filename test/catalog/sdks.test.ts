@@ -327,6 +327,8 @@ export async function load() {
   await stock.get({}); // => missing to=stock.example.com
   await stock.get({}, { timeoutMs: 500 }); // => bounded
   await prices.get({}); // => bounded ms=900
+  await prices.get({}, { timeoutMs: 0 }); // => missing
+  await prices.get({}, { timeoutMs: undefined }); // => bounded ms=900
 }`,
   },
   Elasticsearch: {

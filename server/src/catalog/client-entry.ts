@@ -118,6 +118,8 @@ type Mechanism =
       needs?: string;
       /** A call option that switches this one off. */
       droppedBy?: string;
+      /** The call option that stands in for this client option, where its name differs. */
+      overriddenBy?: string;
     }
   /** A point in time, as in gRPC. */
   | { mechanism: 'deadline-option'; option: string }

@@ -116,11 +116,11 @@ function judgeNumberOption(
   found: LibraryCall,
   reader: Reader,
 ): Verdict {
-  const { on, option, covers, spansAttempts, needs, droppedBy } = bound;
+  const { on, option, covers, spansAttempts, needs, droppedBy, overriddenBy = option } = bound;
   const isSet = (slots: Slot[]): boolean => slots.some(({ values }) => values.some(isOn));
   const isSwitchedOff = (slot: Slot): boolean =>
     slot.values.every((value) => value.kind === 'constant' && !value.value);
-  if (on === 'client' && optionAt(found, 'call', option, reader).every(isSwitchedOff)) return ABSENT;
+  if (on === 'client' && optionAt(found, 'call', overriddenBy, reader).every(isSwitchedOff)) return ABSENT;
 
   return judgeSlots(optionAt(found, on, option, reader), found, ({ node, values }) => {
     // An object of several timeouts is judged by the bounds that name its members.

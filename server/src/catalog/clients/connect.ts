@@ -11,7 +11,13 @@ export const connect: ClientEntry = {
   calls: [{ path: /\w+/, options: 1, filler: '{}', effect: 'unknown' }],
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeoutMs', covers: 'total' },
-    { mechanism: 'number-option', on: 'client', option: 'defaultTimeoutMs', covers: 'total' },
+    {
+      mechanism: 'number-option',
+      on: 'client',
+      option: 'defaultTimeoutMs',
+      covers: 'total',
+      overriddenBy: 'timeoutMs',
+    },
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
   ],
   failure: { shows: 'throws', status: ['code'] },
