@@ -21,10 +21,11 @@ const USES: Record<string, [string, ...string[]]> = {
     `fetch(${URL})`,
   ],
   'node-fetch': [
-    "import fetch, { type RequestInit } from 'node-fetch';\ndeclare const init: RequestInit;",
+    "import fetch, { type RequestInit } from 'node-fetch';\ndeclare const init: RequestInit;\nconst { signal } = init;",
     `(await fetch(${URL}, { method: 'POST' })).json()`,
     `(await fetch(${URL}, init)).json()`,
     `(await fetch(${URL}, { signal: init.signal })).json()`,
+    `(await fetch(${URL}, { signal })).json()`,
   ],
   'cross-fetch': ["import fetch from 'cross-fetch';", `fetch(${URL})`],
   axios: ["import axios from 'axios';", `axios.post(${URL})`, `axios({ url: ${URL} })`],

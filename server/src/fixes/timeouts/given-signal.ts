@@ -25,9 +25,7 @@ export function givenSignal(
     entry.hasOwnSignalType && !isInJavaScript(node) ? `${code} as AbortSignal | undefined` : code;
   const written = writtenAt(given, option);
   if (written) {
-    const isPassedOn =
-      ts.isPropertyAccessExpression(written) && holding(written.expression, option) === 'readable';
-    const code = isPassedOn ? fromOptions(written.getText()) : written.getText();
+    const code = isReadFromOptions(written, option) ? fromOptions(written.getText()) : written.getText();
     return { code: isNothing(written) ? undefined : code, written, mayHide: false };
   }
 
@@ -50,6 +48,13 @@ export function givenSignal(
     .map((part) => (parts.length > 1 && / (\?|as) /.test(part) ? `(${part})` : part))
     .join(' ?? ');
   return { code: code || undefined, mayHide: holdings.some(({ holds }) => holds === 'perhaps') };
+}
+
+function isReadFromOptions(signal: ts.Expression, key: string): boolean {
+  if (ts.isPropertyAccessExpression(signal)) return holding(signal.expression, key) === 'readable';
+  const declaration = ts.isIdentifier(signal) ? declarationOf(signal) : undefined;
+  if (!declaration || !ts.isBindingElement(declaration)) return false;
+  return holdingOfDeclared(declaration.parent.parent, key, MAX_HOPS) === 'readable';
 }
 
 /** The expressions from which an option may come, each with the path that is left. */
