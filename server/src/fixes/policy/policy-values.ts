@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { BreakerValues } from '../../../../simulation/study/cascade';
+import { USUAL_BREAKER } from '../../../../simulation/study/protect';
 import type { Workspace } from '../../workspace/workspace';
 import { withhold } from '../fix';
 
@@ -13,14 +14,6 @@ export interface PolicyValues {
 
 export const FULL_POLICY: PolicyValues = { breaker: {}, bulkhead: {} };
 
-const USUAL_BREAKER: BreakerValues = {
-  window: 20,
-  minimumCalls: 10,
-  threshold: 0.5,
-  openMs: 10_000,
-  jitter: 0.2,
-  probes: 3,
-};
 const USUAL_BULKHEAD = 25;
 /** The longest delay that a timer takes. */
 const MAX_MS = 2 ** 31 - 1;
