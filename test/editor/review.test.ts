@@ -40,8 +40,8 @@ test("a finding links to its rule's page, offline", async () => {
 test('Auto Fix adds the timeout, and one undo takes it back', async () => {
   await editor.openFile(CLIENT, 10, 36);
   await expect.poll(warnings).toBe(1);
-  const line = editor.page.locator('.view-line', { hasText: /\{\stimeout:\s400\s\}/ });
-  await editor.pressUntil('Alt+Shift+Period', line);
+  await editor.pressUntil('Alt+Shift+Period', editor.page.locator('.view-line', { hasText: 'timeout:' }));
+  await expect.poll(() => editor.visibleText(CLIENT)).toContain('{ timeout: 400 }');
   await expect.poll(warnings).toBe(0);
   await editor.page.keyboard.press('Control+z');
   await expect.poll(warnings).toBe(1);
