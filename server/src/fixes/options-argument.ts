@@ -27,9 +27,9 @@ export function optionsOf({ node, form, entry }: Site): OptionsSlot {
 export function optionsAfterMetadata(draft: Draft, site: Site): OptionsSlot {
   const { node, file, form, entry } = site;
   const slot = optionsOf(site);
+  if (!form.metadataClass || slot.given) return slot;
   const last = node.arguments?.[slot.count - 1];
-  const hasMetadata = last && looksLikeMetadata(bare(last));
-  if (!form.metadataClass || slot.given || hasMetadata) return slot;
+  if (last && looksLikeMetadata(bare(last))) return slot;
   // After a request the library does without it, but the types that ts-proto generates do not.
   if (last && !draft.styleOf(file).isTypeScript) return slot;
   const declared = draft.workspace.packageOf(file)?.dependencies ?? {};
@@ -61,11 +61,8 @@ function floatingIndex(args: ts.Expression[], { optionsFloat, filler }: CallForm
     : /opt(ion)?s(\(.*\))?$/i.test(last.getText());
   if (looksLikeOptions && index >= (optionsFloat?.from ?? usual) && (index > 0 || usual === 0)) return index;
   if (filler !== '{}') {
-    return index < usual
-      ? usual
-      : looksLikeMetadata(last) || ts.isLiteralExpression(last)
-        ? args.length
-        : index;
+    if (index < usual) return usual;
+    return looksLikeMetadata(last) || ts.isLiteralExpression(last) ? args.length : index;
   }
   // Ids, then parameters, then options: a second id pushes the other two back.
   const ids = args.findIndex((each) => !looksLikeId(bare(each)));
