@@ -1,4 +1,5 @@
 import type { Effect, OperationKind, TimeoutCover } from '../catalog/client-entry';
+import type { Attempts } from './attempts';
 import type { FileComments } from './comments';
 
 /** What one file does on the network. Plain data: rules, fixes, hovers and the cascade read nothing else. */
@@ -44,7 +45,7 @@ export interface OutboundCall {
   operation: OperationKind;
   timeout: Timeout;
   /** The client's own attempts, the first included. Retries around the call are among a path's guards. */
-  attempts: { count: number; afterTimeout: boolean; setAt?: Span };
+  attempts: Attempts;
   /** The longest the call can wait, the client's own attempts included. Absent if endless or unknown. */
   holdMs?: number;
   /** Present only if it is on every path. */

@@ -3,6 +3,8 @@ import type { OutboundCall } from '../analysis/inventory';
 import { callAt } from '../cascade/call-at';
 import { cascadeOfCall } from '../cascade/cascade-of-call';
 import { type Rewrite, saveFigures } from '../cascade/save-figures';
+import { protectWith, workOut } from '../fixes/fixes-for';
+import { toWorkspaceEdit } from './fix-edits';
 import type { CascadeTarget } from './protocol';
 import { onRequest } from './requests';
 import type { Session } from './session';
@@ -34,6 +36,14 @@ export function registerCascade(session: Session): void {
     return 'withheld' in saved
       ? saved
       : { edit: { documentChanges: saved.flatMap((each) => changesFor(session, each)) } };
+  });
+
+  onRequest(session, 'seawall/protect', ({ values, ...cursor }) => {
+    const call = session.callAt(cursor, true);
+    if (!call) return { withheld: 'there is no outbound call here any more' };
+    const reviewer = session.reviewerOf(call.at.file);
+    const result = workOut(reviewer, protectWith(reviewer, call, values));
+    return 'withheld' in result ? result : { edit: toWorkspaceEdit(session, result), notes: result.notes };
   });
 }
 

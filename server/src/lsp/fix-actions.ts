@@ -12,11 +12,11 @@ import {
 import { uniqueBy } from '../analysis/collections';
 import { TooSlow, type Changes, type Fix } from '../fixes/fix';
 import { fixTimeoutsIn } from '../fixes/fix-all';
-import { fixesFor, fixesOnCall, ignoreFixesFor, protectWith, workOut } from '../fixes/fixes-for';
+import { fixesFor, fixesOnCall, ignoreFixesFor, workOut } from '../fixes/fixes-for';
 import type { Finding } from '../rules/finding';
 import { toWorkspaceEdit } from './fix-edits';
 import { isBefore } from './positions';
-import { onCommand, onRequest } from './requests';
+import { onCommand } from './requests';
 import type { Session } from './session';
 import { toDiagnostic } from './to-diagnostics';
 
@@ -49,14 +49,6 @@ export function registerFixes(session: Session): void {
       type: MessageType.Info,
       message: notes.join(' '),
     });
-  });
-
-  onRequest(session, 'seawall/protect', ({ values, ...cursor }) => {
-    const call = session.callAt(cursor, true);
-    if (!call) return { withheld: 'there is no outbound call here any more' };
-    const reviewer = session.reviewerOf(call.at.file);
-    const result = workOut(reviewer, protectWith(reviewer, call, values));
-    return 'withheld' in result ? result : { edit: toWorkspaceEdit(session, result), notes: result.notes };
   });
 }
 

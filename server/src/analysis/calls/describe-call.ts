@@ -3,17 +3,19 @@ import { uniqueBy } from '../collections';
 import { carriesTraffic } from '../entry-points/traffic';
 import { Reader } from '../graph/reader';
 import { routesTo, type Hop, type Route } from '../graph/routes';
-import type { CallPath, Dependency, OutboundCall, Timeout } from '../inventory';
+import type { CallPath, Dependency, OutboundCall } from '../inventory';
 import { commentsIn } from '../read-comments';
 import { nameOf, spanOf } from '../syntax/nodes';
 import { effectiveTimeout } from '../timeouts/effective-timeout';
 import { leavesBodyUnread } from '../timeouts/unread-body';
 import type { Invocation } from '../values/value';
+import { attemptsOf } from './client-attempts';
 import { clientCreationOf } from './client-creation';
 import { asConfigured, dependenciesOf, requestPathOf } from './dependency';
+import { holdOf } from './hold';
 import { withInjectedClients } from './injected-clients';
 import { libraryCallsAt, type LibraryCall } from './library-call';
-import { attemptsOf, effectOf, methodOf, operationOf } from './operation';
+import { effectOf, methodOf, operationOf } from './operation';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
 
 const MAX_PATHS = 50;
@@ -76,13 +78,6 @@ export function dependencyAt({ node, frame }: Invocation, calls: LibraryCall[]):
     p50Ms: comments.findLast(({ p50Ms }) => p50Ms)?.p50Ms ?? found.p50Ms,
     p99Ms: comments.findLast(({ p99Ms }) => p99Ms)?.p99Ms ?? found.p99Ms,
   };
-}
-
-function holdOf(timeout: Timeout, { count, afterTimeout }: OutboundCall['attempts']): number | undefined {
-  if (timeout.state === 'unknown' || timeout.state === 'reused') return undefined;
-  const ms = timeout.state === 'present' ? timeout.ms : timeout.defaultMs;
-  const repeats = afterTimeout && (timeout.state !== 'present' || timeout.perAttempt);
-  return ms === undefined ? undefined : ms * (repeats ? count : 1);
 }
 
 function pathsOf(routes: Route[], site: Invocation): CallPath[] {

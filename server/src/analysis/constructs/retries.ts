@@ -1,5 +1,6 @@
 import ts from 'typescript';
-import { attemptsOf, effectOf, methodOf } from '../calls/operation';
+import { attemptsOf } from '../calls/client-attempts';
+import { effectOf, methodOf } from '../calls/operation';
 import { withInjectedClients } from '../calls/injected-clients';
 import { uniqueBy } from '../collections';
 import { guardsOf, partsOf, type Policy } from '../guards/policies';

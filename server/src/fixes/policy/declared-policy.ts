@@ -4,7 +4,8 @@ import { calleeName, keyOf } from '../../analysis/syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { writtenAt } from '../edits/options';
 import { withhold } from '../fix';
-import { filesHolding, packageFolderOf, type PolicyModule } from './policy-module';
+import { projectFolderOf } from './module-home';
+import { filesHolding, type PolicyModule } from './policy-module';
 
 /** A policy that the module's factory made, in a top-level constant that can be imported. */
 export interface DeclaredPolicy {
@@ -20,7 +21,7 @@ export function declaredPolicy(
   user: string,
 ): DeclaredPolicy | undefined {
   if (module.isNew) return undefined;
-  const files = filesHolding(draft.workspace, module.factory, packageFolderOf(draft.workspace, module.file));
+  const files = filesHolding(draft.workspace, module.factory, projectFolderOf(draft.workspace, module.file));
   for (const file of files) {
     for (const call of callsWithin(draft.source(file)).filter(
       (each) => calleeName(each) === module.factory,

@@ -12,6 +12,7 @@ import { restyle, type Style } from '../edits/style';
 import { withhold } from '../fix';
 import { COCKATIEL, COCKATIEL_RANGE, OPOSSUM, type Engine } from './engines';
 import { asCommonJs, asJavaScript } from './module-dialects';
+import { homeFolder, projectFolderOf } from './module-home';
 import { moduleTemplate } from './module-template';
 
 export interface PolicyModule {
@@ -25,7 +26,7 @@ export interface PolicyModule {
 /** The module of the file's package, which is written if there is none that the file can import. */
 export function policyModuleFor(draft: Draft, file: string): PolicyModule {
   const { workspace } = draft;
-  const folder = packageFolderOf(workspace, file);
+  const folder = projectFolderOf(workspace, file);
   const dialect = dialectOf(draft, file);
   return draft.once(`policy module ${folder} ${dialect}`, () => {
     const existing = filesHolding(workspace, POLICY_MARKER, folder)
@@ -35,14 +36,10 @@ export function policyModuleFor(draft: Draft, file: string): PolicyModule {
   });
 }
 
-export function packageFolderOf(workspace: Workspace, file: string): string {
-  return workspace.packageOf(file)?.folder ?? workspace.root;
-}
-
 export function filesHolding(workspace: Workspace, text: string, folder: string): string[] {
   return workspace
     .filesMentioning(/\w+/.exec(text)?.[0] ?? text)
-    .filter((file) => packageFolderOf(workspace, file) === folder && workspace.text(file)?.includes(text));
+    .filter((file) => projectFolderOf(workspace, file) === folder && workspace.text(file)?.includes(text));
 }
 
 function dialectOf(draft: Draft, file: string): 'typescript' | 'commonjs' | 'module' {
@@ -84,25 +81,6 @@ function engineFor(draft: Draft, file: string): Engine {
   }
   declareLibrary(draft, file, COCKATIEL.library, COCKATIEL_RANGE);
   return COCKATIEL;
-}
-
-/** Frameworks make a route or a function of every file in these. */
-const ROUTED_FOLDER = /^(pages|app|api|routes|functions)$/;
-
-/** Beside the package's other source, so that its build takes the module in. */
-function homeFolder(workspace: Workspace, caller: string, folder: string): string {
-  const [first = '', second, third] = posix.relative(folder, caller).split('/');
-  if (second === undefined || ROUTED_FOLDER.test(first)) return folder;
-  if (second === 'server' && third !== undefined) return `${folder}/${first}/server`;
-  const hasSourceAtTop = workspace
-    .sourceFiles()
-    .some(
-      (file) =>
-        posix.dirname(file) === folder &&
-        posix.extname(file) === posix.extname(caller) &&
-        !/\..*\./.test(posix.basename(file)),
-    );
-  return hasSourceAtTop && !/^(src|lib|source|server|dist)$/.test(first) ? folder : `${folder}/${first}`;
 }
 
 function freePath(workspace: Workspace, stem: string, extension: string): string {
