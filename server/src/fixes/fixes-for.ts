@@ -6,7 +6,7 @@ import { Draft } from './edits/draft';
 import { withhold, type Changes, type Fix } from './fix';
 import { guardFixes } from './guards/guard-fixes';
 import { ignoreFix, removeIgnoreFix } from './ignore';
-import { fallbackFixes, protectWithFallback } from './policy/fallbacks';
+import { fallbackFixes, protectWithFallback } from './fallbacks/fallback-fixes';
 import { lacksIsolation, policyFixes } from './policy/policy-fixes';
 import type { PolicyValues } from './policy/policy-values';
 import { protectCall } from './policy/protect';

@@ -18,9 +18,9 @@ import { insertStatementAfter } from '../edits/statements';
 import { withhold, type Fix } from '../fix';
 import type { Site } from '../site';
 import { operationOf } from '../timeouts/operation';
-import { FULL_POLICY } from './policy-values';
-import type { Protection } from './dependency-policy';
-import { protectCall } from './protect';
+import { FULL_POLICY } from '../policy/policy-values';
+import type { Protection } from '../policy/dependency-policy';
+import { protectCall } from '../policy/protect';
 
 /** `result` is the expression whose value the fallback stands in for. */
 type Fallback = (draft: Draft, site: Site, result: CallNode) => Option;
