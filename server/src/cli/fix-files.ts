@@ -1,16 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { accessSync, constants, existsSync, lstatSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { shownPath } from './targets';
 import { UsageError } from './usage-error';
-
-/** Both texts have the file's byte-order mark, if it has one. `before` is absent for a new file. */
-export interface PendingWrite {
-  file: string;
-  before: string | undefined;
-  after: string;
-}
+import type { PendingWrite } from './write-files';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 
@@ -27,18 +19,9 @@ export function pendingWrite({ file, before, after }: PendingWrite): PendingWrit
   if (before === undefined) {
     return lstatSync(file, { throwIfNoEntry: false }) ? refuse('exists already') : { file, before, after };
   }
-  const text = readFileSync(file, 'utf8');
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : refuse('has been deleted');
   const mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
   return text === mark + before
     ? { file, before: text, after: mark + after }
     : refuse('has changed since it was read');
-}
-
-/** Each file is written beside its place and then renamed, so an interruption leaves it whole. */
-export function writeAll(writes: PendingWrite[]): void {
-  for (const { file, before } of writes) {
-    accessSync(dirname(file), constants.W_OK);
-    if (before !== undefined) accessSync(file, constants.W_OK);
-  }
-  for (const { file, after } of writes) writeFileAtomic.sync(file, after);
 }

@@ -6,10 +6,11 @@ import { TIMEOUT_RULES } from '../fixes/timeouts/timeout-fixes';
 import type { Reviewer } from '../reviewer';
 import { isRuleId, type RuleId } from '../rules/rule-ids';
 import { counted } from '../rules/wording';
-import { pendingWrite, whyUnwritable, writeAll, type PendingWrite } from './fix-files';
+import { pendingWrite, whyUnwritable } from './fix-files';
 import { reviewTargets } from './review-targets';
 import { openTargets, shownPath } from './targets';
-import { plain } from './terminal';
+import { plain, printText } from './terminal';
+import { writeAll, type PendingWrite } from './write-files';
 
 interface FixOptions {
   rule?: RuleId[];
@@ -48,7 +49,7 @@ function fix(paths: string[], { rule: rules = TIMEOUT_RULES, dryRun = false, bas
 
   // Every file is checked before any is written.
   const writes = results.flatMap(({ files }) => files).map(pendingWrite);
-  if (dryRun) process.stdout.write(writes.map(diffOf).join(''));
+  if (dryRun) printText(writes.map(diffOf).join(''));
   else writeAll(writes);
   // A dry run keeps standard output for the diff, so that it can be piped to `git apply`.
   const lines = report(results, writes, dryRun).map(plain);

@@ -8,7 +8,7 @@ import { addLspCommand } from './lsp';
 import { addSimulateCommand } from './simulate';
 import { addFixCommand } from './fix';
 import { plain } from './terminal';
-import { UsageError } from './usage-error';
+import { causeOf, UsageError } from './usage-error';
 
 const program = new Command('seawall')
   .description('A resilience review for TypeScript services.')
@@ -37,8 +37,12 @@ function complain(message: string): void {
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  if (error.code === 'EPIPE') return;
+  complain(`the output is incomplete: ${causeOf(error)}`);
+  process.exitCode = 2;
 });
+// With nowhere left to complain, the exit status must still be the command's own.
+process.stderr.on('error', () => undefined);
 
 // Status 1 means findings, so every failure takes 2.
 program.parseAsync().catch((error: unknown) => {

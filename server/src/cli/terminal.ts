@@ -1,4 +1,6 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import picocolors from 'picocolors';
+import { causeOf, UsageError } from './usage-error';
 
 export const colour = picocolors.createColors(process.stdout.isTTY === true && picocolors.isColorSupported);
 
@@ -15,8 +17,19 @@ export function table(rows: string[][]): string[] {
   );
 }
 
+/** Node's own stream for output that is redirected to a file takes a short write for a whole one. */
+export function printText(text: string): void {
+  const { fd } = process.stdout;
+  if (!fstatSync(fd).isFile()) return void process.stdout.write(text);
+  try {
+    writeFileSync(fd, text);
+  } catch (error) {
+    throw new UsageError(`the output is incomplete: ${causeOf(error)}`);
+  }
+}
+
 export function print(lines: readonly string[]): void {
-  process.stdout.write(`${lines.join('\n')}\n`);
+  printText(`${lines.join('\n')}\n`);
 }
 
 export function printJson(value: object): void {
