@@ -1,14 +1,17 @@
+import { existsSync, readFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { append } from '../analysis/collections';
 import { entriesFor } from '../rules/baseline';
+import { isRuleId, RULE_IDS } from '../rules/rule-ids';
 import { counted } from '../rules/wording';
-import { BASELINE_NAME, formatBaseline, type BaselineEntry } from '../workspace/config/baseline-file';
+import { BASELINE_NAME, formatBaseline, type BaselineContents } from '../workspace/config/baseline-file';
 import { folderOf, inFolder, relativePath } from '../workspace/paths';
+import type { Workspace } from '../workspace/workspace';
 import { reviewTargets, type ReviewedFile } from './review-targets';
 import { openTargets, shownPath } from './targets';
 import { print } from './terminal';
 import { UsageError } from './usage-error';
+import { writeAll } from './write-files';
 
 export function addBaselineCommand(program: Command): void {
   program
@@ -19,35 +22,71 @@ export function addBaselineCommand(program: Command): void {
     .action(writeBaselines);
 }
 
-function writeBaselines(paths: string[], { prune }: { prune?: boolean }): void {
+function writeBaselines(paths: string[], { prune = false }: { prune?: boolean }): void {
+  const targets = openTargets(paths);
+  // Read before the review, so that a change made during it is noticed and not overwritten.
+  const existing = new Set(
+    targets.flatMap(({ reviewer, file }) => reviewer.workspace.baselineFor(file)?.file ?? []),
+  );
+  const texts = new Map([...existing].map((file) => [file, readFileSync(file, 'utf8')]));
+
   const byBaseline = new Map<string, ReviewedFile[]>();
-  for (const reviewed of reviewTargets(openTargets(paths))) {
-    const { workspace, file } = reviewed;
-    const existing = workspace.baselineFor(file)?.file;
-    if (existing ?? !prune) append(byBaseline, existing ?? inFolder(workspace.root, BASELINE_NAME), reviewed);
+  for (const reviewed of reviewTargets(targets)) {
+    const baseline = baselinePathOf(reviewed.workspace, reviewed.file);
+    if (existing.has(baseline) || !prune) append(byBaseline, baseline, reviewed);
   }
   if (byBaseline.size === 0)
     throw new UsageError(prune ? `there is no ${BASELINE_NAME} to prune` : 'there are no source files here');
-  byBaseline.forEach((files, baseline) => write(baseline, files, prune === true));
+  const baselines = [...byBaseline].map(([file, files]) => ({ file, ...contentsOf(file, files, prune) }));
+  writeAll(
+    baselines.map(({ file, ...contents }) => {
+      const before = texts.get(file);
+      return { file, before, after: savedLike(before ?? '', formatBaseline(contents)) };
+    }),
+  );
+  print(
+    baselines.map(({ file, files }) => {
+      const total = [...files.values()].flat().reduce((sum, { count }) => sum + count, 0);
+      return `${shownPath(file)} accepts ${counted(total, 'finding')}.`;
+    }),
+  );
 }
 
-/** Entries for files outside the given paths stay, unless the file has gone. So do those of a failed review. */
-function write(baseline: string, files: ReviewedFile[], prune: boolean): void {
+function baselinePathOf(workspace: Workspace, file: string): string {
+  return workspace.baselineFor(file)?.file ?? inFolder(workspace.root, BASELINE_NAME);
+}
+
+/**
+ * Entries for files outside the given paths stay, unless the file has gone. So do those of a failed review, and
+ * those of a later release's rules.
+ */
+function contentsOf(baseline: string, reviewed: ReviewedFile[], prune: boolean): BaselineContents {
   const folder = folderOf(baseline);
-  const entries = new Map<string, BaselineEntry[]>();
-  for (const { workspace, file } of files.slice(0, 1)) {
-    workspace.baselineFor(file)?.files.forEach((kept, path) => {
-      if (workspace.text(inFolder(folder, path)) !== undefined) entries.set(path, kept);
-    });
+  const earlier = reviewed[0]?.workspace.baselineFor(reviewed[0].file);
+  const files = new Map([...(earlier?.files ?? [])].filter(([path]) => existsSync(inFolder(folder, path))));
+  for (const { workspace, file, findings, accepted, inventory } of reviewed) {
+    if (!inventory && ['server', 'unreadable'].includes(workspace.role(file))) continue;
+    const path = relativePath(folder, file);
+    const unknown = files.get(path)?.filter(({ rule }) => !isRuleId(rule)) ?? [];
+    files.set(path, [...unknown, ...entriesFor(prune ? accepted : [...accepted, ...findings], workspace)]);
   }
-  for (const { workspace, file, findings, accepted, inventory } of files) {
-    if (!inventory && workspace.role(file) === 'server') continue;
-    entries.set(
-      relativePath(folder, file),
-      entriesFor(prune ? accepted : [...accepted, ...findings], workspace.text(file) ?? ''),
-    );
-  }
-  writeFileAtomic.sync(baseline, formatBaseline(entries));
-  const total = [...entries.values()].flat().reduce((sum, { count }) => sum + count, 0);
-  print([`${shownPath(baseline)} accepts ${counted(total, 'finding')}.`]);
+  // A new rule may fail the build only once its findings have been accepted in every file.
+  const known = earlier?.rules ?? RULE_IDS;
+  const newer = RULE_IDS.filter((rule) => !known.includes(rule));
+  const learnsThem = newer.length > 0 && !prune && coversAll(baseline, reviewed);
+  return { rules: learnsThem ? [...known, ...newer] : known, files };
+}
+
+function coversAll(baseline: string, reviewed: ReviewedFile[]): boolean {
+  const covered = new Set(reviewed.map(({ file }) => file));
+  return openTargets([folderOf(baseline)]).every(
+    ({ reviewer: { workspace }, file }) =>
+      covered.has(file) || workspace.role(file) !== 'server' || baselinePathOf(workspace, file) !== baseline,
+  );
+}
+
+/** With the byte-order mark and line endings of the file that it replaces. */
+function savedLike(before: string, text: string): string {
+  const mark = before.startsWith('\uFEFF') ? '\uFEFF' : '';
+  return mark + (before.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
 }

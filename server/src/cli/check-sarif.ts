@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { version } from '../../../package.json';
 import type { Span } from '../analysis/inventory';
-import { fingerprintOf } from '../rules/baseline';
+import { fingerprintOf, version1FingerprintOf } from '../rules/fingerprints';
 import { DEFAULT_SEVERITIES, RULE_IDS, type Severity } from '../rules/rule-ids';
 import { RULE_SUMMARIES } from '../rules/rule-summaries';
 import type { Workspace } from '../workspace/workspace';
@@ -29,17 +29,20 @@ export function checkAsSarif(files: ReviewedFile[]): object {
   };
 }
 
-function resultsIn({ workspace, file, findings }: ReviewedFile): object[] {
-  const fingerprints = findings.map((finding) =>
-    JSON.stringify(fingerprintOf(finding, workspace.text(file) ?? '')),
+function resultsIn({ workspace, findings }: ReviewedFile): object[] {
+  // Alerts that were uploaded with the first kind alone are still matched by it.
+  const version1 = numbered(findings.map((finding) => version1FingerprintOf(finding, workspace)));
+  const version2 = numbered(
+    findings.map((finding) => {
+      const { rule, dependency } = finding;
+      return dependency === undefined ? fingerprintOf(finding, workspace) : { rule, dependency };
+    }),
   );
-  return findings.map(({ rule, severity, message, at, related }, index) => {
-    const fingerprint = fingerprints[index] ?? '';
-    const repeat = fingerprints.slice(0, index).filter((each) => each === fingerprint).length;
+  return findings.map(({ rule, severity, message, at, related, isNewerThanBaseline }, index) => {
     return {
       ruleId: rule,
       ruleIndex: RULE_IDS.indexOf(rule),
-      level: LEVELS[severity],
+      level: isNewerThanBaseline ? 'note' : LEVELS[severity],
       message: messageOf(message),
       locations: [locationOf(workspace, at)],
       relatedLocations: related.map((place, id) => ({
@@ -47,11 +50,19 @@ function resultsIn({ workspace, file, findings }: ReviewedFile): object[] {
         message: messageOf(place.message),
         ...locationOf(workspace, place.at),
       })),
-      partialFingerprints: {
-        'seawall/v1': `${createHash('sha256').update(fingerprint).digest('hex').slice(0, 16)}:${repeat}`,
-      },
+      partialFingerprints: { 'seawall/v1': version1[index], 'seawall/v2': version2[index] },
     };
   });
+}
+
+/** Each fingerprint's hash, and how many equal ones come before it. */
+function numbered(fingerprints: object[]): string[] {
+  const hashes = fingerprints.map((each) =>
+    createHash('sha256').update(JSON.stringify(each)).digest('hex').slice(0, 16),
+  );
+  return hashes.map(
+    (hash, index) => `${hash}:${hashes.slice(0, index).filter((each) => each === hash).length}`,
+  );
 }
 
 /** In SARIF, square brackets make links and braces make placeholders. */

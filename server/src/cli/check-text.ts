@@ -29,7 +29,13 @@ export function checkAsText(files: ReviewedFile[]): string[] {
         : [heading, ...codeFrame(workspace, finding), ''];
     }),
   );
-  return [...reports, ...dependencyTable(files), ...blindSpotLine(files), ...totals(files)];
+  return [
+    ...reports,
+    ...dependencyTable(files),
+    ...blindSpotLine(files),
+    ...newerRulesLine(files),
+    ...totals(files),
+  ];
 }
 
 function codeFrame(workspace: Workspace, { at }: Finding): string[] {
@@ -78,6 +84,16 @@ function blindSpotLine(files: ReviewedFile[]): string[] {
   if (modules.size === 0) return [];
   const names = plain([...modules].sort().join(', '));
   return [`Not followed, and may reach the network: ${names}. "seawall calls" shows how to cover them.`, ''];
+}
+
+function newerRulesLine(files: ReviewedFile[]): string[] {
+  const newer = files.flatMap(({ findings }) => findings).filter((each) => each.isNewerThanBaseline);
+  if (newer.length === 0) return [];
+  const rules = [...new Set(newer.map(({ rule }) => rule))].sort().join(', ');
+  return [
+    `Newer than the baseline, so not failing the build until "seawall baseline" is run again: ${rules}.`,
+    '',
+  ];
 }
 
 function totals(files: ReviewedFile[]): string[] {

@@ -39,17 +39,18 @@ function check(paths: string[], { format, failOn, baseline }: CheckOptions): voi
   if (format === 'text') print(checkAsText(files));
   else printJson(format === 'json' ? checkAsJson(files) : checkAsSarif(files));
   const failing = failOn === 'never' ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
-  if (files.some(({ findings }) => findings.some(({ severity }) => failing.includes(severity))))
-    process.exitCode = 1;
+  const counting = files.flatMap(({ findings }) => findings).filter((each) => !each.isNewerThanBaseline);
+  if (counting.some(({ severity }) => failing.includes(severity))) process.exitCode = 1;
 }
 
 function checkAsJson(files: ReviewedFile[]): object {
   const findings = files.flatMap(({ workspace, findings }) =>
-    findings.map(({ rule, severity, message, at }) => ({
+    findings.map(({ rule, severity, message, at, isNewerThanBaseline }) => ({
       rule,
       severity,
       message,
       ...jsonPlace(workspace, at),
+      newerThanBaseline: isNewerThanBaseline,
     })),
   );
   return { version: 1, findings };

@@ -6,6 +6,8 @@ export interface Report {
   message: string;
   /** Entries without a place are left out. */
   related?: { at: Span | undefined; message: string }[];
+  /** Set where the report stands for all of a file's calls to this dependency. */
+  dependency?: string;
 }
 
 export type Rule = (inventory: FileInventory) => Report[];

@@ -24,6 +24,7 @@ export function firstWithout(
     return {
       at: call.at,
       message: describe(call) + note,
+      dependency: call.dependency.name,
       related: others.map(({ at }) => ({ at, message: `This call has no ${protection} either` })),
     };
   });
