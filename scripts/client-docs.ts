@@ -17,8 +17,11 @@ one, or else the lowest that package.json allows. For any other client, use \`cl
 - A **default** above 30 s does not count as a timeout. 5 min is where Node's fetch gives up on a silent server.
 - A timeout is **total** if it ends a body that keeps dripping, **idle** if each chunk restarts it, and
   **headers** if it leaves the body untimed.
+- A call's **hold** is how long a silent dependency keeps it: the timeout, times the attempts that follow a timeout,
+  plus the longest backoff between them. Wherever it is stated, Seawall adds what can outlast it: a body that
+  trickles or stalls, a sleep for \`Retry-After\`, slow errors that are retried, or a backoff that the code sets.
 - **Run** means that \`npm run test:clients\` checks the entry against the real package and a loopback server:
-  each bound and what it covers, each option that does not bound, the attempts, how a failure shows and the
+  each bound and what it covers, each option that does not bound, the attempts and the sleeps between them, how a failure shows and the
   socket limits. Defaults above 30 s are only checked to be that long. Where an entry names several packages,
   the first is run; for AWS, that is S3, with one call through DynamoDB. **Read** entries come from the
   package's source.`;
@@ -68,6 +71,7 @@ function section(entry: ClientEntry): string {
     ['Unknown with', bounds.filter(isTransport).map(boundText)],
     ['Not bounded', [...decoys, ...calls.flatMap((form) => form.decoys ?? [])].map(decoyText)],
     ['Attempts set by', retries?.options.map(optionText) ?? []],
+    ['Between attempts', [retries, ...calls.map((form) => form.retries)].flatMap(sleepsText)],
     ['Sockets capped by', socketLimits.map(optionText)],
     ['An error status', [`${FAILURES[failure.shows]}, in ${failure.status.map(code).join(' or ')}`]],
   ];
@@ -93,6 +97,16 @@ function packageText(name: string | RegExp): string {
 function attemptsText(retries: Retries | undefined): string {
   if (!retries || retries.attempts === 1) return '1';
   return `${retries.attempts}${retries.readsOnly ? ' for reads' : ''}${retries.afterTimeout ? ', also after a timeout' : ''}`;
+}
+
+function sleepsText(retries: Retries | undefined): string[] {
+  if (!retries?.backoff) return [];
+  const { firstMs, factor, maxMs } = retries.backoff;
+  return [
+    `it sleeps up to ${duration(firstMs)}, × ${Number(factor.toFixed(1))} each time${maxMs ? `, to at most ${duration(maxMs)}` : ''}`,
+    ...(retries.retryAfter ? ['it obeys `Retry-After`'] : []),
+    ...(retries.sleepsThroughSignal ? ['a signal does not end the sleep'] : []),
+  ];
 }
 
 function isTransport({ mechanism }: Bound): boolean {

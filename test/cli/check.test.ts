@@ -21,7 +21,7 @@ test('JSON gives each finding with its range, from the working directory', () =>
   expect(JSON.parse(stdout).findings[0]).toEqual({
     rule: 'missing-timeout',
     severity: 'warning',
-    message: 'No timeout: a.example.com can hold this request for 5 min',
+    message: 'No timeout: a.example.com can hold this request for 5 min, or longer with a trickling body',
     file: 'src/a.ts',
     line: 1,
     column: 27,

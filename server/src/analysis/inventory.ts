@@ -46,7 +46,7 @@ export interface OutboundCall {
   timeout: Timeout;
   /** The client's own attempts, the first included. Retries around the call are among a path's guards. */
   attempts: Attempts;
-  /** The longest the call can wait, the client's own attempts included. Absent if endless or unknown. */
+  /** The longest the call can wait, the client's own attempts and backoff included. Absent if endless or unknown. */
   holdMs?: number;
   /** Present only if it is on every path. */
   breaker: Protection<BreakerGuard>;
@@ -92,6 +92,8 @@ export type Timeout =
       setAt?: Span;
       covers: TimeoutCover;
       perAttempt: boolean;
+      /** A longer deadline that spans all attempts and the body, such as a signal beside a `timeout`. */
+      overallMs?: number;
       /** Where the body is read although the deadline has ended. */
       untimedBodyAt?: Span;
     }

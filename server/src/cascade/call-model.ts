@@ -2,6 +2,7 @@ import { type BreakerSettings, type Call, DAY_MS, type Retry, retryOf } from '..
 import { USUAL_BREAKER } from '../../../simulation/study/protect';
 import type { BreakerGuard, CallPath, Guard, OutboundCall, RetryGuard, Span } from '../analysis/inventory';
 import { generatedPolicy } from '../catalog/policies/generated-policy';
+import { holdCaveats } from '../rules/hold-wording';
 
 const ASSUMED_ATTEMPTS = 3;
 const ENDLESS_ATTEMPTS = 20;
@@ -39,6 +40,7 @@ export function modelOf(call: OutboundCall, path: CallPath): CallModel {
   addBulkhead(model, guards);
   if (guards.some(({ kind }) => kind === 'fallback')) model.protections.fallback = true;
 
+  model.notes.push(...holdCaveats(call));
   if (!breaker && call.breaker.state === 'unknown')
     model.notes.push(`Whether it has a breaker is unknown: ${call.breaker.reason}.`);
   if (!model.protections.bulkhead && call.bulkhead.state === 'unknown') {
@@ -56,6 +58,8 @@ function addOwnTimeout(model: CallModel, { timeout, attempts }: OutboundCall): v
   if (timeout.state === 'present' && timeout.ms !== undefined) {
     const field = timeout.perAttempt || attempts.count <= 1 ? 'timeoutMs' : 'deadlineMs';
     model.protections[field] = read('timeout', timeout.ms, timeout.setAt);
+    if (timeout.overallMs !== undefined && attempts.count > 1)
+      model.protections.deadlineMs = within(timeout.overallMs, 1, DAY_MS);
   } else if (timeout.state === 'present' || timeout.state === 'unknown') {
     model.premises.push('its timeout, which could not be read, is longer');
     if (timeout.state === 'unknown') model.notes.push(`Its timeout is unknown: ${timeout.reason}.`);
@@ -113,16 +117,18 @@ function retryFor(model: CallModel, layers: RetryGuard[], own?: OutboundCall['at
   }
   if (attempts <= 1) return undefined;
   const spaced = layers.findLast(({ backoffMs }) => backoffMs !== undefined);
-  const backoffMs = within(spaced?.backoffMs ?? ASSUMED_BACKOFF_MS, 0, DAY_MS);
+  const known = layers.length === 0 && own?.backoff !== 'custom' ? own?.backoff : undefined;
+  const backoffMs = within(spaced?.backoffMs ?? known?.firstMs ?? ASSUMED_BACKOFF_MS, 0, DAY_MS);
   model.readings.push({
     what: 'first backoff',
     value: backoffMs,
     unit: 'ms',
     at: spaced?.at,
-    isAssumed: !spaced,
+    isAssumed: !spaced && !known,
   });
   const afterTimeout = layers.length > 0 || own?.afterTimeout;
-  return retryOf({ attempts: within(attempts, 1, 100), backoffMs, afterTimeout });
+  const growth = known && { factor: known.factor, maxBackoffMs: known.maxMs ?? DAY_MS };
+  return retryOf({ attempts: within(attempts, 1, 100), backoffMs, afterTimeout, ...growth });
 }
 
 function breakerFor(model: CallModel, { at, key, library, settings }: BreakerGuard): BreakerSettings {

@@ -157,6 +157,21 @@ export interface Retries {
   readsOnly?: true;
   /** `retries` leaves the first attempt out of its count. */
   options: { on: Place; option: string; counts: 'retries' | 'attempts' }[];
+  /** Absent where it tries again at once. */
+  backoff?: Backoff;
+  /** Options of the call or the client that replace the backoff. */
+  backoffOptions?: string[];
+  /** It sleeps for as long as a Retry-After header asks: before a retry, or even with its retries off. */
+  retryAfter?: 'before-retry' | 'always';
+  /** A signal that fires during a sleep is noticed only after it. */
+  sleepsThroughSignal?: true;
+}
+
+/** The longest sleeps between attempts, with any jitter at its worst. */
+export interface Backoff {
+  firstMs: number;
+  factor: number;
+  maxMs?: number;
 }
 
 export interface Failure {

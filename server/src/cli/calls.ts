@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { append } from '../analysis/collections';
 import type { BlindSpot, OutboundCall } from '../analysis/inventory';
+import { holdCaveats } from '../rules/hold-wording';
 import { counted } from '../rules/wording';
 import { factsAbout } from '../summary/call-facts';
 import { calleeOf, coverageOf, dependenciesByNeed, type DependencyCalls } from '../summary/coverage';
@@ -107,6 +108,7 @@ function callAsJson({ workspace, call }: Located): object {
     },
     attempts: attempts.count,
     holdMs,
+    holdCaveats: holdCaveats(call),
     breaker: { state: coverage.breaker, reason: reasonOf(breaker) },
     bulkhead: { state: coverage.bulkhead, reason: reasonOf(bulkhead) },
     entryPoints: [...new Set(paths.flatMap(({ entry }) => entry?.name ?? []))],

@@ -1,12 +1,13 @@
+import { heldFor } from './hold-wording';
 import type { Rule } from './rule';
 import { reportOn, timedHere } from './unprotected-calls';
-import { holdOf, subject } from './wording';
+import { subject } from './wording';
 
 export const missingTimeout: Rule = (inventory) =>
   timedHere(inventory)
     .filter(({ timeout }) => timeout.state === 'absent')
     .map((call) =>
-      reportOn(call, `No timeout: ${subject(call.dependency)} can hold this request ${holdOf(call)}`, [
+      reportOn(call, `No timeout: ${subject(call.dependency)} can hold this request ${heldFor(call)}`, [
         { at: call.clientCreation, message: 'The client is made here, without a timeout' },
         { at: call.wrapper?.libraryCall, message: `${call.wrapper?.name} sends the request here` },
         ...call.paths.slice(0, 3).map(({ entry }) => ({

@@ -1,6 +1,7 @@
+import { heldFor, orLonger } from './hold-wording';
 import type { Rule } from './rule';
 import { reportOn, timedHere } from './unprotected-calls';
-import { duration, holdOf, subject } from './wording';
+import { duration, subject } from './wording';
 
 export const timeoutExceedsCaller: Rule = (inventory) =>
   timedHere(inventory).flatMap((call) => {
@@ -9,8 +10,8 @@ export const timeoutExceedsCaller: Rule = (inventory) =>
     if (holdMs * deadline.attempts <= deadline.ms) return [];
     const hold =
       deadline.attempts > 1
-        ? `for ${duration(holdMs * deadline.attempts)} (${duration(holdMs)} × ${deadline.attempts} attempts)`
-        : holdOf(call);
+        ? `for ${duration(holdMs * deadline.attempts)} (${duration(holdMs)} × ${deadline.attempts} attempts)${orLonger(call)}`
+        : heldFor(call);
     const message = `The caller gives up after ${duration(deadline.ms)}, but ${subject(dependency)} can hold this request ${hold}`;
     return reportOn(call, message, [
       { at: deadline.at, message: "The caller's deadline is set here" },

@@ -1,4 +1,4 @@
-import type { Dependency, OutboundCall } from '../analysis/inventory';
+import type { Dependency } from '../analysis/inventory';
 
 export function duration(ms: number): string {
   const round = (amount: number): number => Number(amount.toFixed(amount < 100 ? 1 : 0));
@@ -20,13 +20,4 @@ export function listed(items: readonly { name: string }[], otherwise = 'its depe
   const names = items.map(({ name }) => name);
   const shown = names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? otherwise);
-}
-
-/** Such as "for 4 min (80 s × 3 attempts)". */
-export function holdOf({ holdMs, timeout, attempts }: OutboundCall): string {
-  if (holdMs === undefined) return 'for ever';
-  const eachMs =
-    timeout.state === 'present' ? timeout.ms : 'defaultMs' in timeout ? timeout.defaultMs : undefined;
-  const product = eachMs && eachMs < holdMs ? ` (${duration(eachMs)} × ${attempts.count} attempts)` : '';
-  return `for ${duration(holdMs)}${product}`;
 }

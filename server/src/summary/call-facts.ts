@@ -1,6 +1,7 @@
 import type { BreakerSettings, OutboundCall, Protection, Span, Timeout } from '../analysis/inventory';
+import { describeHold, orLonger } from '../rules/hold-wording';
 import { needsIsolation } from '../rules/unprotected-calls';
-import { counted, duration, holdOf } from '../rules/wording';
+import { counted, duration } from '../rules/wording';
 
 /** One line of a hover, or of `seawall calls`. */
 export interface Fact {
@@ -70,13 +71,8 @@ function attemptsFact(call: OutboundCall): Omit<Fact, 'label'> {
 }
 
 function holdFact(call: OutboundCall): string {
-  const { timeout, holdMs } = call;
-  const isUnbounded = timeout.state === 'absent' || timeout.state === 'ineffective';
-  if (holdMs === undefined && !isUnbounded) return 'unknown';
-  const hold = holdMs === undefined ? 'no limit' : holdOf(call).replace(/^for /, '');
-  return holdMs === undefined || retriesAround(call) === 1
-    ? hold
-    : `${hold} for each try of the retry around it`;
+  const isRepeated = call.holdMs !== undefined && retriesAround(call) !== 1;
+  return `${describeHold(call)}${isRepeated ? ' for each try of the retry around it' : ''}${orLonger(call)}`;
 }
 
 function protectionFact<Found extends { at: Span; library: string }>(

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { sleepsOf } from '../../../server/src/analysis/calls/hold';
 import type {
   Bound,
   ClientEntry,
@@ -17,6 +18,7 @@ import {
   type Setting,
   type Subject,
 } from './experiment';
+import { RETRY_AFTER_MS } from './servers';
 
 export interface Claim {
   text: string;
@@ -250,6 +252,7 @@ function retryClaims(subject: Subject, retries: Retries, subjects: Subject[]): C
     ),
   ];
   if (attempts === 1) return claims;
+  claims.push(...sleepClaims(subject, retries));
 
   const write = subjects.find((each) => each !== subject && retriesOf(each) === retries);
   if (write) claims.push(makes(write, readsOnly ? 1 : attempts, 'at a write'));
@@ -263,6 +266,48 @@ function retryClaims(subject: Subject, retries: Retries, subjects: Subject[]): C
       makes(subject, afterTimeout ? attempts : 1, 'at a silent server', { ...usage, behaviour: 'silent' }),
     );
   return claims;
+}
+
+/** What a busy machine may add to a sleep. */
+const LAG_MS = 1_500;
+
+function sleepClaims(quick: Subject, retries: Retries): Claim[] {
+  const { attempts, backoff, retryAfter, sleepsThroughSignal } = retries;
+  const subject = { ...quick, driver: { ...quick.driver, quickRetries: undefined } };
+  const behaviour = retryAfter === 'always' ? 'limiting' : 'busy';
+  const sleeps = sleepsOf(backoff, Math.min(attempts, 4));
+  const totalMs = sleeps.reduce((sum, ms) => sum + ms, 0);
+  const claims = [
+    claim(
+      subject,
+      `sleeps up to ${Math.round(totalMs)} ms before its first ${sleeps.length} retries`,
+      async () => {
+        const { gapsMs } = await run(subject, { behaviour: 'failing', waitMs: totalMs + PATIENCE_MS });
+        const sleptMs = sleeps.reduce((sum, _, index) => sum + gapsMs[index]!, 0);
+        expect(sleptMs).toBeLessThan(totalMs + LAG_MS);
+        // Jitter takes off at most half, or else the sleeps are too short to tell.
+        if (totalMs > LAG_MS) expect(sleptMs).toBeGreaterThan(totalMs * 0.4);
+      },
+    ),
+    claim(subject, `${retryAfter ? 'obeys' : 'ignores'} Retry-After`, async () => {
+      const { gapsMs } = await run(subject, { behaviour, waitMs: RETRY_AFTER_MS + PATIENCE_MS });
+      expect(gapsMs[0]).toBeDefined();
+      expect(gapsMs[0]! > RETRY_AFTER_MS - 100).toBe(retryAfter !== undefined);
+    }),
+  ];
+  const signal = boundsOf(subject).find(
+    (bound) => bound.mechanism === 'signal-option' || ('takes' in bound && bound.takes === 'signal'),
+  );
+  if (!signal || !retryAfter) return claims;
+  const check = async () => {
+    const outcome = await run(subject, { ...usageOf(signal), behaviour, waitMs: BACKOFF_PATIENCE_MS });
+    expectEnded(outcome);
+    expect(outcome.elapsedMs > RETRY_AFTER_MS - 100).toBe(sleepsThroughSignal === true);
+  };
+  return [
+    ...claims,
+    claim(subject, `a signal ${sleepsThroughSignal ? 'waits for' : 'ends'} its sleep`, check),
+  ];
 }
 
 function socketLimitClaim(

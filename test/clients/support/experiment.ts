@@ -34,11 +34,13 @@ export interface Outcome {
   value?: any;
   elapsedMs: number;
   requests: number;
+  /** The time from each request to the next. */
+  gapsMs: number[];
 }
 
 /** The form that the analysis would choose for a sample. */
 export function formOf(entry: ClientEntry, sample: SampleCall): CallForm {
-  const [first] = sample.args?.({ url: 'http://127.0.0.1', port: 80, requests: 0 }) ?? [];
+  const [first] = sample.args?.({ url: 'http://127.0.0.1', port: 80, requests: 0, times: [] }) ?? [];
   const form = entry.calls.find(
     ({ path, firstArgument }) =>
       matches(path, sample.path) &&
@@ -68,7 +70,8 @@ export async function run(subject: Subject, experiment: Experiment): Promise<Out
     ),
   );
   const end = await Promise.race([...ends, sleep(waitMs, { state: 'waiting' as const }, { ref: false })]);
-  return { ...end, elapsedMs: performance.now() - started, requests: server.requests };
+  const gapsMs = server.times.slice(1).map((time, index) => time - server.times[index]!);
+  return { ...end, elapsedMs: performance.now() - started, requests: server.requests, gapsMs };
 }
 
 function argumentsFor({ driver, sample, form }: Subject, server: Server, settings: Setting[]): unknown[] {

@@ -3,8 +3,11 @@ import http from 'node:http';
 import http2 from 'node:http2';
 import net from 'node:net';
 
-/** `silent` never answers, `stalled` stops after the headers, `dripping` never ends its body, `failing` sends 503. */
-export type Behaviour = 'silent' | 'stalled' | 'dripping' | 'failing';
+/**
+ * `silent` never answers, `stalled` stops after the headers, `dripping` never ends its body, `failing` sends 503.
+ * `busy` (503) and `limiting` (429) ask the caller to come back later.
+ */
+export type Behaviour = 'silent' | 'stalled' | 'dripping' | 'failing' | 'busy' | 'limiting';
 /** `tls` takes connections and never shakes hands, which is enough to count them. */
 export type Protocol = 'http' | 'tls' | 'grpc' | 'smtp';
 
@@ -12,14 +15,18 @@ export interface Server {
   url: string;
   port: number;
   requests: number;
+  /** When each request arrived. */
+  times: number[];
 }
 
+export const RETRY_AFTER_MS = 5_000;
+const ERROR_STATUS: Partial<Record<Behaviour, number>> = { failing: 503, busy: 503, limiting: 429 };
 const DRIP_EVERY_MS = 100;
 
 /** Servers last as long as the process, so that a late retry cannot reach a port that was given out again. */
 export async function startServer(protocol: Protocol, behaviour: Behaviour): Promise<Server> {
-  const seen = { url: '', port: 0, requests: 0 };
-  const server = SERVERS[protocol](behaviour, () => seen.requests++);
+  const seen = { url: '', port: 0, requests: 0, times: [] as number[] };
+  const server = SERVERS[protocol](behaviour, () => (seen.requests = seen.times.push(performance.now())));
   server.on('connection', (socket) => socket.on('error', () => {}));
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   seen.port = (server.address() as net.AddressInfo).port;
@@ -33,14 +40,16 @@ const SERVERS: Record<Protocol, (behaviour: Behaviour, count: () => void) => net
       count();
       request.resume();
       if (behaviour === 'silent') return;
-      const status = behaviour === 'failing' ? 503 : 200;
+      const status = ERROR_STATUS[behaviour] ?? 200;
+      if (behaviour === 'busy' || behaviour === 'limiting')
+        response.setHeader('retry-after', RETRY_AFTER_MS / 1000);
       response.writeHead(status, {
         'content-type': 'application/json',
         'x-elastic-product': 'Elasticsearch',
       });
       // S3 fails to read an error that is not XML, and then loses its status.
-      if (behaviour === 'failing' && request.url?.startsWith('/bucket/')) return void response.end();
-      if (behaviour === 'failing') return void response.end('{"statusCode":503,"error":{"message":"down"}}');
+      if (status !== 200 && request.url?.startsWith('/bucket/')) return void response.end();
+      if (status !== 200) return void response.end('{"statusCode":503,"error":{"message":"down"}}');
       response.write(' ');
       if (behaviour === 'dripping') drip(response, ' ');
     }),

@@ -1,21 +1,35 @@
-import type { Effect } from '../../catalog/client-entry';
+import type { Effect, Retries } from '../../catalog/client-entry';
+import type { Attempts } from '../attempts';
 import { numberFrom, Reader } from '../graph/reader';
 import { calleesOf, resolve } from '../graph/resolve';
 import { optionOf } from '../guards/settings';
-import type { OutboundCall } from '../inventory';
 import { callsWithin } from '../syntax/file-index';
 import { spanOf } from '../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
 import { invocationOf, openPlace } from '../values/frames';
 import { madeBy, ofKind } from '../values/value';
 import type { LibraryCall } from './library-call';
-import { optionAt } from './options';
+import { optionAt, writtenOption } from './options';
 
-export function attemptsOf(found: LibraryCall, effect: Effect): OutboundCall['attempts'] {
+export function attemptsOf(found: LibraryCall, effect: Effect): Attempts {
   const retries = found.form.retries ?? found.entry.retries;
   if (!retries) return pluginAttempts(found, effect) ?? { count: 1, afterTimeout: false };
-  const { afterTimeout } = retries;
-  if (retries.readsOnly && effect !== 'read') return { count: 1, afterTimeout };
+  const { afterTimeout, backoff, backoffOptions = [], retryAfter, sleepsThroughSignal } = retries;
+  const counted = retries.readsOnly && effect !== 'read' ? { count: 1 } : countOf(found, retries);
+  if (counted.count === 1 && retryAfter !== 'always') return { ...counted, afterTimeout };
+  const hasOwnBackoff = backoffOptions.some(
+    (option) => writtenOption(found, option, new Reader('joined')).length > 0,
+  );
+  return {
+    ...counted,
+    afterTimeout,
+    backoff: hasOwnBackoff ? 'custom' : backoff,
+    obeysRetryAfter: retryAfter && true,
+    sleepsThroughSignal,
+  };
+}
+
+function countOf(found: LibraryCall, retries: Retries): Pick<Attempts, 'count' | 'setAt'> {
   const byPlace = retries.options.toSorted(
     (first, second) => Number(second.on === 'call') - Number(first.on === 'call'),
   );
@@ -24,19 +38,15 @@ export function attemptsOf(found: LibraryCall, effect: Effect): OutboundCall['at
     const isOff = slot?.values.every((value) => value.kind === 'constant' && value.value === false);
     const number = isOff ? 0 : slot && numberFrom(slot.values);
     if (!slot?.node || number === undefined) continue;
-    return {
-      count: Math.max(1, counts === 'retries' ? number + 1 : number),
-      afterTimeout,
-      setAt: spanOf(slot.node),
-    };
+    return { count: Math.max(1, counts === 'retries' ? number + 1 : number), setAt: spanOf(slot.node) };
   }
-  return { count: retries.attempts, afterTimeout };
+  return { count: retries.attempts };
 }
 
 const AXIOS_RETRY_DEFAULT = 3;
 
 /** `axiosRetry(client, { retries })` makes a client retry its idempotent requests. */
-function pluginAttempts({ call, client }: LibraryCall, effect: Effect): OutboundCall['attempts'] | undefined {
+function pluginAttempts({ call, client }: LibraryCall, effect: Effect): Attempts | undefined {
   const { project } = call.frame;
   const installs = project.remember(pluginAttempts, undefined, () =>
     project
@@ -58,5 +68,11 @@ function pluginAttempts({ call, client }: LibraryCall, effect: Effect): Outbound
     install && optionOf(install, 1, 'retryCondition').some(({ kind }) => kind !== 'nothing');
   if (!install || (effect !== 'read' && !retriesWrites)) return undefined;
   const retries = numberFrom(optionOf(install, 1, 'retries')) ?? AXIOS_RETRY_DEFAULT;
-  return { count: retries + 1, afterTimeout: false, setAt: spanOf(install.node) };
+  const hasOwnDelay = optionOf(install, 1, 'retryDelay').some(({ kind }) => kind !== 'nothing');
+  return {
+    count: retries + 1,
+    afterTimeout: false,
+    setAt: spanOf(install.node),
+    backoff: hasOwnDelay ? 'custom' : undefined,
+  };
 }

@@ -1,12 +1,30 @@
-import type { OutboundCall, Timeout } from '../inventory';
+import type { Attempts } from '../attempts';
+import type { Timeout } from '../inventory';
 
-/** The longest that a call can wait, its client's own attempts included. */
-export function holdOf(
-  timeout: Timeout,
-  { count, afterTimeout }: OutboundCall['attempts'],
-): number | undefined {
+/** Code may ask for any number of attempts. Sleeps after this many are not counted. */
+const MAX_SLEEPS = 1_000;
+/** No timer runs longer. */
+const LONGEST_SLEEP_MS = 2 ** 31 - 1;
+
+/** The longest that a silent dependency can keep a call, its client's own attempts and backoff included. */
+export function holdOf(timeout: Timeout, attempts: Attempts): number | undefined {
   if (timeout.state === 'unknown' || timeout.state === 'reused') return undefined;
   const ms = timeout.state === 'present' ? timeout.ms : timeout.defaultMs;
-  const repeats = afterTimeout && (timeout.state !== 'present' || timeout.perAttempt);
-  return ms === undefined ? undefined : ms * (repeats ? count : 1);
+  if (ms === undefined) return undefined;
+  const repeats = attempts.afterTimeout && (timeout.state !== 'present' || timeout.perAttempt);
+  const totalMs = repeats ? ms * attempts.count + backoffOf(attempts) : ms;
+  return Math.min(totalMs, (timeout.state === 'present' ? timeout.overallMs : undefined) ?? Infinity);
+}
+
+/** The longest that a client sleeps between its attempts, in all. */
+export function backoffOf({ backoff, count }: Attempts): number {
+  return Math.round(sleepsOf(backoff, count).reduce((sum, ms) => sum + ms, 0));
+}
+
+/** The longest sleep before each retry. */
+export function sleepsOf(backoff: Attempts['backoff'], count: number): number[] {
+  const { firstMs = 0, factor = 1, maxMs = LONGEST_SLEEP_MS } = typeof backoff === 'object' ? backoff : {};
+  return Array.from({ length: Math.min(count - 1, MAX_SLEEPS) }, (_, index) =>
+    Math.min(maxMs, firstMs * factor ** index),
+  );
 }

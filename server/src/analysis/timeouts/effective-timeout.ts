@@ -21,7 +21,12 @@ type Ineffective = Extract<Timeout, { state: 'ineffective' }>;
 /** What bounds a call in the end, given its own options and everything around it on its routes. */
 export function effectiveTimeout(calls: [LibraryCall, ...LibraryCall[]], routes: Route[]): Timeout {
   const verdict = ownTimeout(calls, new Reader('joined'));
-  if (verdict.state === 'present') return checkPresent(verdict, calls[0], routes);
+  if (verdict.state === 'present') {
+    const timeout = checkPresent(verdict, calls[0], routes);
+    const overall = verdict.overall && checkPresent(verdict.overall, calls[0], routes);
+    const holds = overall?.state === 'present' && !overall.untimedBodyAt;
+    return timeout.state === 'present' && holds ? { ...timeout, overallMs: overall.ms } : timeout;
+  }
   if (verdict.state === 'unknown') return toTimeout(verdict);
 
   const guards = routes.map((route) => route.guards.filter((guard) => guard.kind === 'timeout'));

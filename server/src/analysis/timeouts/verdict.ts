@@ -13,6 +13,8 @@ export interface Present extends Extract<Timeout, { state: 'present' }> {
   started?: Invocation;
   /** The `setTimeout` calls behind a controller. */
   timers?: Invocation[];
+  /** The tightest of the longer bounds that spans all attempts. */
+  overall?: Present;
 }
 
 export const ABSENT: Verdict = { state: 'absent' };
@@ -25,9 +27,11 @@ export function unknown(reason: string): Verdict {
 
 /** Of several bounds that all apply, the one that counts. */
 export function strongest(verdicts: Verdict[]): Verdict {
-  const [tightest] = presentIn(verdicts).sort(
+  const [tightest, ...longer] = presentIn(verdicts).sort(
     (first, second) => (first.ms ?? Infinity) - (second.ms ?? Infinity) || 0,
   );
+  const overall = longer.find(({ perAttempt, covers }) => !perAttempt && covers === 'total');
+  if (tightest?.perAttempt && overall) return { ...tightest, overall };
   return tightest ?? firstOf(verdicts, 'unknown') ?? firstOf(verdicts, 'ineffective') ?? ABSENT;
 }
 
@@ -38,6 +42,8 @@ export function acrossBranches(verdicts: Verdict[]): Verdict {
   const mixed = verdicts.find((verdict) => verdict.state === 'unknown' && verdict.isMixed);
   if (longest && unbounded)
     return { state: 'unknown', reason: 'it is set on some branches only', isMixed: true };
+  if (!mixed && longest?.overall && presentIn(verdicts).some(({ overall }) => !overall))
+    return { ...longest, overall: undefined };
   return mixed ?? longest ?? firstOf(verdicts, 'unknown') ?? unbounded ?? ABSENT;
 }
 

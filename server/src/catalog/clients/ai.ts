@@ -52,6 +52,8 @@ export const ai: ClientEntry = {
   retries: {
     attempts: 3,
     afterTimeout: true,
+    backoff: { firstMs: 2_000, factor: 2 },
+    retryAfter: 'before-retry',
     options: [{ on: 'call', option: 'maxRetries', counts: 'retries' }],
   },
   failure: { shows: 'throws', status: ['statusCode', 'lastError.statusCode'] },

@@ -1,5 +1,5 @@
 import type { ClientEntry } from '../client-entry';
-import { openai } from './openai';
+import { openai, STAINLESS_RETRIES } from './openai';
 
 /** Both SDKs come from the same generator. */
 export const anthropic: ClientEntry = {
@@ -17,4 +17,5 @@ export const anthropic: ClientEntry = {
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'total' },
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
   ],
+  retries: STAINLESS_RETRIES,
 };

@@ -3,9 +3,9 @@ import { aws, awsBefore910 } from './aws';
 
 /** Uploads and paginators are given a client as their `client` option, and send their requests through that. */
 function throughClient(
-  { bounds, decoys = [], failure }: ClientEntry,
+  { bounds, decoys = [], retries, failure }: ClientEntry,
   on: Place,
-): Pick<ClientEntry, 'bounds' | 'decoys' | 'failure' | 'sendsThrough'> {
+): Pick<ClientEntry, 'bounds' | 'decoys' | 'retries' | 'failure' | 'sendsThrough'> {
   return {
     sendsThrough: {
       on,
@@ -26,6 +26,11 @@ function throughClient(
         : [],
     ),
     decoys: decoys.map((decoy) => ({ ...decoy, on, option: `client.${decoy.option}` })),
+    retries: retries && {
+      ...retries,
+      options: [{ on, option: 'client.maxAttempts', counts: 'attempts' }],
+      backoffOptions: ['client.retryStrategy'],
+    },
     failure,
   };
 }
@@ -45,11 +50,6 @@ function upload(base: ClientEntry): ClientEntry {
     derivations: [{ path: /on\(\)/ }],
     calls: [{ path: /done/, effect: 'write', operation: 'upload' }],
     bounds: [...inherited.bounds, { mechanism: 'transport-option', on: 'client', option: 'abortController' }],
-    retries: {
-      attempts: 3,
-      afterTimeout: true,
-      options: [{ on: 'client', option: 'client.maxAttempts', counts: 'attempts' }],
-    },
   };
 }
 
@@ -72,11 +72,6 @@ function paginator(base: ClientEntry): ClientEntry {
       ...inherited.bounds,
       { mechanism: 'signal-option', on: 'call', option: 'abortSignal', detectOnly: true },
     ],
-    retries: {
-      attempts: 3,
-      afterTimeout: true,
-      options: [{ on: 'call', option: 'client.maxAttempts', counts: 'attempts' }],
-    },
   };
 }
 

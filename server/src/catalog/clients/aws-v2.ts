@@ -44,6 +44,8 @@ export const awsV2: ClientEntry = {
   retries: {
     attempts: 4,
     afterTimeout: true,
+    backoff: { firstMs: 100, factor: 2 },
+    backoffOptions: ['retryDelayOptions'],
     options: [{ on: 'client', option: 'maxRetries', counts: 'retries' }],
   },
   failure: { shows: 'throws', status: ['statusCode'] },

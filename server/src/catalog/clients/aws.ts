@@ -1,4 +1,4 @@
-import type { CallForm, ClientEntry } from '../client-entry';
+import type { CallForm, ClientEntry, Retries } from '../client-entry';
 
 /** The same request is `send(new GetObjectCommand(input))` on a bare client and `getObject(input)` on a full one. */
 const OPERATIONS: [names: string, traits: Omit<CallForm, 'path'>][] = [
@@ -20,6 +20,15 @@ const OPERATIONS: [names: string, traits: Omit<CallForm, 'path'>][] = [
   ['Invoke\\w*|Execute\\w*|Encrypt|Decrypt|Sign|Verify|AssumeRole\\w*', { effect: 'unknown' }],
   ['\\w+', { effect: 'write' }],
 ];
+
+const retries: Retries = {
+  attempts: 3,
+  afterTimeout: true,
+  options: [{ on: 'client', option: 'maxAttempts', counts: 'attempts' }],
+  backoff: { firstMs: 100, factor: 2, maxMs: 20_000 },
+  backoffOptions: ['retryStrategy'],
+  retryAfter: 'before-retry',
+};
 
 export const aws: ClientEntry = {
   id: 'aws',
@@ -77,11 +86,7 @@ export const aws: ClientEntry = {
     { on: 'client', option: 'requestTimeout', because: 'is ignored outside requestHandler' },
     { on: 'client', option: 'httpOptions.timeout', because: 'belongs to version 2 and is ignored' },
   ],
-  retries: {
-    attempts: 3,
-    afterTimeout: true,
-    options: [{ on: 'client', option: 'maxAttempts', counts: 'attempts' }],
-  },
+  retries,
   failure: { shows: 'throws', status: ['$metadata.httpStatusCode'] },
   socketLimits: [
     { on: 'client', option: 'requestHandler.httpAgent.maxSockets' },
@@ -94,6 +99,7 @@ export const awsBefore910: ClientEntry = {
   ...aws,
   id: 'aws-before-3.910',
   versions: '<3.910',
+  retries: { ...retries, retryAfter: undefined },
   bounds: [
     ...aws.bounds.filter((bound) => !('needs' in bound)),
     { mechanism: 'number-option', on: 'client', option: 'requestHandler.requestTimeout', covers: 'idle' },

@@ -47,6 +47,9 @@ export const azureBlob: ClientEntry = {
   retries: {
     attempts: 4,
     afterTimeout: false,
+    // It sleeps for 0, 4 and 12 s.
+    backoff: { firstMs: 1_250, factor: 3.2, maxMs: 120_000 },
+    backoffOptions: ['retryOptions.retryDelayInMs', 'retryOptions.maxRetryDelayInMs'],
     options: [{ on: 'client', option: 'retryOptions.maxTries', counts: 'attempts' }],
   },
   failure: { shows: 'throws', status: ['statusCode'] },

@@ -30,6 +30,8 @@ export const elasticsearch: ClientEntry = {
   retries: {
     attempts: 4,
     afterTimeout: false,
+    // It retries an error status at once, but sleeps for up to 4 s after a failed connection or an abort.
+    sleepsThroughSignal: true,
     options: [
       { on: 'call', option: 'maxRetries', counts: 'retries' },
       { on: 'client', option: 'maxRetries', counts: 'retries' },

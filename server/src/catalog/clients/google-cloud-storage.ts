@@ -29,6 +29,8 @@ export const googleCloudStorage: ClientEntry = {
   retries: {
     attempts: 4,
     afterTimeout: true,
+    backoff: { firstMs: 3_000, factor: 2, maxMs: 64_000 },
+    backoffOptions: ['retryOptions.retryDelayMultiplier', 'retryOptions.maxRetryDelay'],
     readsOnly: true,
     options: [{ on: 'client', option: 'retryOptions.maxRetries', counts: 'retries' }],
   },

@@ -18,6 +18,9 @@ const interaction = {
   retries: {
     attempts: 5,
     afterTimeout: true,
+    backoff: { firstMs: 500, factor: 2, maxMs: 8_000 },
+    retryAfter: 'before-retry',
+    sleepsThroughSignal: true,
     options: [{ on: 'call', option: 'maxRetries', counts: 'retries' }],
   },
 } satisfies Partial<CallForm>;

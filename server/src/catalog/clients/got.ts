@@ -35,6 +35,9 @@ const retries: Retries = {
   attempts: 3,
   afterTimeout: true,
   readsOnly: true,
+  backoff: { firstMs: 1_100, factor: 2 },
+  backoffOptions: ['retry.calculateDelay', 'retry.backoffLimit'],
+  retryAfter: 'before-retry',
   options: PLACES.map((on) => ({ on, option: 'retry.limit', counts: 'retries' })),
 };
 
@@ -100,6 +103,7 @@ export const got11: ClientEntry = {
 
   retries: {
     ...retries,
+    sleepsThroughSignal: true,
     options: [
       ...retries.options,
       ...PLACES.map((on) => ({ on, option: 'retry', counts: 'retries' as const })),

@@ -29,6 +29,9 @@ export const ky1: ClientEntry = {
     attempts: 3,
     afterTimeout: false,
     readsOnly: true,
+    backoff: { firstMs: 300, factor: 2 },
+    backoffOptions: ['retry.delay', 'retry.backoffLimit'],
+    retryAfter: 'before-retry',
     options: [
       { on: 'call', option: 'retry.limit', counts: 'retries' },
       { on: 'call', option: 'retry', counts: 'retries' },

@@ -1,7 +1,18 @@
-import type { CallForm, ClientEntry } from '../client-entry';
+import type { CallForm, ClientEntry, Retries } from '../client-entry';
 
 const withParams = { options: 1, filler: '{}', returns: 'extended-promise' } satisfies Partial<CallForm>;
 const withId = { ...withParams, optionsFloat: { from: 1 } };
+
+export const STAINLESS_RETRIES: Retries = {
+  attempts: 3,
+  afterTimeout: true,
+  options: [
+    { on: 'call', option: 'maxRetries', counts: 'retries' },
+    { on: 'client', option: 'maxRetries', counts: 'retries' },
+  ],
+  backoff: { firstMs: 500, factor: 2, maxMs: 8_000 },
+  retryAfter: 'before-retry',
+};
 
 export const openai: ClientEntry = {
   id: 'openai',
@@ -61,13 +72,6 @@ export const openai: ClientEntry = {
   ],
   // The SDK's own 600 s is never reached, as fetch gives up first.
   defaultTimeout: { ms: 300_000, covers: 'idle' },
-  retries: {
-    attempts: 3,
-    afterTimeout: true,
-    options: [
-      { on: 'call', option: 'maxRetries', counts: 'retries' },
-      { on: 'client', option: 'maxRetries', counts: 'retries' },
-    ],
-  },
+  retries: { ...STAINLESS_RETRIES, sleepsThroughSignal: true },
   failure: { shows: 'throws', status: ['status'] },
 };

@@ -26,6 +26,9 @@ export const slack: ClientEntry = {
   retries: {
     attempts: 11,
     afterTimeout: true,
+    backoff: { firstMs: 2_000, factor: 1.96821 },
+    backoffOptions: ['retryConfig.minTimeout', 'retryConfig.maxTimeout', 'retryConfig.factor'],
+    retryAfter: 'always',
     options: [{ on: 'client', option: 'retryConfig.retries', counts: 'retries' }],
   },
   failure: { shows: 'throws', status: ['statusCode'] },

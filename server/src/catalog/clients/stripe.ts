@@ -44,10 +44,11 @@ function callForms(optionsMayComeEarly: boolean): CallForm[] {
   ];
 }
 
-function retries(attempts: number): Retries {
+function retries(attempts: number, maxBackoffMs: number): Retries {
   return {
     attempts,
     afterTimeout: true,
+    backoff: { firstMs: 500, factor: 2, maxMs: maxBackoffMs },
     options: [
       { on: 'client', option: 'maxNetworkRetries', counts: 'retries' },
       { on: 'call', option: 'maxNetworkRetries', counts: 'retries' },
@@ -71,7 +72,7 @@ export const stripe: ClientEntry = {
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'idle' },
   ],
   defaultTimeout: { ms: 80_000, covers: 'idle' },
-  retries: retries(3),
+  retries: retries(3, 5_000),
   failure: { shows: 'throws', status: ['statusCode'] },
   socketLimits: [{ on: 'client', option: 'httpAgent.maxSockets' }],
 };
@@ -91,7 +92,12 @@ export const stripe13: ClientEntry = {
   ...stripe17,
   id: 'stripe-13',
   versions: '>=13 <17',
-  retries: retries(2),
+  retries: retries(2, 2_000),
 };
 
-export const stripe8: ClientEntry = { ...stripe17, id: 'stripe-8', versions: '<13', retries: retries(1) };
+export const stripe8: ClientEntry = {
+  ...stripe17,
+  id: 'stripe-8',
+  versions: '<13',
+  retries: retries(1, 2_000),
+};
