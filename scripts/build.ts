@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
 import { licencesOf } from './licences';
 import { plainCompiler } from './plain-compiler';
@@ -10,9 +10,24 @@ const root = path.resolve(__dirname, '..');
 // Some packages name a UMD file as `main`, whose `require` calls a bundler cannot follow.
 const forNode: BuildOptions = { platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
+/** Prettier is a file of its own, so that only a fix in a project that uses it pays for loading it. */
+const prettierApart: Plugin = {
+  name: 'prettier-apart',
+  setup(build) {
+    build.onResolve({ filter: /\/bundled-prettier$/ }, () => ({ path: './prettier.js', external: true }));
+  },
+};
+
 /** By the name of the file each writes to dist/. */
 const BUNDLES: Record<string, BuildOptions> = {
-  seawall: { ...forNode, plugins: [plainCompiler], entryPoints: { seawall: 'server/src/cli/main.ts' } },
+  seawall: {
+    ...forNode,
+    plugins: [plainCompiler, prettierApart],
+    // `require` loads it without waiting for I/O.
+    supported: { 'dynamic-import': false },
+    entryPoints: { seawall: 'server/src/cli/main.ts' },
+  },
+  prettier: { ...forNode, entryPoints: { prettier: 'server/src/fixes/formatting/bundled-prettier.ts' } },
   extension: { ...forNode, entryPoints: { extension: 'client/src/extension.ts' }, external: ['vscode'] },
   webview: { platform: 'browser', target: 'es2022', entryPoints: { webview: 'client/webview/main.tsx' } },
 };

@@ -10,7 +10,9 @@ export function licencesOf({ inputs }: Metafile, root: string): string {
   const notices = [...new Set(folders)].sort().map((folder) => {
     const read = (name: string): string => readFileSync(path.resolve(root, folder, name), 'utf8');
     const { name, version, license } = JSON.parse(read('package.json'));
-    const texts = readdirSync(path.resolve(root, folder)).filter((file) => /^licen[cs]e/i.test(file));
+    const texts = readdirSync(path.resolve(root, folder)).filter((file) =>
+      /^(licen[cs]e|third-?party-?notice)/i.test(file),
+    );
     return [`${name} ${version} (${license})`, ...texts.map((file) => read(file).trim())].join('\n\n');
   });
   return `${notices.join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;

@@ -2,6 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { append } from '../analysis/collections';
 import { fixAll, type BulkResult } from '../fixes/fix-all';
+import { formattedResult } from '../fixes/formatting/formatted-result';
 import { TIMEOUT_RULES } from '../fixes/timeouts/timeout-fixes';
 import type { Reviewer } from '../reviewer';
 import { isRuleId, type RuleId } from '../rules/rule-ids';
@@ -38,14 +39,21 @@ function addRule(rule: string, rules: RuleId[] = []): RuleId[] {
   return [...rules, rule];
 }
 
-function fix(paths: string[], { rule: rules = TIMEOUT_RULES, dryRun = false, baseline }: FixOptions): void {
+async function fix(
+  paths: string[],
+  { rule: rules = TIMEOUT_RULES, dryRun = false, baseline }: FixOptions,
+): Promise<void> {
   const targets = openTargets(paths, baseline);
   const accepted = reviewTargets(targets)
     .flatMap((file) => file.accepted)
     .filter(({ rule }) => rules.includes(rule));
   const byProject = new Map<Reviewer, string[]>();
   for (const { reviewer, file } of targets) append(byProject, reviewer, file);
-  const results = [...byProject].map(([reviewer, files]) => fixAll(reviewer, files, rules, whyUnwritable));
+  const results = await Promise.all(
+    [...byProject].map(([reviewer, files]) =>
+      formattedResult(reviewer.workspace, fixAll(reviewer, files, rules, whyUnwritable)),
+    ),
+  );
 
   // Every file is checked before any is written.
   const writes = results.flatMap(({ files }) => files).map(pendingWrite);

@@ -38,12 +38,14 @@ export function registerCascade(session: Session): void {
       : { edit: { documentChanges: saved.flatMap((each) => changesFor(session, each)) } };
   });
 
-  onRequest(session, 'seawall/protect', ({ values, ...cursor }) => {
+  onRequest(session, 'seawall/protect', async ({ values, ...cursor }) => {
     const call = session.callAt(cursor, true);
     if (!call) return { withheld: 'there is no outbound call here any more' };
     const reviewer = session.reviewerOf(call.at.file);
     const result = workOut(reviewer, protectWith(reviewer, call, values));
-    return 'withheld' in result ? result : { edit: toWorkspaceEdit(session, result), notes: result.notes };
+    return 'withheld' in result
+      ? result
+      : { edit: await toWorkspaceEdit(session, result), notes: result.notes };
   });
 }
 

@@ -13,6 +13,7 @@ import { uniqueBy } from '../analysis/collections';
 import { TooSlow, type Changes, type Fix } from '../fixes/fix';
 import { fixTimeoutsIn } from '../fixes/fix-all';
 import { fixesFor, fixesOnCall, ignoreFixesFor, workOut } from '../fixes/fixes-for';
+import { usesPrettier } from '../fixes/formatting/prettier-config';
 import type { Finding } from '../rules/finding';
 import { toWorkspaceEdit } from './fix-edits';
 import { isBefore } from './positions';
@@ -52,10 +53,10 @@ export function registerFixes(session: Session): void {
   });
 }
 
-function actionsFor(
+async function actionsFor(
   session: Session,
   { textDocument: { uri }, range, context }: CodeActionParams,
-): CodeAction[] {
+): Promise<CodeAction[]> {
   const file = session.fileOf(uri);
   if (file === undefined) return [];
   const isAskedFor = (kind: string): boolean =>
@@ -63,24 +64,27 @@ function actionsFor(
   const support = session.client?.capabilities.textDocument?.codeAction;
   const defers = support?.resolveSupport?.properties.includes('edit') ?? false;
 
-  const quick = offersAt(session, uri, range).flatMap(({ fix, findings }): CodeAction[] => {
+  const pending = offersAt(session, uri, range).map(async ({ fix, findings }): Promise<CodeAction[]> => {
     const kind = findings.length > 0 ? CodeActionKind.QuickFix : CodeActionKind.RefactorRewrite;
     if (!isAskedFor(kind)) return [];
     const { title, isPreferred } = fix;
     const action = { title, kind, diagnostics: findings.map((finding) => toDiagnostic(session, finding)) };
     const data: Deferred = { uri, range, title, version: session.documents.get(uri)?.version };
     const result = unlessSlow(() => workOut(session.reviewerOf(file), fix, defers));
-    if (!result) return [{ ...action, isPreferred, data }];
-    if (!('withheld' in result)) return [{ ...withChanges(session, action, result), isPreferred }];
+    // Formatting waits until a fix is chosen, as every move of the cursor asks for them all.
+    const formatsLater = defers && usesPrettier(session.reviewerOf(file).workspace, file);
+    if (!result || (formatsLater && !('withheld' in result))) return [{ ...action, isPreferred, data }];
+    if (!('withheld' in result)) return [{ ...(await withChanges(session, action, result)), isPreferred }];
     return support?.disabledSupport ? [{ ...action, disabled: { reason: sentence(result.withheld) } }] : [];
   });
+  const quick = (await Promise.all(pending)).flat();
   if (!isAskedFor(FIX_ALL)) return quick;
 
   // On save nobody looks at the value, so only one from the configuration is written.
   const isOnSave = context.triggerKind === CodeActionTriggerKind.Automatic;
   const changes = fixTimeoutsIn(session.reviewerOf(file), file, isOnSave);
   const all = { title: 'Add all missing timeouts', kind: FIX_ALL };
-  return changes.files.length > 0 ? [...quick, withChanges(session, all, changes)] : quick;
+  return changes.files.length > 0 ? [...quick, await withChanges(session, all, changes)] : quick;
 }
 
 function unlessSlow<Result>(work: () => Result): Result | undefined {
@@ -114,7 +118,7 @@ function offersAt(session: Session, uri: string, range: Range): Offer[] {
     }));
 }
 
-function resolve(session: Session, action: CodeAction): CodeAction {
+async function resolve(session: Session, action: CodeAction): Promise<CodeAction> {
   if (!action.data) return action;
   const { uri, range, version, title } = action.data as Deferred;
   const isCurrent = session.documents.get(uri)?.version === version;
@@ -127,11 +131,11 @@ function resolve(session: Session, action: CodeAction): CodeAction {
   return withChanges(session, action, result);
 }
 
-function withChanges(session: Session, action: CodeAction, changes: Changes): CodeAction {
+async function withChanges(session: Session, action: CodeAction, changes: Changes): Promise<CodeAction> {
   const { notes } = changes;
   const command =
     notes.length > 0 ? { title: 'Show notes', command: SHOW_NOTES, arguments: notes } : undefined;
-  return { ...action, edit: toWorkspaceEdit(session, changes), command };
+  return { ...action, edit: await toWorkspaceEdit(session, changes), command };
 }
 
 function sentence(reason: string): string {
