@@ -1,5 +1,5 @@
 import { Analysis } from './analysis/analysis';
-import type { EntryPoint, FileInventory } from './analysis/inventory';
+import type { EntryPoint, FileInventory, OutboundCall } from './analysis/inventory';
 import { applyRules } from './rules/apply-rules';
 import { applyBaseline } from './rules/baseline';
 import type { Finding } from './rules/finding';
@@ -40,6 +40,11 @@ export class Reviewer {
       const cause = error instanceof Error ? error.message : String(error);
       return { findings: [], accepted: [], notes: [{ file, message: `could not be reviewed: ${cause}` }] };
     }
+  }
+
+  /** The calls of the user's wrapper that decide this library call's timeout. None where it decides by itself. */
+  callersOf({ expression }: OutboundCall): OutboundCall[] {
+    return this.analysis.callersOf(expression);
   }
 
   /** Later reviews parse again what they need. */

@@ -1,7 +1,8 @@
 import type ts from 'typescript';
 import type { Workspace } from '../workspace/workspace';
+import { callersOf } from './calls/calls-in-file';
 import { entryPointsIn } from './entry-points/entry-points-in';
-import type { EntryPoint, FileInventory } from './inventory';
+import type { EntryPoint, FileInventory, OutboundCall, Span } from './inventory';
 import { emptyInventory, inventoryOf } from './inventory-of';
 import { Project } from './project';
 
@@ -22,6 +23,12 @@ export class Analysis {
     if (text !== undefined && !MAY_MATTER.test(text)) return emptyInventory(file);
     return this.withSource(file, (project, source) =>
       project.remember(inventoryOf, source, () => inventoryOf(project, source)),
+    );
+  }
+
+  callersOf(libraryCall: Span): OutboundCall[] {
+    return (
+      this.withSource(libraryCall.file, (project, source) => callersOf(project, source, libraryCall)) ?? []
     );
   }
 

@@ -34,6 +34,8 @@ export interface OutboundCall {
   form: number;
   /** The expression that made the client, such as `axios.create(…)`. */
   clientCreation?: Span;
+  /** The client is kept where other files can call it. */
+  isClientExposed?: boolean;
   /** Set where this calls the user's own wrapper and decides its timeout or dependency. */
   wrapper?: WrapperUse;
   /** What this call leaves to its callers, which are listed as calls of their own and reported instead. */
@@ -42,7 +44,12 @@ export interface OutboundCall {
   /** Upper case, and the URL's path with `*` for what is not constant. */
   request: { method?: string; path?: string };
   effect: Effect;
+  /** In a wrapper, the slowest kind among its callers. */
   operation: OperationKind;
+  /** Other callers of this wrapper make ordinary requests through it. */
+  servesRequestsToo?: true;
+  /** How long a long poll asks the server to hold it. */
+  serverHoldMs?: number;
   timeout: Timeout;
   /** The client's own attempts, the first included. Retries around the call are among a path's guards. */
   attempts: Attempts;
@@ -57,6 +64,8 @@ export interface OutboundCall {
   enclosingDeadline?: { ms: number; at: Span; attempts: number };
   transaction?: TransactionGuard;
   fanOut?: FanOutGuard;
+  /** The most of these calls that one run can have in flight, on any route. Absent where nothing caps it. */
+  width?: number;
   /** The response is a stream that nothing reads or releases. */
   unreadBody: boolean;
 }
@@ -68,7 +77,15 @@ export interface WrapperUse {
   /** Its further calls to the same dependency, as in another branch. */
   otherLibraryCalls: Span[];
   /** Where a caller hands over a bound: the argument and, within it, the path of the option. */
-  timeoutInput?: { argument: number; option: string[]; takes: 'milliseconds' | 'signal' };
+  timeoutInput?: TimeoutInput;
+}
+
+export interface TimeoutInput {
+  argument: number;
+  option: string[];
+  takes: 'milliseconds' | 'signal';
+  /** The delay of the wrapper's own timer, where the bound goes there and not to the library. */
+  timerDelay?: Span;
 }
 
 export interface Dependency {

@@ -1,5 +1,5 @@
 import type ts from 'typescript';
-import type { OutboundCall } from '../inventory';
+import type { OutboundCall, Span, WrapperUse } from '../inventory';
 import type { Project } from '../project';
 import { isEverydayCall } from '../syntax/call-shapes';
 import { callsWithin } from '../syntax/file-index';
@@ -7,6 +7,7 @@ import { nameOf, spanOf } from '../syntax/nodes';
 import { invocationOf, openPlace } from '../values/frames';
 import { type Invocation } from '../values/value';
 import { outermostOpen } from '../wrappers/binding';
+import { decidersOf, timeoutQuestion, type Decider } from '../wrappers/deciders';
 import { delegatingCallsBeneath, delegationOf } from '../wrappers/delegation';
 import { timeoutInputOf } from '../wrappers/timeout-input';
 import { describeCall } from './describe-call';
@@ -51,16 +52,8 @@ function wrapperCall(site: Invocation): OutboundCall | undefined {
     const timing = delegation.timeout.get(site.node);
     const naming = delegation.dependency.get(site.node);
     const decider = timing ?? naming;
-    const call = decider && !staysInBrowser(decider.inner) ? describeCall(site, decider.inner) : undefined;
-    if (!decider || !call) return [];
-    const open = outermostOpen(decider.unbound.frame);
-    const wrapper = {
-      name: nameOf(open.owner) ?? site.node.expression.getText(),
-      libraryCall: spanOf(library.node),
-      otherLibraryCalls: [],
-      timeoutInput: timeoutInputOf(decider.unbound, open),
-    };
-    return [{ ...call, wrapper, leftToCallers: { timeout: !timing, dependency: !naming } }];
+    const call = decider && describeCaller(library, { ...decider, site });
+    return call ? [{ ...call, leftToCallers: { timeout: !timing, dependency: !naming } }] : [];
   });
   // A wrapper that can send in several ways is as safe as the weakest.
   const [weakest, ...others] = described.sort((first, second) => weaknessOf(second) - weaknessOf(first));
@@ -69,6 +62,34 @@ function wrapperCall(site: Invocation): OutboundCall | undefined {
     .filter(({ dependency }) => dependency.name === weakest.dependency.name)
     .map(({ wrapper }) => wrapper.libraryCall);
   return { ...weakest, wrapper: { ...weakest.wrapper, otherLibraryCalls } };
+}
+
+/** Each caller that decides the timeout of the library call in a wrapper, whether or not they all agree. */
+export function callersOf(project: Project, source: ts.SourceFile, { start, end }: Span): OutboundCall[] {
+  const node = callsWithin(source).find((each) => each.end === end && each.getStart() === start);
+  if (!node) return [];
+  const library = invocationOf(openPlace(project, node));
+  return project.remember(callersOf, library, () =>
+    decidersOf(library, timeoutQuestion)
+      .filter(({ isUnused }) => !isUnused)
+      .flatMap((decider) => describeCaller(library, decider) ?? []),
+  );
+}
+
+function describeCaller(
+  library: Invocation,
+  { site, inner, unbound }: Decider,
+): (OutboundCall & { wrapper: WrapperUse }) | undefined {
+  const call = staysInBrowser(inner) ? undefined : describeCall(site, inner);
+  if (!call) return undefined;
+  const open = outermostOpen(unbound.frame);
+  const wrapper = {
+    name: nameOf(open.owner) ?? site.node.expression.getText(),
+    libraryCall: spanOf(library.node),
+    otherLibraryCalls: [],
+    timeoutInput: timeoutInputOf(unbound, open),
+  };
+  return { ...call, wrapper };
 }
 
 /** A missing timeout outweighs a missing breaker, and that a missing bulkhead. */

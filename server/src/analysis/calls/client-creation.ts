@@ -1,4 +1,5 @@
-import type { CallNode } from '../syntax/nodes';
+import ts from 'typescript';
+import { hasModifier, isAssignment, withWrappers, type CallNode } from '../syntax/nodes';
 import { Reader } from '../graph/reader';
 import { madeBy } from '../values/value';
 import type { LibraryCall } from './library-call';
@@ -13,4 +14,16 @@ export function clientCreationOf(found: LibraryCall): CallNode | undefined {
   const given = optionAt(found, on, option, new Reader('joined')).flatMap(({ values }) => values);
   const makers = new Set(given.flatMap((value) => madeBy(value)?.node ?? []));
   return makers.size === 1 ? [...makers][0] : undefined;
+}
+
+/** Whether calls in other files than this one's may share the client. */
+export function isExposed(creation: CallNode, call: CallNode): boolean {
+  if (creation.getSourceFile() !== call.getSourceFile()) return true;
+  const { parent } = withWrappers(creation);
+  if (ts.isVariableDeclaration(parent)) return hasModifier(parent.parent.parent, ts.SyntaxKind.ExportKeyword);
+  return (
+    ts.isExportAssignment(parent) ||
+    ts.isPropertyDeclaration(parent) ||
+    (isAssignment(parent) && !ts.isIdentifier(parent.left))
+  );
 }

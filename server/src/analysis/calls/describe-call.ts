@@ -3,6 +3,7 @@ import { uniqueBy } from '../collections';
 import { carriesTraffic } from '../entry-points/traffic';
 import { Reader } from '../graph/reader';
 import { routesTo, type Hop, type Route } from '../graph/routes';
+import { widthOf } from '../guards/fan-out';
 import type { CallPath, Dependency, OutboundCall } from '../inventory';
 import { commentsIn } from '../read-comments';
 import { nameOf, spanOf } from '../syntax/nodes';
@@ -10,12 +11,13 @@ import { effectiveTimeout } from '../timeouts/effective-timeout';
 import { leavesBodyUnread } from '../timeouts/unread-body';
 import type { Invocation } from '../values/value';
 import { attemptsOf } from './client-attempts';
-import { clientCreationOf } from './client-creation';
+import { clientCreationOf, isExposed } from './client-creation';
 import { asConfigured, dependenciesOf, requestPathOf } from './dependency';
 import { holdOf } from './hold';
 import { withInjectedClients } from './injected-clients';
 import { libraryCallsAt, type LibraryCall } from './library-call';
-import { effectOf, methodOf, operationOf } from './operation';
+import { effectOf, methodOf } from './operation';
+import { operationAt } from './operation-signs';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
 
 const MAX_PATHS = 50;
@@ -31,17 +33,20 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
   const [injected = found, rival] = withInjectedClients(found);
   const attempts = attemptsOf(rival ? found : injected, effect);
   const creation = others.length > 0 || rival ? undefined : clientCreationOf(injected);
+  const path = requestPathOf(found, new Reader('joined'));
+  const width = Math.max(...routes.map(({ guards }) => widthOf(guards)));
   return {
     at: spanOf(site.node.expression),
     expression: spanOf(site.node),
     client: found.entry.id,
     form: found.entry.calls.indexOf(found.form),
     clientCreation: creation && spanOf(creation),
+    isClientExposed: creation && isExposed(creation, found.call.node),
     leftToCallers: { timeout: false, dependency: false },
     dependency: dependencyAt(site, [found, ...others]),
-    request: { method, path: requestPathOf(found, new Reader('joined')) },
+    request: { method, path },
     effect,
-    operation: operationOf(found),
+    ...operationAt(site, found, routes, path),
     timeout,
     attempts,
     holdMs: holdOf(timeout, attempts),
@@ -51,6 +56,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     enclosingDeadline: enclosingDeadlineOn(routes, timeout.state === 'present' ? timeout.setAt : undefined),
     transaction: guardOn(routes, 'transaction'),
     fanOut: guardOn(routes, 'fan-out'),
+    width: Number.isFinite(width) ? width : undefined,
     unreadBody: site === inner && leavesBodyUnread(found, method),
   };
 }

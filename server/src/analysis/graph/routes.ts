@@ -77,7 +77,9 @@ export function routesTo(place: Invocation): Route[] {
 }
 
 function signatureOf({ guards, doubt, isDetached }: Route): string {
-  const kinds = guards.length > 0 ? [...new Set(guards.map(({ kind }) => kind))].sort().join() : '';
+  // A fan-out of a known size must not hide one over a list of any length.
+  const names = guards.map((guard) => (guard.kind === 'fan-out' && !guard.size ? 'open' : guard.kind));
+  const kinds = names.length > 0 ? [...new Set(names)].sort().join() : '';
   return kinds + (doubt === undefined ? '' : '?') + (isDetached ? '&' : '');
 }
 

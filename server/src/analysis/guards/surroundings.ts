@@ -16,7 +16,7 @@ import { findDeclared } from '../values/declared-externals';
 import { invocationOf } from '../values/frames';
 import { extend, ofKind, type External, type Invocation, type Place } from '../values/value';
 import { withCallOptions } from './call-options';
-import { fanOutOver } from './fan-out';
+import { fanOutAround, fanOutOver } from './fan-out';
 import { guardsOf, partsOf, policyOf } from './policies';
 import { raceAround } from './race';
 import { retryLoopAround } from './retry-loop';
@@ -45,7 +45,11 @@ function only(...guards: (Guard | undefined)[]): Surroundings {
 /** What a call's own function does around it. */
 export function surroundingsOf(call: Invocation): Surroundings {
   return call.frame.project.remember(surroundingsOf, call, () => {
-    const direct = only(transactionAround(call), retryLoopAround(call), raceAround(call));
+    const direct = only(
+      transactionAround(call),
+      retryLoopAround(call) ?? fanOutAround(call),
+      raceAround(call),
+    );
     return nest(direct, operatorsOn(call));
   });
 }

@@ -17,7 +17,6 @@ import type { Option } from '../edits/options';
 import { insertStatementAfter } from '../edits/statements';
 import { withhold, type Fix } from '../fix';
 import type { Site } from '../site';
-import { operationOf } from '../timeouts/operation';
 import { FULL_POLICY } from '../policy/policy-values';
 import type { Protection } from '../policy/dependency-policy';
 import { protectCall } from '../policy/protect';
@@ -71,7 +70,7 @@ function addFallback(
   protectCall(draft, reviewer, call, {
     ...values,
     callOptions(site, result) {
-      if (operationOf(draft, site) !== 'request' || site.form.pinnedBody)
+      if (site.call.operation !== 'request' || site.form.pinnedBody)
         withhold('nothing can stand in for a stream');
       return [fallback(draft, site, result)];
     },

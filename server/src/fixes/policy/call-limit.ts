@@ -10,7 +10,6 @@ import { boundCall, callBounds, chain, chainedArgument, takesSignal } from '../t
 import { boundClient, timeoutsOnClient } from '../timeouts/bound-client';
 import { timeoutMsFor, type Duration } from '../timeouts/budget';
 import { givenSignal, type GivenSignal } from '../timeouts/given-signal';
-import { operationOf } from '../timeouts/operation';
 import { takeOver } from '../timeouts/repair';
 import { addTimeout, fixTimeout } from '../timeouts/timeout-fixes';
 import { inlineDuration, joinedParts } from '../timeouts/timeout-signal';
@@ -35,7 +34,7 @@ export function limitFor(draft: Draft, reviewer: Reviewer, site: Site, chosenMs?
   const { timeout } = site.call;
   const bounds = callBounds(draft, site);
   // A stream is better served by an idle timeout, and some end with no error on a signal.
-  const bound = (operationOf(draft, site) === 'stream' ? bounds.slice(0, 1) : bounds).find(takesSignal);
+  const bound = (site.call.operation === 'stream' ? bounds.slice(0, 1) : bounds).find(takesSignal);
   const given = bound && signalOf(site, bound);
   const isOwn = (timeout.state === 'present' && timeout.setAt) || timeout.state === 'unknown';
   const isBySignal = timeout.state === 'present' ? !timeout.perAttempt : timeout.state === 'unknown';
@@ -71,7 +70,7 @@ export function limitFor(draft: Draft, reviewer: Reviewer, site: Site, chosenMs?
           : undefined;
   return {
     deadline,
-    isDefault: !isOwn && !hasValue && chosenMs === undefined && operationOf(draft, site) === 'request',
+    isDefault: !isOwn && !hasValue && chosenMs === undefined && site.call.operation === 'request',
     signal,
     moved: [given.written, replaces].filter((node) => node !== undefined),
     takesSignal: true,
@@ -132,11 +131,7 @@ function byOwnTimeout(draft: Draft, reviewer: Reviewer, site: Site, chosenMs: nu
   const { timeout } = site.call;
   const [bound] = callBounds(draft, site);
   const leftToClient = (write: () => void): CallLimit => ({ moved: [], takesSignal: false, write });
-  if (
-    timeout.state === 'ineffective' ||
-    timeout.state === 'reused' ||
-    operationOf(draft, site) === 'stream'
-  ) {
+  if (timeout.state === 'ineffective' || timeout.state === 'reused' || site.call.operation === 'stream') {
     return leftToClient(() => {
       if (timeout.state !== 'present') fixTimeout(draft, reviewer, 'missing-timeout', site.call);
     });

@@ -8,7 +8,6 @@ import { objectOf, setOptions, slotAt, writtenAt } from '../edits/options';
 import { numeral, quoted } from '../edits/style';
 import { withhold } from '../fix';
 import { libraryCallOf, siteOf, type Site } from '../site';
-import { operationOf } from '../timeouts/operation';
 import { refuseBrowserCode } from './browser-reach';
 import { limitFor, limitUnderPolicy, type CallLimit } from './call-limit';
 import { keyOutside, prepareForClosure } from './closure';
@@ -82,8 +81,7 @@ function wrap(draft: Draft, reviewer: Reviewer, given: Site, wanted: Protection)
       : route && quoted(route, style.quote),
     timeoutMs: !isPolicyDeadline && (code ?? numeral(ms ?? 0, style)),
     bulkhead: isBeneathFanOut(draft, site, policy.limit) && 'false',
-    stream:
-      ['stream', 'download'].includes(operationOf(draft, site)) && site.form.url !== undefined && 'true',
+    stream: ['stream', 'download'].includes(site.call.operation) && site.form.url !== undefined && 'true',
     retries: policy.retries && call.effect === 'read' && isRetried(call) && '0',
   }).concat(wanted.callOptions?.(site, target) ?? []);
 

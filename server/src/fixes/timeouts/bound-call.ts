@@ -19,7 +19,6 @@ import { optionsAfterMetadata } from '../options-argument';
 import type { Site } from '../site';
 import { timeoutCode, type Duration } from './budget';
 import { givenSignal } from './given-signal';
-import { operationOf } from './operation';
 import { inlineDuration, joinedParts, timeoutSignal } from './timeout-signal';
 
 export interface Bounding {
@@ -37,7 +36,7 @@ export function takesSignal(bound: Bound): boolean {
 }
 
 /** The ways to bound a call at the call itself, the best first. */
-export function callBounds(draft: Draft, site: Site): Bound[] {
+export function callBounds(_draft: Draft, site: Site): Bound[] {
   const usable = site.bounds.filter((bound) => {
     if (bound.mechanism === 'number-option') {
       return (
@@ -48,7 +47,7 @@ export function callBounds(draft: Draft, site: Site): Bound[] {
     return bound.mechanism === 'chained' || bound.mechanism === 'deadline-option';
   });
   // A signal can end a stream with no error, and a timeout that ends at the headers misses a stalled body.
-  const isStream = operationOf(draft, site) === 'stream';
+  const isStream = site.call.operation === 'stream';
   const isWeak = (bound: Bound): boolean => {
     if (bound.mechanism !== 'number-option') return false;
     return isStream ? bound.covers === 'total' : bound.covers === 'headers';

@@ -2,7 +2,6 @@ import type { Bound, OperationKind } from '../../catalog/client-entry';
 import type { Draft } from '../edits/draft';
 import { numeral } from '../edits/style';
 import type { Site } from '../site';
-import { operationOf } from './operation';
 
 const DEFAULT_MS: Record<OperationKind, number> = {
   request: 10_000,
@@ -25,13 +24,13 @@ export interface Duration {
 /** Twice the p99, for the kinds of operation that a p99 describes. */
 export function configuredMs(draft: Draft, site: Site): number | undefined {
   const { p99Ms } = site.call.dependency;
-  const isDescribed = ['request', 'model'].includes(operationOf(draft, site));
+  const isDescribed = ['request', 'model'].includes(site.call.operation);
   return p99Ms !== undefined && isDescribed ? Math.ceil(2 * p99Ms) : undefined;
 }
 
 /** The timeout to give a call. Without a bound it is for the whole call, retries included. */
 export function timeoutMsFor(draft: Draft, site: Site, bound?: Bound): number {
-  const operation = operationOf(draft, site);
+  const operation = site.call.operation;
   const isIdle = bound && 'covers' in bound && bound.covers === 'idle';
   const usual =
     isIdle && (operation === 'stream' || operation === 'download') ? IDLE_MS : DEFAULT_MS[operation];

@@ -8,7 +8,6 @@ import { libraryCallOf, siteOf, writableBounds, type Site } from '../site';
 import { boundCall, boundThroughWrapper, callBounds, takesSignal, type Bounding } from './bound-call';
 import { boundClient, clientBound, timeoutsOnClient } from './bound-client';
 import { isPerAttempt, roomFor } from './budget';
-import { operationOf } from './operation';
 import { repairInPlace, takeOver } from './repair';
 
 const TITLES = {
@@ -113,7 +112,7 @@ export function addTimeout(draft: Draft, reviewer: Reviewer, site: Site, boundin
 function timeBody(draft: Draft, site: Site, ms: number | undefined): void {
   const bound =
     callBounds(draft, site).find(takesSignal) ?? withhold(`${site.entry.label} cannot time a body`);
-  const bounding = operationOf(draft, site) === 'request' ? { duration: { ms } } : {};
+  const bounding = site.call.operation === 'request' ? { duration: { ms } } : {};
   if (site.call.wrapper) boundThroughWrapper(draft, site, bounding);
   else boundCall(draft, site, bound, bounding);
 }

@@ -1,0 +1,94 @@
+import ts from 'typescript';
+import type { OperationKind } from '../../catalog/client-entry';
+import type { Hop, Route } from '../graph/routes';
+import type { OutboundCall } from '../inventory';
+import { accessOn, chainedCalls, nodesWithin, withWrappers, type CallNode } from '../syntax/nodes';
+import { perNode } from '../syntax/per-node';
+import { declarationOf } from '../syntax/scopes';
+import { isReturned } from '../timeouts/bodies';
+import { laterMentionsOf } from '../timeouts/request-handles';
+import type { Invocation } from '../values/value';
+import type { LibraryCall } from './library-call';
+import { longPollIn } from './long-poll';
+import { operationOf } from './operation';
+
+const MODEL_PATH =
+  /\/(completions|v1\/(messages|responses)|generations|predictions|api\/(chat|generate))$|generateContent|\/audio\//i;
+
+/** What the arguments of a plain HTTP call give away, the longest kind first. */
+const SIGNS: [OperationKind, RegExp][] = [
+  ['stream', /text\/event-stream|\bstream: true\b/],
+  ['upload', /FormData\b|createReadStream|multipart\/|octet-stream|\bduplex:|onUploadProgress/],
+  ['download', /responseType: ['"](arraybuffer|blob|buffer)|\.pipe\(|\bpipeline\(/],
+];
+
+type Operation = Pick<OutboundCall, 'operation' | 'serverHoldMs' | 'servesRequestsToo'>;
+
+/** The catalog's kind of operation, or a slower one where the code around an HTTP call shows it. */
+export function operationAt(
+  site: Invocation,
+  found: LibraryCall,
+  routes: Route[],
+  path: string | undefined,
+): Operation {
+  const operation = operationOf(found);
+  if (operation !== 'request' || found.form.url === undefined) return { operation };
+  const code = [...new Set([site.node, found.call.node])].map(argumentCode).join('\n');
+  const usesByRoute = routes.map(({ top }) => holdersOn(top).map((holder) => useOfResponse(holder, found)));
+  const uses = usesByRoute.flat();
+  const sign = SIGNS.find(([, pattern]) => pattern.test(code))?.[0];
+  const use = uses.includes('stream') ? 'stream' : sign ? undefined : uses.find(Boolean);
+  if (use) {
+    const servesRequestsToo = usesByRoute.some((each) => !each.some(Boolean)) && !sign;
+    return { operation: use, ...(servesRequestsToo && { servesRequestsToo }) };
+  }
+  if (sign) return { operation: sign };
+  const poll = longPollIn(code);
+  if (poll) return { operation: 'long-poll', serverHoldMs: poll.holdMs };
+  return { operation: MODEL_PATH.test(path ?? '') ? 'model' : 'request' };
+}
+
+/** The arguments' code, with that of the variables that they name and of what is set on those. */
+const argumentCode = perNode((call: CallNode): string => {
+  const args = [...(call.arguments ?? [])];
+  const declarations = args.flatMap(nodesWithin).flatMap((node) => {
+    const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    return declaration && (ts.isVariableDeclaration(declaration) || ts.isParameter(declaration))
+      ? declaration
+      : [];
+  });
+  const settings = declarations
+    .flatMap(({ initializer }) => (initializer && ts.isNewExpression(initializer) ? initializer : []))
+    .flatMap(laterMentionsOf)
+    .flatMap((mention) => ts.findAncestor(mention, ts.isStatement) ?? [])
+    .filter((statement) => /\.(set|append)\(/.test(statement.getText()));
+  return [...args, ...declarations, ...settings].map((node) => node.getText()).join('\n');
+});
+
+/** The library's call, and the call of each function on a route that returns its response as it is. */
+function holdersOn(top: Hop): CallNode[] {
+  const upwards: CallNode[] = [];
+  for (let hop: Hop | undefined = top; hop; hop = hop.below) upwards.unshift(hop.node);
+  const last = upwards.findIndex((node) => ![node, ...laterMentionsOf(node)].some(isReturned));
+  return last < 0 ? upwards : upwards.slice(0, last + 1);
+}
+
+function useOfResponse(holder: ts.Node, { entry }: LibraryCall): OperationKind | undefined {
+  const { parent } = withWrappers(holder);
+  const pattern =
+    ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name) ? parent.name : undefined;
+  const uses = [holder, ...laterMentionsOf(holder)].flatMap((mention) => {
+    const access = accessOn(mention);
+    return access ? [access.name.text, accessOn(access)?.name.text].filter(Boolean).join('.') : [];
+  });
+  const callbacks = chainedCalls(holder).flatMap((each) => each.arguments ?? []);
+  const code = callbacks.map((each) => each.getText()).join('\n');
+  const streams =
+    uses.some((use) => /^body(\.(?!json|text|cancel|dump|destroy|resume)\w+)?$/.test(use)) ||
+    /\.body\??\.(getReader|pipe)/.test(code) ||
+    (pattern !== undefined && /\bbody\b/.test(pattern.getText()) && entry.id === 'fetch');
+  const hasBodyStream = entry.failure.shows === 'resolves';
+  if ((hasBodyStream && streams) || uses.some((use) => /^body\.(getReader|pipe)/.test(use))) return 'stream';
+  const downloads = /(^|\.)(arrayBuffer|blob|buffer|bytes|pipe)\b/;
+  return [...uses, code].some((use) => downloads.test(use)) ? 'download' : undefined;
+}
