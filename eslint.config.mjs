@@ -35,6 +35,15 @@ export default defineConfig(
     files: ['test/**'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off', '@typescript-eslint/no-explicit-any': 'off' },
   },
+  {
+    // Written into users' projects, where only the recommended rules can be assumed.
+    files: ['server/src/fixes/module/source/**'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': 'off',
+      // With every region in, some names are shadowed.
+      '@typescript-eslint/no-unused-vars': 'off',
+    },
+  },
   boundary('server/src/*.ts', ...core, disk),
   boundary('server/src/workspace/**', ...core, layers('analysis', 'fixes', 'cascade', 'lsp', 'cli')),
   boundary(

@@ -180,6 +180,8 @@ export interface TimeoutGuard {
   ms?: number;
   /** Whether it ends the request by itself, offers a signal that does, or only frees the caller. */
   ends: 'request' | 'by-signal' | 'wait';
+  /** It does not even free the caller of a call that ignores its signal, so it is no deadline. */
+  isSignalOnly?: boolean;
 }
 
 export interface BreakerGuard {

@@ -86,7 +86,7 @@ function addDeadlines(
     model.readings.push({ what: 'deadline', value: ms, unit: 'ms', at });
   };
   guards.forEach((guard, index) => {
-    if (guard.kind !== 'timeout' || guard.ms === undefined) return;
+    if (guard.kind !== 'timeout' || guard.ms === undefined || guard.isSignalOnly) return;
     if (guard.ends === 'by-signal' && timeout.state !== 'present' && guard.library !== generatedPolicy.id)
       return;
     const spansRetries = guards.slice(index).some(({ kind }) => kind === 'retry');

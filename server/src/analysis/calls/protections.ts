@@ -66,7 +66,7 @@ export function enclosingDeadlineOn(
           1,
         );
     const timeouts = guards.flatMap((guard, index) =>
-      guard.kind === 'timeout' && guard.ms !== undefined && guard.at !== ownTimeoutAt
+      guard.kind === 'timeout' && guard.ms !== undefined && !guard.isSignalOnly && guard.at !== ownTimeoutAt
         ? [{ ms: guard.ms, at: guard.at, attempts: attemptsBelow(index) }]
         : [],
     );

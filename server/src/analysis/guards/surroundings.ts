@@ -117,7 +117,8 @@ export function policyRunBy(result: External): Surroundings | undefined {
     ? `a part of its ${policy.entry.id} policy could not be followed`
     : undefined;
   const call = result.step?.kind === 'call' ? result.step.invocation : undefined;
-  return { guards: call && policy.entry.id === 'seawall' ? withCallOptions(guards, call) : guards, doubt };
+  const isGenerated = call && policy.entry.id === 'seawall';
+  return { guards: isGenerated ? withCallOptions(guards, call, policy.entry) : guards, doubt };
 }
 
 function declaredRunBy(result: External, { node, frame: { project } }: Invocation): Surroundings | undefined {

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
+import { POLICY_MARKER, POLICY_MARKER_V2 } from '../../catalog/policies/generated-policy';
 import type { DeclaredClient, DeclaredProtection } from '../../workspace/config/schema';
 import type { Project } from '../project';
 import { keyOf, ownerOf } from '../syntax/nodes';
@@ -20,7 +20,8 @@ export function declaredExternal(declaration: ts.Declaration, project: Project):
     ts.isVariableDeclaration(declaration);
   const source = isDefinition ? ownerOf(declaration) : undefined;
   if (!source || !ts.isSourceFile(source)) return undefined;
-  if (isPolicyFactory(declaration)) return externalModule(project, POLICY_MARKER);
+  const marker = policyMarkerOn(declaration);
+  if (marker) return externalModule(project, marker);
 
   const name = keyOf(ts.getNameOfDeclaration(declaration)) ?? 'default';
   const { clients, protections } = project.workspace.configFor(source.fileName).config;
@@ -32,11 +33,13 @@ export function declaredExternal(declaration: ts.Declaration, project: Project):
   return isDeclared ? member(externalModule(project, source.fileName), name) : undefined;
 }
 
-export function isPolicyFactory(declaration: ts.Node): boolean {
+/** The marker above the factory of a policy module, which tells its form. */
+export function policyMarkerOn(declaration: ts.Node): string | undefined {
   const source = declaration.getSourceFile();
   const statement = ts.findAncestor(declaration, ({ parent }) => parent === source);
-  if (!statement || !holdsPolicyFactory(source)) return false;
-  return source.text.slice(statement.pos, statement.getStart(source)).includes(POLICY_MARKER);
+  if (!statement || !holdsPolicyFactory(source)) return undefined;
+  const comment = source.text.slice(statement.pos, statement.getStart(source)).replace(/[\s*/]+/g, ' ');
+  return [POLICY_MARKER_V2, POLICY_MARKER].find((marker) => comment.includes(marker));
 }
 
 /** The entry of seawall.json that names a callee, as seen from a file. */

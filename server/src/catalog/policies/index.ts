@@ -1,6 +1,6 @@
 import type { PolicyEntry } from '../policy-entry';
 import { cockatiel } from './cockatiel';
-import { generatedPolicy } from './generated-policy';
+import { generatedPolicy, releasedPolicy } from './generated-policy';
 import { limiters } from './limiters';
 import { opossum } from './opossum';
 import { promiseOperators } from './promise-operators';
@@ -10,6 +10,7 @@ export const POLICIES: readonly PolicyEntry[] = [
   cockatiel,
   opossum,
   generatedPolicy,
+  releasedPolicy,
   ...limiters,
   ...retriers,
   ...promiseOperators,

@@ -12,6 +12,7 @@ type Step =
   | ({ kind: 'import'; file: string } & ImportRequest)
   | { kind: 'append'; file: string; text: string }
   | { kind: 'create'; file: string; text: string }
+  | { kind: 'revise'; file: string; edits: TextEdit[] }
   | { kind: 'name'; file: string; name: string }
   | { kind: 'shared'; key: string; value: unknown }
   | { kind: 'note'; text: string };
@@ -90,6 +91,7 @@ export class Draft {
       const touches = other.start <= end && start <= other.end;
       if (isEarlierFix ? touches : other.start < end && start < other.end) withhold(OVERLAPS);
     }
+    if (this.revisionOf(file).some((other) => overlap({ start, end, text }, other))) withhold(OVERLAPS);
     this.steps.push({ kind: 'edit', file, start, end, text });
   }
 
@@ -110,8 +112,20 @@ export class Draft {
     this.steps.push({ kind: 'append', file, text });
   }
 
+  /** A later text for the same file takes the place of this one. */
   create(file: string, text: string): void {
     this.steps.push({ kind: 'create', file, text });
+  }
+
+  /** Edits that several fixes build up together. Each revision of a file takes the place of the last. */
+  revise(file: string, edits: TextEdit[]): void {
+    if (edits.some((edit) => this.stepsIn(file, 'edit').some((other) => overlap(edit, other))))
+      withhold(OVERLAPS);
+    this.steps.push({ kind: 'revise', file, edits });
+  }
+
+  private revisionOf(file: string): TextEdit[] {
+    return this.stepsIn(file, 'revise').at(-1)?.edits ?? [];
   }
 
   addImport(file: string, request: ImportRequest): void {
@@ -129,6 +143,11 @@ export class Draft {
     const value = make();
     this.steps.push({ kind: 'shared', key, value });
     return value;
+  }
+
+  /** Whether `once` has made something under this key. */
+  hasMade(key: string): boolean {
+    return this.steps.some((step) => step.kind === 'shared' && step.key === key);
   }
 
   /** Takes a name that nothing in the file uses. */
@@ -179,7 +198,7 @@ export class Draft {
   }
 
   private editsOf(file: string): TextEdit[] {
-    const [created] = this.stepsIn(file, 'create');
+    const created = this.stepsIn(file, 'create').at(-1);
     const before = created?.text ?? this.workspace.text(file) ?? '';
     const newline = before.includes('\r\n') ? '\r\n' : '\n';
     const appended = this.stepsIn(file, 'append')
@@ -192,10 +211,15 @@ export class Draft {
     const edits = [
       ...(imports.length > 0 ? importEdits(this.source(file), imports, this.workspace) : []),
       ...this.stepsIn(file, 'edit').map(({ start, end, text }) => ({ start, end, text })),
+      ...this.revisionOf(file),
       ...(appended ? [{ start: before.length, end: before.length, text: tail }] : []),
     ];
     return edits.sort((first, second) => first.start - second.start || first.end - second.end);
   }
+}
+
+function overlap(first: TextEdit, second: TextEdit): boolean {
+  return first.start < second.end && second.start < first.end;
 }
 
 function isVariableName(name: ts.MemberName): boolean {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import ts from 'typescript';
 import { keyOf } from '../../analysis/syntax/nodes';
-import { isPolicyFactory } from '../../analysis/values/declared-externals';
+import { policyMarkerOn } from '../../analysis/values/declared-externals';
 import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
 import { isTypeScriptPath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
@@ -48,7 +48,7 @@ function dialectOf(draft: Draft, file: string): 'typescript' | 'commonjs' | 'mod
 }
 
 function describeModule(draft: Draft, file: string): PolicyModule | undefined {
-  const marked = draft.source(file).statements.find(isPolicyFactory);
+  const marked = draft.source(file).statements.find(policyMarkerOn);
   const declaration =
     marked && (ts.isVariableStatement(marked) ? marked.declarationList.declarations[0] : marked);
   const factory = declaration && keyOf(ts.getNameOfDeclaration(declaration as ts.Declaration));
