@@ -1,0 +1,112 @@
+import ts from 'typescript';
+import { namesOfDefaultExport, referencesByName } from '../../analysis/graph/references';
+import type { Project } from '../../analysis/project';
+import {
+  accessOn,
+  calleeName,
+  callOf,
+  isFunction,
+  keyOf,
+  nodesWithin,
+  ownerOf,
+  receiverOf,
+  withWrappers,
+  type CallNode,
+} from '../../analysis/syntax/nodes';
+import { declarationOf, referencesTo, scopeOf } from '../../analysis/syntax/scopes';
+import { evaluate } from '../../analysis/values/evaluate';
+import { openPlace } from '../../analysis/values/frames';
+import { madeBy, type Values } from '../../analysis/values/value';
+import { withhold } from '../fix';
+import type { Site } from '../site';
+import { excerpt } from './known-calls';
+
+const PATCHES_FETCH: [word: string, pattern: RegExp][] = [
+  [
+    'fetch',
+    /\bglobal(This)?\b[^\n=]*\bfetch['"\]]*\s*=[^=]|\(\s*global(This)?\s*,[^)]*\bfetch\b|['"]fetch-intercept['"]/,
+  ],
+  ['setGlobalDispatcher', /setGlobalDispatcher\((?!\s*new \w*Agent\((?![^;]*\.compose\())/],
+];
+const LEAVES_CLIENT_ALONE =
+  /^(get|head|options|delete|(post|put|patch)(Form)?|request|create|isAxiosError|isCancel)$/;
+const FIXED_OPTIONS = /^(baseURL|timeout|headers|params|auth|https?Agent|proxy|max[A-Z]\w+|responseType)$/;
+const DIFFERS = 'its client may differ from one caller to the next';
+
+/** Withholds unless the client sends just what the call gives it, with settings that are the same for everyone. */
+export function requirePlainClient(project: Project, { entry, node }: Site): void {
+  if (entry.id === 'fetch') requirePlainFetch(project, node);
+  else if (entry.id === 'axios') requirePlainAxios(project, receiverOf(node) ?? node.expression);
+  else withhold(`${entry.label} may add to a request in ways that a key cannot hold`);
+}
+
+function requirePlainFetch(project: Project, { expression }: CallNode): void {
+  const isGlobal = ts.isIdentifier(expression) && !declarationOf(expression);
+  if (!isGlobal && expression.getText() !== 'globalThis.fetch') withhold(DIFFERS);
+  const [patcher] = PATCHES_FETCH.flatMap(([word, pattern]) => project.sourcesMentioning(word, pattern));
+  if (patcher)
+    withhold(
+      `${patcher.fileName.slice(project.workspace.root.length + 1)} changes fetch, and may add a user's identity that a key cannot hold`,
+    );
+}
+
+function requirePlainAxios(project: Project, client: ts.Expression): void {
+  const declaration = ts.isIdentifier(client) ? declarationOf(client) : undefined;
+  const values = valuesOf(project, client);
+  if (!declaration || !ts.isSourceFile(ownerOf(declaration)) || values.length !== 1) withhold(DIFFERS);
+  const creation = madeBy(values[0])?.node;
+  const mentions = creation ? mentionsOfInstance(project, creation, values) : mentionsOfAxios(project);
+  const other = mentions.find((mention) => {
+    const method = accessOn(mention);
+    return !callOf(mention) && !(method && callOf(method) && LEAVES_CLIENT_ALONE.test(method.name.text));
+  });
+  if (other)
+    withhold(
+      `"${excerpt(withWrappers(other).parent)}" may add a user's identity to the request, which a key cannot hold`,
+    );
+}
+
+function valuesOf(project: Project, node: ts.Expression): Values {
+  return evaluate(node, openPlace(project, node).frame);
+}
+
+function mentionsOfAxios(project: Project): ts.Node[] {
+  const isAxios = (use: ts.Identifier): boolean =>
+    valuesOf(project, use).some(
+      (value) => value.kind === 'external' && value.module === 'axios' && /^(default)?$/.test(value.path),
+    );
+  return project
+    .sourcesMentioning('axios')
+    .flatMap((source) => [...scopeOf(source).values.values()].flatMap(referencesTo))
+    .filter(isAxios);
+}
+
+function mentionsOfInstance(project: Project, creation: CallNode, values: Values): ts.Node[] {
+  const holder = withWrappers(creation).parent;
+  const isConstant = ts.isVariableDeclaration(holder) && holder.parent.flags & ts.NodeFlags.Const;
+  const maker = receiverOf(creation);
+  const isFromAxios = calleeName(creation) === 'create' && maker && !valuesOf(project, maker).some(madeBy);
+  if (!ts.isSourceFile(ownerOf(creation)) || !isFromAxios || !(isConstant || ts.isExportAssignment(holder)))
+    withhold(DIFFERS);
+  requireFixedOptions(creation.arguments?.[0]);
+  const own = ts.isVariableDeclaration(holder) ? referencesTo(holder) : [];
+  const names = [
+    ...(ts.isVariableDeclaration(holder) ? [holder.name.getText()] : []),
+    ...namesOfDefaultExport(project, creation.getSourceFile().fileName),
+  ];
+  const elsewhere = names.flatMap((name) => referencesByName(project, name, values, (found) => found));
+  return [...own, ...elsewhere].filter(
+    ({ parent }) => !ts.isExportSpecifier(parent) && !ts.isExportAssignment(parent),
+  );
+}
+
+function requireFixedOptions(options: ts.Expression | undefined): void {
+  if (!options) return;
+  const unread = ts.isObjectLiteralExpression(options)
+    ? options.properties.find(
+        (each) => !FIXED_OPTIONS.test(keyOf(each.name) ?? '') || nodesWithin(each).some(isFunction),
+      )
+    : options;
+  if (unread)
+    withhold(`its client's "${excerpt(unread)}" may add to the request in ways that a key cannot hold`);
+}
