@@ -23,7 +23,7 @@ export function partsOf(source: ts.SourceFile): Part[] {
   }));
 }
 
-function nameOf(node: ts.Statement): string {
+export function nameOf(node: ts.Statement): string {
   if (ts.isVariableStatement(node)) return node.declarationList.declarations[0]?.name.getText() ?? '';
   if (ts.isExpressionStatement(node)) return /^exports\.\w+/.exec(node.getText())?.[0] ?? '';
   if (!ts.isImportDeclaration(node)) return (node as ts.DeclarationStatement).name?.getText() ?? '';
@@ -58,4 +58,12 @@ function shapeOf(node: ts.Node): string {
   if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node))
     children.push(ts.tokenToString(node.operator) ?? '');
   return `${ts.tokenToString(node.kind) ?? ts.SyntaxKind[node.kind]}(${children.join()})`;
+}
+
+/** The options of the policy that a part declares, if it declares one. */
+export function policyOptionsIn({ node }: Part, factory: string): ts.Expression | undefined {
+  const value = ts.isVariableStatement(node) && node.declarationList.declarations[0]?.initializer;
+  return value && ts.isCallExpression(value) && value.expression.getText() === factory
+    ? value.arguments[0]
+    : undefined;
 }

@@ -10,4 +10,5 @@ export const SOURCE_TEXTS = {
   cockatiel: read('cockatiel'),
   opossum: read('opossum'),
   additions: read('additions'),
+  mended: read('mended'),
 };

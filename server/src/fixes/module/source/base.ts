@@ -33,7 +33,7 @@ export async function attempt<T>(call: Call<T>, ms = 0, report?: Report): Promis
 }
 
 /** True for a 5xx, a timeout or a lost connection, and false for a 4xx. */
-function isFailure(outcome: unknown, depth = 0): boolean | undefined {
+export function isFailure(outcome: unknown, depth = 0): boolean | undefined {
   const it = Object(outcome);
   const reply = it.response ?? it.meta?.response ?? it.$metadata ?? it;
   const status = reply.status ?? reply.statusCode ?? reply.httpStatusCode;
@@ -41,9 +41,9 @@ function isFailure(outcome: unknown, depth = 0): boolean | undefined {
   if (code >= 400 && code < 600) return code >= 500;
   if (code === 4 || code === 14) return true; // gRPC's deadline, unavailable
   const lost =
-    /timed?out|connection|socket|network|ECONN|EPIPE|ENOTFOUND|EAI_|UNREACH|BAD_RESPONSE|StripeAPI|application_error/i;
+    /timed?out|connection|socket|network|ECONN|EPIPE|ENOTFOUND|EAI_|UNREACH|BAD_RESPONSE|StripeAPI|application_error|slack\w+request/i;
   if (lost.test(`${it.constructor?.name} ${it.name} ${it.code}`)) return true;
   if (/fetch failed|timed out|^(\w+ )?timeout/i.test(it.message)) return true;
-  const inner = it.error ?? it.cause ?? it.lastError ?? it.original;
+  const inner = it.error ?? it.cause ?? it.lastError ?? it.context;
   return inner && depth < 4 ? isFailure(inner, depth + 1) : undefined;
 }
