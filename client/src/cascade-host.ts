@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { CascadeTarget } from '../../server/src/lsp/protocol';
-import type { Cascade, Edits, Protections, Source } from '../../simulation/study/cascade';
-import type { ToHost, ToPage } from '../webview/messages';
+import type { Cascade, Source } from '../../simulation/study/cascade';
+import type { EditRequest, Notice, ToHost, ToPage } from '../webview/messages';
+import { carryOut } from './cascade-edits';
 import type { ReviewServer } from './review-server';
 
 const TYPING_PAUSE_MS = 400;
@@ -14,6 +16,7 @@ export class CascadeHost {
   private visit = '';
   private latestRefresh = 0;
   private pause?: NodeJS.Timeout;
+  private isEditing = false;
 
   constructor(
     private readonly panel: vscode.WebviewPanel,
@@ -39,7 +42,8 @@ export class CascadeHost {
   }
 
   open(cascade: Cascade, target: CascadeTarget): void {
-    const isSameCall = target.uri === this.target?.uri && target.position.line === this.target.position.line;
+    const isSameCall =
+      target.uri === this.target?.uri && isDeepStrictEqual(target.bookmark, this.target.bookmark);
     if (!isSameCall) this.visit = randomUUID();
     this.latestRefresh++;
     this.panel.reveal();
@@ -48,23 +52,26 @@ export class CascadeHost {
 
   private async receive(message: ToHost): Promise<void> {
     if (message.kind === 'reveal') return this.reveal(message.source);
-    if (message.kind === 'apply') return this.apply(message.protections);
-    if (message.kind === 'save') return this.save(message.edits);
+    if (message.kind === 'apply' || message.kind === 'save') return this.edit(message);
     if (message.kind === 'choose-entry' && this.target)
       this.target = { ...this.target, entry: message.entry };
-    if (message.kind === 'ready' && !this.target) [this.target, this.visit] = [message.target, message.visit];
+    if (message.kind === 'ready' && !this.target && message.target) {
+      // A page that an earlier release left open has no bookmark, and its position may now be another call's.
+      if (!message.target.bookmark) return void this.panel.dispose();
+      [this.target, this.visit] = [message.target, message.visit];
+    }
     await this.refresh();
   }
 
-  /** Says whether the call is still there. */
-  private async refresh(): Promise<boolean> {
-    if (!this.target || this.server.state !== 'running') return false;
+  private async refresh(): Promise<void> {
+    const { target } = this;
+    if (!target || this.server.state !== 'running') return;
     const turn = ++this.latestRefresh;
-    const found = await this.server.request('seawall/cascade', this.target);
-    if (turn !== this.latestRefresh) return found !== null;
-    if (found) this.show(found.cascade, found.target);
-    else this.post({ kind: 'lost' });
-    return found !== null;
+    const found = await this.server.request('seawall/cascade', target);
+    if (turn !== this.latestRefresh) return;
+    if (found) return this.show(found.cascade, found.target);
+    this.target = { ...target, bookmark: target.bookmark && { ...target.bookmark, wasLost: true } };
+    this.post({ kind: 'lost', target: this.target });
   }
 
   private show(cascade: Cascade, target: CascadeTarget): void {
@@ -86,41 +93,18 @@ export class CascadeHost {
     });
   }
 
-  private async apply(values: Protections): Promise<void> {
-    // The position must be that of the text as it is now.
-    if (!(await this.refresh()) || !this.target)
-      return this.tell('apply', ['Not applied: the call was not found.']);
-    const { uri, position } = this.target;
-    const answer = await this.server.request('seawall/protect', { uri, position, values });
-    if ('withheld' in answer) return this.tell('apply', [`Not applied: ${answer.withheld}`]);
-    const isApplied = await vscode.workspace.applyEdit(await this.server.asEditorEdit(answer.edit), {
-      isRefactoring: true,
-    });
-    this.tell(
-      'apply',
-      isApplied ? ['Applied to the code.', ...answer.notes] : ['The editor refused the edit.'],
-    );
-  }
-
-  private async save(edits: Edits): Promise<void> {
-    if (!this.target) return;
-    const answer = await this.server.request('seawall/saveFigures', { ...this.target, edits });
-    if ('withheld' in answer) return this.tell('save', [`Not saved: ${answer.withheld}`]);
-    const edit = await this.server.asEditorEdit(answer.edit);
-    const unsaved = new Set(
-      vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString()),
-    );
-    if (!(await vscode.workspace.applyEdit(edit))) return this.tell('save', ['The editor refused the edit.']);
-    const lines: string[] = [];
-    for (const [uri] of edit.entries()) {
-      // The user's other changes to a file are theirs to save.
-      const isSaved =
-        !unsaved.has(uri.toString()) && (await (await vscode.workspace.openTextDocument(uri)).save());
-      lines.push(
-        `${isSaved ? 'Saved to' : 'Changed, but did not save,'} ${vscode.workspace.asRelativePath(uri)}.`,
-      );
+  /** One at a time: a second edit would be worked out for the text that the first is changing. */
+  private async edit(request: EditRequest): Promise<void> {
+    if (this.isEditing || !this.target) return this.tell(request.kind, ['Wait for the last edit to finish.']);
+    this.isEditing = true;
+    try {
+      const lines = await carryOut(request, this.target, this.server);
+      // The page learns what the code now has before its button comes back.
+      await this.refresh();
+      this.tell(request.kind, lines);
+    } finally {
+      this.isEditing = false;
     }
-    this.tell('save', lines);
   }
 
   private reporting(work: Promise<unknown>): void {
@@ -130,7 +114,7 @@ export class CascadeHost {
     });
   }
 
-  private tell(about: 'apply' | 'save' | 'page', lines: string[]): void {
+  private tell(about: Notice['about'], lines: string[]): void {
     this.post({ kind: 'notice', about, lines });
   }
 

@@ -27,7 +27,8 @@ export class ReviewServer {
       'Seawall',
       { run, debug },
       {
-        documentSelector: [...SOURCE_DOCUMENTS, { scheme: 'file', pattern: '**/seawall.json' }],
+        // Fixes edit package.json too, so the server must see its unsaved text.
+        documentSelector: [...SOURCE_DOCUMENTS, { scheme: 'file', pattern: '**/{seawall,package}.json' }],
         initializationOptions: { cascadeView: true },
         outputChannel: this.log,
         middleware: {

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { type Cascade, type Figure, SLOT_MEANINGS } from '../../simulation/study/cascade';
+import { EditButton } from './edit-button';
 import { editor } from './editor';
 import type { Notice } from './messages';
 import { NoticeLines } from './notice-lines';
@@ -18,11 +19,12 @@ interface Props {
   cascade: Cascade;
   settings: Settings;
   notice?: Notice;
+  isLost?: boolean;
   change: Change;
 }
 
 /** Every number of the scenario, with where it came from. */
-export function Figures({ cascade, settings, notice, change }: Props): JSX.Element {
+export function Figures({ cascade, settings, notice, isLost, change }: Props): JSX.Element {
   const { figures, services, premises, notes, scenario } = cascade;
   const edited = figures.filter(({ origin }) => origin === 'edited');
   const edit = (id: string, value: number): void => change({ edits: { ...settings.edits, [id]: value } });
@@ -52,12 +54,13 @@ export function Figures({ cascade, settings, notice, change }: Props): JSX.Eleme
       </table>
       <div class="row">
         {editor && (
-          <button
-            disabled={!edited.some(({ canBeSaved }) => canBeSaved)}
-            onClick={() => editor?.postMessage({ kind: 'save', edits: settings.edits })}
+          <EditButton
+            request={{ kind: 'save', edits: settings.edits }}
+            disabled={isLost || !edited.some(({ canBeSaved }) => canBeSaved)}
+            notice={notice}
           >
             Save numbers
-          </button>
+          </EditButton>
         )}
         <button class="secondary" disabled={edited.length === 0} onClick={() => change({ edits: {} })}>
           Reset numbers

@@ -22,7 +22,7 @@ interface State {
 function reduce(state: State, action: ToPage | { kind: 'change'; change: Partial<Settings> }): State {
   if (action.kind === 'change') return { ...state, settings: { ...state.settings, ...action.change } };
   if (action.kind === 'notice') return { ...state, notice: action };
-  if (action.kind === 'lost') return { ...state, isLost: true };
+  if (action.kind === 'lost') return { ...state, target: action.target, isLost: true };
   const { cascade, target, visit } = action;
   if (visit !== state.visit) return { cascade, target, visit, settings: FRESH_SETTINGS };
   // Most edits change nothing here, and then nothing is simulated again.
@@ -49,12 +49,12 @@ function InEditor(): JSX.Element {
   }, []);
   useEffect(() => editor?.setState({ target, visit, settings }), [target, visit, settings]);
   const problem = isLost
-    ? 'This call is no longer in the code.'
+    ? 'This call is no longer in the code. Undo the edit, or simulate another call.'
     : notice?.about === 'page' && notice.lines.join(' ');
   return (
     <>
       {problem && (
-        <p class="problem" role="alert">
+        <p class="problem banner" role="alert">
           {problem}
         </p>
       )}
@@ -64,6 +64,7 @@ function InEditor(): JSX.Element {
           cascade={cascade}
           settings={settings}
           notice={notice}
+          isLost={isLost}
           change={(change) => dispatch({ kind: 'change', change })}
         />
       ) : (

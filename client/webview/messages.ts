@@ -9,7 +9,7 @@ export interface Notice {
 export type ToPage =
   | { kind: 'cascade'; cascade: Cascade; target: CascadeTarget; visit: string }
   /** The call is no longer in the code. */
-  | { kind: 'lost' }
+  | { kind: 'lost'; target: CascadeTarget }
   | ({ kind: 'notice' } & Notice);
 
 export type ToHost =
@@ -17,5 +17,6 @@ export type ToHost =
   | { kind: 'ready'; target?: CascadeTarget; visit: string }
   | { kind: 'choose-entry'; entry: string }
   | { kind: 'reveal'; source: Source }
-  | { kind: 'apply'; protections: Protections }
-  | { kind: 'save'; edits: Edits };
+  | EditRequest;
+
+export type EditRequest = { kind: 'apply'; protections: Protections } | { kind: 'save'; edits: Edits };

@@ -30,10 +30,12 @@ interface Props {
   cascade: Cascade;
   settings: Settings;
   notice?: Notice;
+  /** The call is no longer in the code, so nothing can be written for it. */
+  isLost?: boolean;
   change: Change;
 }
 
-export function Page({ cascade: written, settings, notice, change }: Props): JSX.Element {
+export function Page({ cascade: written, settings, notice, isLost, change }: Props): JSX.Element {
   const [isPlaying, setPlaying] = useState(false);
   const cascade = useMemo(() => {
     const edited = withEdits(written, settings.edits);
@@ -106,7 +108,7 @@ export function Page({ cascade: written, settings, notice, change }: Props): JSX
         </>
       )}
       {!experiment && cascade.calls.length > 0 && (
-        <ProtectionControls {...{ cascade, settings, notice, change }} />
+        <ProtectionControls {...{ cascade, settings, notice, isLost, change }} />
       )}
       {result && (
         <>
@@ -124,7 +126,7 @@ export function Page({ cascade: written, settings, notice, change }: Props): JSX
           <BreakerLog sides={result.sides} />
         </>
       )}
-      <Figures {...{ cascade, settings, notice, change }} />
+      <Figures {...{ cascade, settings, notice, isLost, change }} />
     </main>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { type BreakerValues, callsAt, type Cascade } from '../../simulation/study/cascade';
 import { protectionsOf } from '../../simulation/study/protect';
+import { EditButton } from './edit-button';
 import { editor } from './editor';
 import type { Notice } from './messages';
 import { NoticeLines } from './notice-lines';
@@ -18,10 +19,11 @@ interface Props {
   cascade: Cascade;
   settings: Settings;
   notice?: Notice;
+  isLost?: boolean;
   change: Change;
 }
 
-export function ProtectionControls({ cascade, settings, notice, change }: Props): JSX.Element {
+export function ProtectionControls({ cascade, settings, notice, isLost, change }: Props): JSX.Element {
   const values = protectionValues(cascade, settings);
   const chosen = chosenProtections(cascade, settings);
   const written = protectionsOf(callsAt(cascade.scenario, cascade.calls)[0]);
@@ -105,13 +107,16 @@ export function ProtectionControls({ cascade, settings, notice, change }: Props)
       )}
       {editor && (
         <div class="row">
-          <button
-            disabled={!isNew}
-            onClick={() => editor?.postMessage({ kind: 'apply', protections: toApply })}
+          <EditButton
+            request={{ kind: 'apply', protections: toApply }}
+            disabled={isLost || !isNew}
+            notice={notice}
           >
             Apply to code
-          </button>
-          {!isNew && Object.keys(chosen).length > 0 && <span class="muted">The code already has these.</span>}
+          </EditButton>
+          {!isLost && !isNew && Object.keys(chosen).length > 0 && (
+            <span class="muted">The code already has these.</span>
+          )}
           <NoticeLines notice={notice} about="apply" />
         </div>
       )}

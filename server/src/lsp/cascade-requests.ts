@@ -1,15 +1,16 @@
-import { CreateFile, TextDocumentEdit, TextEdit, type WorkspaceEdit } from 'vscode-languageserver';
 import type { OutboundCall } from '../analysis/inventory';
 import { callAt } from '../cascade/call-at';
 import { cascadeOfCall } from '../cascade/cascade-of-call';
+import { bookmarkOf, followCall } from '../cascade/follow-call';
 import { type Rewrite, saveFigures } from '../cascade/save-figures';
+import type { FileChange } from '../fixes/fix';
 import { protectWith, workOut } from '../fixes/fixes-for';
 import { toWorkspaceEdit } from './fix-edits';
 import type { CascadeTarget } from './protocol';
 import { onRequest } from './requests';
 import type { Session } from './session';
 
-type Marks = NonNullable<CascadeTarget['marks']>;
+const GONE = { withheld: 'the call is no longer in the code.' };
 
 export function registerCascade(session: Session): void {
   const study = (call: OutboundCall, entry: string | undefined): ReturnType<typeof cascadeOfCall> =>
@@ -18,14 +19,15 @@ export function registerCascade(session: Session): void {
   onRequest(session, 'seawall/cascade', (target) => {
     const call = find(session, target);
     if (!call) return null;
-    const marks = marksOf(call, session.review(call.at.file).inventory?.calls ?? []);
+    const { file } = call.at;
+    const bookmark = bookmarkOf(session.reviewerOf(file).workspace, call, callsIn(session, file));
     const position = session.rangeOf(call.at).start;
-    return { cascade: study(call, target.entry).cascade, target: { ...target, position, marks } };
+    return { cascade: study(call, target.entry).cascade, target: { ...target, position, bookmark } };
   });
 
-  onRequest(session, 'seawall/saveFigures', ({ edits, ...target }) => {
+  onRequest(session, 'seawall/saveFigures', async ({ edits, ...target }) => {
     const call = find(session, target);
-    if (!call) return { withheld: 'The call is no longer there.' };
+    if (!call) return GONE;
     const { file } = call.at;
     const saved = saveFigures(
       session.reviewerOf(file).workspace,
@@ -35,12 +37,12 @@ export function registerCascade(session: Session): void {
     );
     return 'withheld' in saved
       ? saved
-      : { edit: { documentChanges: saved.flatMap((each) => changesFor(session, each)) } };
+      : { edit: await toWorkspaceEdit(session, { files: saved.map(smallestChange), notes: [] }) };
   });
 
-  onRequest(session, 'seawall/protect', async ({ values, ...cursor }) => {
-    const call = session.callAt(cursor, true);
-    if (!call) return { withheld: 'there is no outbound call here any more' };
+  onRequest(session, 'seawall/protect', async ({ values, ...target }) => {
+    const call = find(session, target);
+    if (!call) return GONE;
     const reviewer = session.reviewerOf(call.at.file);
     const result = workOut(reviewer, protectWith(reviewer, call, values));
     return 'withheld' in result
@@ -49,57 +51,26 @@ export function registerCascade(session: Session): void {
   });
 }
 
-function find(session: Session, { uri, position, marks }: CascadeTarget): OutboundCall | undefined {
+function find(session: Session, { uri, position, bookmark }: CascadeTarget): OutboundCall | undefined {
   const file = session.fileOf(uri);
   if (file === undefined) return undefined;
-  if (!marks)
-    return callAt(session.reviewerOf(file), file, {
-      line: position.line + 1,
-      column: position.character + 1,
-    });
-  const calls = session.review(file).inventory?.calls ?? [];
-  const scored = calls.flatMap((call) => {
-    const { dependency, request, holders, ordinal } = marksOf(call, calls);
-    const likenesses = [
-      dependency === marks.dependency,
-      request === marks.request,
-      marks.holders.every((name) => holders.includes(name)),
-    ];
-    // One edit changes one of these at most; anything less alike is another call.
-    const score = likenesses.filter(Boolean).length;
-    return score >= 2 ? [{ call, score: score + (ordinal === marks.ordinal ? 0.5 : 0) }] : [];
-  });
-  return scored.sort((a, b) => b.score - a.score)[0]?.call;
+  const reviewer = session.reviewerOf(file);
+  return bookmark
+    ? followCall(reviewer.workspace, bookmark, callsIn(session, file))
+    : callAt(reviewer, file, { line: position.line + 1, column: position.character + 1 });
 }
 
-function marksOf(call: OutboundCall, calls: OutboundCall[]): Marks {
-  const { dependency, request, paths } = call;
-  return {
-    dependency: dependency.name,
-    request: `${request.method ?? ''} ${request.path ?? ''}`,
-    holders: paths[0]?.steps.map(({ name }) => name) ?? [],
-    ordinal: calls.filter((other) => other.dependency.name === dependency.name).indexOf(call),
-  };
+function callsIn(session: Session, file: string): OutboundCall[] {
+  return session.review(file).inventory?.calls ?? [];
 }
 
 /** Replaces only the stretch that differs, so that cursors and folds elsewhere stay put. */
-function changesFor(
-  session: Session,
-  { file, before, after }: Rewrite,
-): NonNullable<WorkspaceEdit['documentChanges']> {
-  const document = { uri: session.uriOf(file), version: null };
-  if (before === undefined) {
-    return [
-      CreateFile.create(document.uri),
-      TextDocumentEdit.create(document, [TextEdit.insert({ line: 0, character: 0 }, after)]),
-    ];
-  }
-  const shorter = Math.min(before.length, after.length);
+function smallestChange({ file, before, after }: Rewrite): FileChange {
+  const old = before ?? '';
+  const shorter = Math.min(old.length, after.length);
   let [start, kept] = [0, 0];
-  while (start < shorter && before[start] === after[start]) start++;
-  while (start + kept < shorter && before.at(-1 - kept) === after.at(-1 - kept)) kept++;
-  const range = session.rangeOf({ file, start, end: before.length - kept });
-  return [
-    TextDocumentEdit.create(document, [TextEdit.replace(range, after.slice(start, after.length - kept))]),
-  ];
+  while (start < shorter && old[start] === after[start]) start++;
+  while (start + kept < shorter && old.at(-1 - kept) === after.at(-1 - kept)) kept++;
+  const text = after.slice(start, after.length - kept);
+  return { file, before, edits: [{ start, end: old.length - kept, text }] };
 }

@@ -1,5 +1,6 @@
 import type { Position, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Cascade, Edits, Protections } from '../../../simulation/study/cascade';
+import type { Bookmark } from '../cascade/bookmark';
 import type { Coverage, ProtectionName } from '../summary/protections';
 import type { FileRole } from '../workspace/workspace';
 
@@ -12,7 +13,7 @@ export interface Requests {
     result: { edit: WorkspaceEdit } | { withheld: string };
   };
   'seawall/protect': {
-    params: Cursor & { values: Protections };
+    params: CascadeTarget & { values: Protections };
     result: { edit: WorkspaceEdit; notes: string[] } | { withheld: string };
   };
   'seawall/fileStatus': { params: { uri: string }; result: FileStatus | null };
@@ -27,9 +28,9 @@ export interface Cursor {
   position: Position;
 }
 
-/** The call that a cascade is about. Once it has `marks`, they find it, wherever edits have moved it. */
+/** The call that a cascade is about. Once it has a `bookmark`, that alone finds it, wherever edits have moved it. */
 export interface CascadeTarget extends Cursor {
-  marks?: { dependency: string; request: string; holders: string[]; ordinal: number };
+  bookmark?: Bookmark;
   /** The name of the chosen entry point. */
   entry?: string;
 }

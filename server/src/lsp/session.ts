@@ -89,15 +89,14 @@ export class Session {
     this.reviewers.forEach((reviewer) => reviewer.releaseMemory());
   }
 
-  /** The innermost call around the cursor or, with `anywhereOnLine`, failing that the first on its line. */
-  callAt({ uri, position }: Cursor, anywhereOnLine = false): OutboundCall | undefined {
+  /** The innermost call around the cursor. */
+  callAt({ uri, position }: Cursor): OutboundCall | undefined {
     const file = this.fileOf(uri);
     const calls = (file === undefined ? undefined : this.review(file).inventory?.calls) ?? [];
-    const around = calls.findLast(({ expression }) => {
+    return calls.findLast(({ expression }) => {
       const { start, end } = this.rangeOf(expression);
       return !isBefore(position, start) && !isBefore(end, position);
     });
-    return around ?? calls.find(({ at }) => anywhereOnLine && this.rangeOf(at).end.line === position.line);
   }
 
   rangeOf({ file, start, end }: Span): Range {
