@@ -198,7 +198,7 @@ test.each([
   ['{ "version": 2, "files": {} }', '"rules"'],
   [
     '{ "version": 2, "rules": [], "files": { "a.ts": [{ "rule": "x" }] } }',
-    '"files.a.ts.0": expected an entry',
+    ':1:50: "files.a.ts.0": expected an entry',
   ],
   ['[]', 'expected a baseline of version 1 or 2'],
   ['', 'not valid JSON'],

@@ -1,4 +1,4 @@
-import { parse, type ParseError } from 'jsonc-parser';
+import { findNodeAtLocation, parse, parseTree, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import type { ConfigProblem } from './parse-config';
 
@@ -68,8 +68,10 @@ export function parseBaseline(file: string, text: string): Baseline {
     return { file, rules, files: new Map(Object.entries(data.files)), problems: [] };
   }
   const [issue] = error?.issues ?? [];
-  const start = errors[0]?.offset ?? 0;
-  const field = issue?.path.length ? `"${issue.path.join('.')}": ` : '';
+  const tree = parseTree(text);
+  const path = issue?.path.filter((step) => typeof step !== 'symbol') ?? [];
+  const start = (errors[0] ?? (tree && findNodeAtLocation(tree, path)))?.offset ?? 0;
+  const field = path.length > 0 ? `"${path.join('.')}": ` : '';
   const message =
     typeof value?.version === 'number' && value.version > VERSION
       ? `this baseline is of version ${value.version}, and this Seawall reads up to ${VERSION}; upgrade Seawall`
