@@ -33,7 +33,7 @@ import {
   type Reach,
 } from './answer';
 import { failureCheckAt, governedBy, isComparison, isNegation, returnedIn } from './branches';
-import { callersOf, functionAt } from './callers';
+import { callersOf, functionAt } from '../callers';
 import { effectIn, localBehind, targetOf } from './effects';
 import {
   excerpt,

@@ -19,7 +19,7 @@ import { insertStatementAfter } from '../edits/statements';
 import { withhold } from '../fix';
 import type { Answer, Reach } from './answer';
 import { failureCheckAt, isNegation } from './branches';
-import { callersOf } from './callers';
+import { callersOf } from '../callers';
 import { allows, typeGivenTo } from './declared-types';
 import { effectIn, statementsAfter } from './effects';
 import { followReturn } from './follow-answer';

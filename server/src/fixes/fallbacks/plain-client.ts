@@ -14,9 +14,8 @@ import {
   type CallNode,
 } from '../../analysis/syntax/nodes';
 import { declarationOf, referencesTo, scopeOf } from '../../analysis/syntax/scopes';
-import { evaluate } from '../../analysis/values/evaluate';
-import { openPlace } from '../../analysis/values/frames';
 import { madeBy, type Values } from '../../analysis/values/value';
+import { valuesOf } from '../callers';
 import { withhold } from '../fix';
 import type { Site } from '../site';
 import { excerpt } from './known-calls';
@@ -64,10 +63,6 @@ function requirePlainAxios(project: Project, client: ts.Expression): void {
     withhold(
       `"${excerpt(withWrappers(other).parent)}" may add a user's identity to the request, which a key cannot hold`,
     );
-}
-
-function valuesOf(project: Project, node: ts.Expression): Values {
-  return evaluate(node, openPlace(project, node).frame);
 }
 
 function mentionsOfAxios(project: Project): ts.Node[] {

@@ -1,25 +1,30 @@
 import ts from 'typescript';
+import { accessesInProject } from '../../analysis/graph/references';
 import type { Breaker } from '../../analysis/inventory';
-import { sameSpan } from '../../analysis/same-span';
-import { calleeName, receiverOf } from '../../analysis/syntax/nodes';
+import { Project } from '../../analysis/project';
+import { calleeName, callOf, receiverOf, type CallNode } from '../../analysis/syntax/nodes';
+import { isReturned } from '../../analysis/timeouts/bodies';
+import { laterMentionsOf } from '../../analysis/timeouts/request-handles';
+import { trailOf, madeBy, ofKind } from '../../analysis/values/value';
 import { CLIENTS } from '../../catalog/clients';
 import type { Reviewer } from '../../reviewer';
+import { valuesOf } from '../callers';
 import type { Draft } from '../edits/draft';
 import { operand, writtenAt } from '../edits/options';
 import { withhold } from '../fix';
 import { setBreakerOptions } from './breaker-settings';
 import { cockatielName } from './cockatiel-names';
+import { guardedCalls } from './guarded-calls';
 
 /** Code that reads the HTTP status from a value, wherever the guarded clients keep it. */
 function statusCode(
   reviewer: Reviewer,
-  { dependencies }: Breaker,
+  breaker: Breaker,
   value: string,
   shows: 'throws' | 'resolves',
 ): string {
-  const paths = dependencies.flatMap(({ at }) => {
-    const call = reviewer.review(at.file).inventory?.calls.find((each) => sameSpan(each.at, at));
-    const failure = CLIENTS.find(({ id }) => id === call?.client)?.failure;
+  const paths = guardedCalls(reviewer, breaker).flatMap(({ client }) => {
+    const failure = CLIENTS.find(({ id }) => id === client)?.failure;
     return failure?.shows === shows ? failure.status : [];
   });
   if (paths.length === 0) withhold('it is not known where its calls keep the HTTP status');
@@ -43,6 +48,10 @@ export function skipClientErrors(draft: Draft, reviewer: Reviewer, breaker: Brea
   const test = addTest(draft, breaker.at.file, 'isClientError', 'error', body);
   if (breaker.library === 'opossum') {
     if (writtenAt(made.arguments?.[1], 'errorFilter')) withhold('it has an error filter of its own');
+    if (hasFallback(draft, made))
+      withhold(
+        'opossum skips the fallback for a filtered error, so callers that get it on a 4xx would throw',
+      );
     return setBreakerOptions(draft, breaker, [{ name: 'errorFilter', value: test }]);
   }
   let head = made.arguments?.[0];
@@ -52,10 +61,28 @@ export function skipClientErrors(draft: Draft, reviewer: Reviewer, breaker: Brea
   draft.replace(head, `${cockatielName(draft, made, 'handleWhen', head)}((error) => !${test}(error))`);
 }
 
+function hasFallback({ workspace }: Draft, made: CallNode): boolean {
+  const project = new Project(workspace);
+  return accessesInProject(project, 'fallback').some(({ node }) => {
+    const receivers = callOf(node) ? valuesOf(project, node.expression) : [];
+    // A helper that is handed a breaker may be handed this one.
+    if (receivers.some(({ kind }) => kind === 'parameter')) return true;
+    return ofKind(receivers, 'external')
+      .flatMap(trailOf)
+      .some((each) => madeBy(each)?.node === made);
+  });
+}
+
 export function countServerErrors(draft: Draft, reviewer: Reviewer, breaker: Breaker): void {
   if (breaker.library !== 'cockatiel') {
     withhold(`${breaker.library} counts only what is thrown, and throwing would change what callers get`);
   }
+  const isHandedBack = (node: ts.Node): boolean => [node, ...laterMentionsOf(node)].some(isReturned);
+  if (!guardedCalls(reviewer, breaker).every(({ expression }) => isHandedBack(draft.callAt(expression))))
+    withhold('its callback does not return the response, so the breaker cannot see the status');
+  draft.note(
+    'Once 5xx responses open the breaker, its calls throw a BrokenCircuitError in place of returning one.',
+  );
   const filter = draft.callAt(breaker.expression).arguments?.[0] ?? withhold('it has no filter');
   const body = `  const status = ${statusCode(reviewer, breaker, 'result', 'resolves')};\n  return status >= 500;`;
   const test = addTest(draft, breaker.at.file, 'isServerError', 'result', body);

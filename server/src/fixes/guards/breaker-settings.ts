@@ -1,42 +1,55 @@
 import ts from 'typescript';
+import { USUAL_BREAKER } from '../../../../simulation/study/protect';
 import type { Breaker, BreakerSettings } from '../../analysis/inventory';
+import { Project } from '../../analysis/project';
 import type { CallNode } from '../../analysis/syntax/nodes';
+import { ofKind } from '../../analysis/values/value';
+import { valuesOf } from '../callers';
 import type { Draft } from '../edits/draft';
 import { bare, operand, setOptions, slotAt, writtenAt, type Option } from '../edits/options';
 import { withhold } from '../fix';
-import { cockatielName } from './cockatiel-names';
+import { cockatielName, requireCockatiel } from './cockatiel-names';
 
 type Tuned = keyof Omit<BreakerSettings, 'window' | 'windowMs' | 'jitter'>;
 
-/** For each setting, the range that is left alone, and each library's option with its usual value. */
-const TUNING: Record<
-  Tuned,
-  { low: number; high: number } & Record<string, number | [option: string, usual: string]>
-> = {
+const USUAL: Record<Tuned, number> = { ...USUAL_BREAKER, consecutiveFailures: 5 };
+
+/** For each setting, the range that is left alone, and each library's option. */
+const TUNING: Record<Tuned, { low: number; high: number; options: Record<string, string> }> = {
   minimumCalls: {
     low: 3,
     high: Infinity,
-    cockatiel: ['breaker.minimumNumberOfCalls', '10'],
-    opossum: ['volumeThreshold', '10'],
-    seawall: ['breaker.minimumCalls', '10'],
+    options: {
+      cockatiel: 'breaker.minimumNumberOfCalls',
+      opossum: 'volumeThreshold',
+      seawall: 'breaker.minimumCalls',
+    },
   },
-  consecutiveFailures: { low: 3, high: Infinity },
+  consecutiveFailures: { low: 3, high: Infinity, options: {} },
   threshold: {
     low: 0.1,
     high: 0.9,
-    cockatiel: ['breaker.threshold', '0.5'],
-    opossum: ['errorThresholdPercentage', '50'],
-    seawall: ['breaker.threshold', '0.5'],
+    options: {
+      cockatiel: 'breaker.threshold',
+      opossum: 'errorThresholdPercentage',
+      seawall: 'breaker.threshold',
+    },
   },
   openMs: {
     low: 1000,
     high: 120_000,
-    cockatiel: ['halfOpenAfter', '10000'],
-    opossum: ['resetTimeout', '10000'],
-    seawall: ['breaker.openMs', '10000'],
+    options: { cockatiel: 'halfOpenAfter', opossum: 'resetTimeout', seawall: 'breaker.openMs' },
   },
-  probes: { low: 1, high: 20, cockatiel: ['halfOpenSampling.calls', '3'], seawall: ['breaker.probes', '3'] },
+  probes: { low: 1, high: 20, options: { cockatiel: 'halfOpenSampling.calls', seawall: 'breaker.probes' } },
 };
+
+/** For a fix after which the breaker would reject more calls than it does. */
+export function refuseIfClientErrorsCount({ countsClientErrors }: Breaker): void {
+  if (countsClientErrors)
+    withhold(
+      'it counts 4xx as a failure, so a few bad requests would shut out healthy ones; stop that first',
+    );
+}
 
 export function setBreakerOptions(draft: Draft, { expression, library }: Breaker, options: Option[]): void {
   const slot = slotAt(draft.callAt(expression), library === 'seawall' ? 0 : 1);
@@ -60,19 +73,36 @@ export function tune(draft: Draft, breaker: Breaker): void {
   const { settings, library, expression } = breaker;
   const made = draft.callAt(expression);
   const options = (Object.keys(TUNING) as Tuned[]).flatMap((setting): Option[] => {
-    const { low, high, [library]: place } = TUNING[setting];
+    const { low, high, options: names } = TUNING[setting];
     const value = settings[setting];
     if (value === undefined || (low <= value && value <= high)) return [];
-    if (setting === 'consecutiveFailures') return (draft.replace(consecutiveCount(made), '5'), []);
-    if (typeof place !== 'object') withhold(`${library} has no such setting`);
-    const [name, usual] = place;
-    const written = writtenAt(made.arguments?.[1], name);
-    if (written && ts.isNewExpression(written)) withhold('its open time comes from a backoff');
-    const isWindowTooSmall = setting === 'minimumCalls' && (settings.window ?? Infinity) < Number(usual);
-    const window = { name: library === 'cockatiel' ? 'breaker.size' : 'breaker.window', value: '20' };
-    return [{ name, value: usual }, ...(isWindowTooSmall ? [window] : [])];
+    const usual = USUAL[setting];
+    if ((setting === 'threshold' && value > high) || (setting === 'openMs' && value < low))
+      refuseIfClientErrorsCount(breaker);
+    if (setting === 'consecutiveFailures') return (draft.replace(consecutiveCount(made), `${usual}`), []);
+    const name = names[library] ?? withhold(`${library} has no such setting`);
+    if (isBackoff(draft, writtenAt(made.arguments?.[1], name)))
+      withhold('its open time comes from a backoff');
+    const isWindowTooSmall = setting === 'minimumCalls' && (settings.window ?? Infinity) < usual;
+    const window = {
+      name: library === 'cockatiel' ? 'breaker.size' : 'breaker.window',
+      value: `${USUAL_BREAKER.window}`,
+    };
+    const scale = name === 'errorThresholdPercentage' ? 100 : 1;
+    return [{ name, value: `${usual * scale}` }, ...(isWindowTooSmall ? [window] : [])];
   });
   setBreakerOptions(draft, breaker, options);
+}
+
+function isBackoff({ workspace }: Draft, written: ts.Expression | undefined): boolean {
+  const values = written ? valuesOf(new Project(workspace), written) : [];
+  return ofKind(values, 'external').some(({ path }) => path.endsWith('Backoff()'));
+}
+
+function mayBeMissing({ workspace }: Draft, written: ts.Expression): boolean {
+  return valuesOf(new Project(workspace), written).some(
+    ({ kind }) => kind === 'nothing' || kind === 'parameter',
+  );
 }
 
 function consecutiveCount(made: CallNode): ts.Node {
@@ -92,6 +122,10 @@ export function addJitter(draft: Draft, breaker: Breaker): void {
   const made = draft.callAt(expression);
   const openTime = (written: ts.Expression | undefined): string => {
     const number = written && ts.isNewExpression(written) ? written.arguments?.[0] : written;
+    if (isBackoff(draft, number)) withhold('its backoff is made elsewhere');
+    // opossum has a default for a missing time, and none for NaN.
+    if (number && library === 'opossum' && mayBeMissing(draft, number))
+      withhold('its open time may not be set');
     return number ? operand(number) : String(settings.openMs ?? withhold('its open time cannot be read'));
   };
   if (library === 'opossum') {
@@ -100,6 +134,7 @@ export function addJitter(draft: Draft, breaker: Breaker): void {
       { name: 'resetTimeout', value: (written) => `${openTime(written)} * ${JITTER}` },
     ]);
   }
+  requireCockatiel(draft, expression.file, '3.2');
   const value = (written: ts.Expression | undefined): string => {
     const replaced = written && ts.isNewExpression(written) ? written.expression : undefined;
     return `new ${cockatielName(draft, made, 'DelegateBackoff', replaced)}(() => ${openTime(written)} * ${JITTER})`;

@@ -4,6 +4,7 @@ import { receiverOf, type CallNode } from '../../analysis/syntax/nodes';
 import { declarationOf, referencesTo } from '../../analysis/syntax/scopes';
 import type { Draft } from '../edits/draft';
 import { imported } from '../edits/imports';
+import { withhold } from '../fix';
 
 /** How the file of a cockatiel call can name another export. The import of `replaced` goes with its last use. */
 export function cockatielName(draft: Draft, made: CallNode, name: string, replaced?: ts.Node): string {
@@ -16,4 +17,10 @@ export function cockatielName(draft: Draft, made: CallNode, name: string, replac
     return imported(draft, source.fileName, 'cockatiel', name);
   draft.replace(specifier, name);
   return name;
+}
+
+export function requireCockatiel({ workspace }: Draft, file: string, lowest: string): void {
+  const version = workspace.versionOf('cockatiel', file);
+  if (version !== undefined && version.localeCompare(lowest, 'en', { numeric: true }) < 0)
+    withhold(`it needs cockatiel ${lowest} or later, and this package has ${version}`);
 }

@@ -1,6 +1,9 @@
 import ts from 'typescript';
 import type { FanOut } from '../../analysis/inventory';
+import { Project } from '../../analysis/project';
 import { nodesWithin, isFunction, ownerOf } from '../../analysis/syntax/nodes';
+import type { Reviewer } from '../../reviewer';
+import { functionAt } from '../callers';
 import type { Draft } from '../edits/draft';
 import { imported } from '../edits/imports';
 import { declareLibrary } from '../edits/manifest';
@@ -9,17 +12,28 @@ import { indentOf } from '../edits/style';
 import { withhold } from '../fix';
 import { refuseBrowserCode } from '../policy/browser-reach';
 import { COCKATIEL_RANGE } from '../policy/engines';
+import { requireCockatiel } from './cockatiel-names';
+import { guardedCalls } from './guarded-calls';
+import { requireQueueable } from './queueable';
 
 export const FAN_OUT_WIDTH = 8;
 
 /** Each run gets its own limiter, so that one request's list never queues behind another's. */
-export function capFanOut(draft: Draft, { expression, callback: at }: FanOut): void {
-  const { file } = expression;
-  const all = draft.callAt(expression);
-  const callback = at.file === file ? draft.nodeAt(at) : undefined;
-  const list = all.arguments?.[0];
-  const mapped = list && ts.isCallExpression(list) ? list.arguments[0] : undefined;
-  const given = mapped ?? callback ?? withhold('its callback is in another file');
+export function capFanOut(draft: Draft, reviewer: Reviewer, fanOut: FanOut): void {
+  const { file } = fanOut.expression;
+  const given = draft.nodeAt(fanOut.callback) as ts.Expression;
+  const callback = functionAt(new Project(draft.workspace), given);
+  if (!callback || ts.isCallExpression(given))
+    withhold('its calls are not started by a callback that can be read');
+  requireQueueable(
+    draft,
+    { join: draft.callAt(fanOut.expression), given, callback },
+    guardedCalls(reviewer, fanOut),
+  );
+  requireCockatiel(draft, file, '3');
+  draft.note(
+    `A longer list now takes its turns ${FAN_OUT_WIDTH} at a time, so it takes longer in all. The rest still start after one has failed.`,
+  );
   refuseBrowserCode(draft, file);
   declareLibrary(draft, file, 'cockatiel', COCKATIEL_RANGE);
   const name = draft.freshName(file, 'limit');
@@ -34,20 +48,13 @@ export function capFanOut(draft: Draft, { expression, callback: at }: FanOut): v
     if (isAsync) draft.edit(file, isAsync.getStart(), (given.getChildAt(1) ?? given).getStart(), '');
     draft.insertAfter(given.equalsGreaterThanToken, ` ${name}.execute(${isAsync ? 'async ' : ''}() =>`);
     draft.insertAfter(given, ')');
-  } else if (
-    mapped &&
-    !isFunction(given) &&
-    !nodesWithin(given).some(ts.isCallExpression) &&
-    takesOneArgument(callback)
-  ) {
+  } else if (!isFunction(given) && !nodesWithin(given).some(ts.isCallExpression)) {
+    const [first, second] = callback.parameters;
+    if (!first || second || first.dotDotDotToken) withhold('its callback does not take just the item');
     const item = /\bitem\b/.test(given.getText()) ? draft.freshName(file, 'each') : 'item';
     draft.replace(given, `(${item}) => ${name}.execute(() => ${given.getText()}(${item}))`);
   } else withhold('its callback is not an arrow function');
   close?.();
-}
-
-function takesOneArgument(callback: ts.Node | undefined): boolean {
-  return callback === undefined || !isFunction(callback) || callback.parameters.length === 1;
 }
 
 /** An arrow function without a block is given one, which the returned edit closes. */

@@ -10,6 +10,7 @@ import { addJitter, tune } from './breaker-settings';
 import { capFanOut, FAN_OUT_WIDTH } from './fan-out';
 import { hoist } from './hoist';
 import { capRetry, MAX_ATTEMPTS, moveRetryInside } from './retries';
+import { requireShareableBreaker, requireShareableBulkhead } from './shareable';
 
 /** The fixes for findings on breakers, bulkheads, fan-outs and retries. */
 export function guardFixes(reviewer: Reviewer, inventory: FileInventory, { rule, at }: Finding): Fix[] {
@@ -28,12 +29,14 @@ export function guardFixes(reviewer: Reviewer, inventory: FileInventory, { rule,
   switch (rule) {
     case 'breaker-per-call':
       return [
-        ...onBreaker('Make the breaker once, at the top level', (draft, item) =>
-          hoist(draft, item, 'breaker'),
-        ),
-        ...on(inventory.bulkheads, 'Make the bulkhead once, at the top level', (draft, item) =>
-          hoist(draft, item, 'bulkhead'),
-        ),
+        ...onBreaker('Make the breaker once, at the top level', (draft, item) => {
+          hoist(draft, item, 'breaker');
+          requireShareableBreaker(draft, reviewer, item);
+        }),
+        ...on(inventory.bulkheads, 'Make the bulkhead once, at the top level', (draft, item) => {
+          hoist(draft, item, 'bulkhead');
+          requireShareableBulkhead(draft, item);
+        }),
       ].slice(0, 1);
     case 'breaker-counts-client-errors':
       return onBreaker('Stop counting 4xx as a failure', (draft, item) =>
@@ -50,9 +53,13 @@ export function guardFixes(reviewer: Reviewer, inventory: FileInventory, { rule,
     case 'unobserved-breaker':
       return onBreaker('Log each change of state', logChanges);
     case 'unbounded-fan-out':
-      return on(inventory.fanOuts, `Run at most ${FAN_OUT_WIDTH} at a time`, capFanOut);
+      return on(inventory.fanOuts, `Run at most ${FAN_OUT_WIDTH} at a time`, (draft, item) =>
+        capFanOut(draft, reviewer, item),
+      );
     case 'unbounded-retry':
-      return on(inventory.retries, `Stop after ${MAX_ATTEMPTS} attempts`, capRetry);
+      return on(inventory.retries, `Stop after ${MAX_ATTEMPTS} attempts`, (draft, item) =>
+        capRetry(draft, reviewer, item),
+      );
     case 'retry-outside-breaker':
       return on(inventory.retries, 'Move the retry inside the breaker', moveRetryInside);
     default:

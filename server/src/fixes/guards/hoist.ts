@@ -1,16 +1,21 @@
 import ts from 'typescript';
 import type { Bulkhead } from '../../analysis/inventory';
 import { identifiersNamed } from '../../analysis/syntax/file-index';
-import { nodesWithin, accessOn, callOf, contains } from '../../analysis/syntax/nodes';
-import { declarationOf, isReference, referencesTo } from '../../analysis/syntax/scopes';
+import {
+  nodesWithin,
+  accessOn,
+  calleeName,
+  callOf,
+  chainedCalls,
+  contains,
+} from '../../analysis/syntax/nodes';
+import { declarationOf, isReference, referencesTo, typeDeclarationOf } from '../../analysis/syntax/scopes';
 import type { Draft } from '../edits/draft';
 import { startWithComments } from '../edits/imports';
 import { statementAround } from '../edits/statements';
 import { afterTrailingComments, indentOf, startsLine } from '../edits/style';
 import { withhold } from '../fix';
-
-/** Calls that would add a listener, or replace the fallback, on each request if they stayed behind. */
-const SETS_UP = /^(on|once|on[A-Z]\w+|fallback)$/;
+import { requireSameForEveryRequest, requireOnlyRun, SETS_UP } from './shareable';
 
 /** Moves a breaker or bulkhead to the top level, with the constants that it is built from and its listeners. */
 export function hoist(draft: Draft, { expression }: Bulkhead, kind: 'breaker' | 'bulkhead'): void {
@@ -30,6 +35,10 @@ export function hoist(draft: Draft, { expression }: Bulkhead, kind: 'breaker' | 
     if (access && callOf(access) && SETS_UP.test(access.name.text))
       take(setUpStatement(use, declaration ?? made));
   }
+  requireOnlyRun(made, declaration);
+  requireSameForEveryRequest([...moving], made);
+  if (ts.isFunctionDeclaration(top) && referencesTo(top).some((use) => use.pos < top.pos && callOf(use)))
+    withhold('its function is called further up, before the top-level constant would exist');
 
   const { newline, semicolon } = draft.styleOf(source.fileName);
   const moved = [...moving]
@@ -58,6 +67,9 @@ function localsOf(node: ts.Node, top: ts.Node): ts.Node[] {
       withhold('it uses "this", so it belongs in a field');
     if (ts.isAwaitExpression(each) && !contains(node, ts.findAncestor(each, ts.isFunctionLike) ?? top))
       withhold('it awaits');
+    const type = ts.isIdentifier(each) && ts.isTypeReferenceNode(each.parent) && typeDeclarationOf(each);
+    if (type && contains(top, type) && !contains(node, type))
+      withhold(`it uses the type ${each.getText()}, which the top level cannot see`);
     const declaration = ts.isIdentifier(each) && isReference(each) ? declarationOf(each) : undefined;
     if (!declaration || contains(node, declaration)) return [];
     if (!contains(top, declaration)) {
@@ -78,12 +90,6 @@ function constantStatement(declaration: ts.VariableDeclaration): ts.Node {
     ts.isVariableStatement(list.parent);
   if (!isAlone || !ts.isIdentifier(name) || !(list.flags & ts.NodeFlags.Const))
     withhold(`${name.getText()} is not a plain constant`);
-  if (
-    /\bAbort(Controller|Signal)\b|\bDate\b|random/i.test(declaration.getText()) &&
-    !/Backoff|resetTimeout/.test(declaration.getText())
-  ) {
-    withhold(`it uses ${name.text}, which differs for each request`);
-  }
   const rival = identifiersNamed(list.getSourceFile(), name.text).some(
     (each) =>
       each !== name && ts.isIdentifier(each) && isReference(each) && declarationOf(each) !== declaration,
@@ -97,6 +103,8 @@ function setUpStatement(use: ts.Node, declaration: ts.Node): ts.Node {
     statement &&
     ts.isExpressionStatement(statement) &&
     statement.parent === statementAround(declaration)?.parent;
+  if (!chainedCalls(use).every((call) => SETS_UP.test(calleeName(call) ?? '')))
+    withhold('it is set up and run in one statement');
   return isBeside ? statement : withhold('it is set up under a condition');
 }
 

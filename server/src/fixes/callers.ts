@@ -1,13 +1,13 @@
 import ts from 'typescript';
-import { decoratedEntry } from '../../analysis/entry-points/decorated';
-import { exportedEntry } from '../../analysis/entry-points/exported';
-import { registeredBy } from '../../analysis/entry-points/registrations';
-import { usesOf } from '../../analysis/graph/resolve';
-import type { Project } from '../../analysis/project';
-import type { CallNode, FunctionNode } from '../../analysis/syntax/nodes';
-import { evaluate } from '../../analysis/values/evaluate';
-import { frameOf, openPlace } from '../../analysis/values/frames';
-import { ofKind } from '../../analysis/values/value';
+import { decoratedEntry } from '../analysis/entry-points/decorated';
+import { exportedEntry } from '../analysis/entry-points/exported';
+import { registeredBy } from '../analysis/entry-points/registrations';
+import { usesOf } from '../analysis/graph/resolve';
+import type { Project } from '../analysis/project';
+import type { CallNode, FunctionNode } from '../analysis/syntax/nodes';
+import { evaluate } from '../analysis/values/evaluate';
+import { frameOf, openPlace } from '../analysis/values/frames';
+import { ofKind, type Values } from '../analysis/values/value';
 
 export interface Callers {
   /** A framework calls it, for a request or a job. */
@@ -35,7 +35,12 @@ export function callersOf(project: Project, owner: FunctionNode): Callers {
 
 /** The one function of the project that an expression stands for. */
 export function functionAt(project: Project, expression: ts.Expression): FunctionNode | undefined {
-  const values = evaluate(expression, openPlace(project, expression).frame);
+  const values = valuesOf(project, expression);
   const node = values.length === 1 ? ofKind(values, 'function')[0]?.node : undefined;
   return node?.body ? node : undefined;
+}
+
+/** What an expression may be, with nothing assumed about the callers of the functions around it. */
+export function valuesOf(project: Project, expression: ts.Expression): Values {
+  return evaluate(expression, openPlace(project, expression).frame);
 }
