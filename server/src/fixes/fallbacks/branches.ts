@@ -1,5 +1,6 @@
 import ts from 'typescript';
-import { nodesWithin, ownerOf, unwrap } from '../../analysis/syntax/nodes';
+import { contains, nodesWithin, ownerOf, unwrap } from '../../analysis/syntax/nodes';
+import { declarationOf, isReference } from '../../analysis/syntax/scopes';
 import { effectIn, statementsAfter } from './effects';
 
 const { SyntaxKind } = ts;
@@ -43,7 +44,32 @@ export function returnedIn(code: readonly ts.Node[]): ts.Expression[] {
   );
 }
 
-export function isEmptyValue(expression: ts.Expression): boolean {
+/** A loop that can end early is a search. */
+export function exitFrom(loop: ts.IterationStatement): ts.Node | undefined {
+  return nodesWithin(loop).find(
+    (node) => (ts.isReturnStatement(node) || ts.isBreakStatement(node)) && ownerOf(node) === ownerOf(loop),
+  );
+}
+
+/** Other data that just one of a test's outcomes gives. `holders` are the variables that have the answer. */
+export function shownOnlyBy(
+  outcomes: ts.Expression[],
+  holders: ReadonlySet<ts.Node>,
+): ts.Identifier | undefined {
+  const names = outcomes.map((outcome) =>
+    nodesWithin(outcome)
+      .filter(ts.isIdentifier)
+      .filter((name) => {
+        const declaration = isReference(name) && !/^[A-Z\d_]+$/.test(name.text) && declarationOf(name);
+        return declaration && !holders.has(declaration) && !contains(outcome, declaration);
+      }),
+  );
+  return names
+    .flat()
+    .find(({ text }) => names.filter((each) => each.some((name) => name.text === text)).length === 1);
+}
+
+function isEmptyValue(expression: ts.Expression): boolean {
   return /^(undefined|null|\[\]|''|"")$/.test(unwrap(expression).getText());
 }
 

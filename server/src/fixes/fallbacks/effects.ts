@@ -1,6 +1,8 @@
 import ts from 'typescript';
+import { loopAround } from '../../analysis/syntax/control-flow';
 import {
   calleeName,
+  contains,
   isAssignment,
   isCall,
   nodesWithin,
@@ -32,6 +34,14 @@ export function localBehind(target: ts.Expression): ts.VariableDeclaration | und
   const isMadeHere = value && (ts.isObjectLiteralExpression(value) || ts.isArrayLiteralExpression(value));
   const isRebound = root === target && !ts.isPropertyAccessExpression(target.parent);
   return isRebound || isMadeHere ? declaration : undefined;
+}
+
+/** Whether a write sets a variable that goes on beyond one turn of the loop or callback that it is in. */
+export function outlivesTurn(target: ts.Expression): boolean {
+  const turn = loopAround(target) ?? ownerOf(target);
+  const isRebound = ts.isIdentifier(target) && !ts.isPropertyAccessExpression(target.parent);
+  const declaration = isRebound ? declarationOf(target) : undefined;
+  return declaration !== undefined && !contains(turn, declaration);
 }
 
 /** The first thing in some code that can be noticed outside its function, apart from what it returns. */

@@ -32,9 +32,17 @@ import {
   type Part,
   type Reach,
 } from './answer';
-import { failureCheckAt, governedBy, isComparison, isNegation, returnedIn } from './branches';
+import {
+  exitFrom,
+  failureCheckAt,
+  governedBy,
+  isComparison,
+  isNegation,
+  returnedIn,
+  shownOnlyBy,
+} from './branches';
 import { callersOf, functionAt } from '../callers';
-import { effectIn, localBehind, targetOf } from './effects';
+import { effectIn, localBehind, outlivesTurn, targetOf } from './effects';
 import {
   excerpt,
   isLogging,
@@ -71,6 +79,7 @@ class AnswerFlow implements Answer {
   private readonly seen = new Map<ts.Node, Set<string>>();
   /** The functions that the answer is being followed into, each with the call that it returns to. */
   private readonly entered = new Map<ts.Node, { call: CallNode; isCallback: boolean }>();
+  private readonly holders = new Set<ts.Node>();
   private readonly failureChecks: ts.Node[] = [];
 
   constructor(
@@ -144,6 +153,7 @@ class AnswerFlow implements Answer {
   ): void {
     const { name } = declaration;
     if (!part || !this.record(name, part)) return;
+    this.holders.add(declaration);
     if (ts.isSourceFile(ownerOf(declaration))) withhold(lasts(name));
     if (ts.isIdentifier(name)) return referencesTo(declaration).forEach((use) => this.follow(use, part));
     name.elements.forEach((element, index) => {
@@ -156,6 +166,7 @@ class AnswerFlow implements Answer {
   private store(reach: Reach, target: ts.Expression): void {
     if (/^\w+(\.response)?\.body$/.test(target.getText()) && isOnResponse(target))
       return void (reach.end = 'sent');
+    if (isOfAnItem(reach) && outlivesTurn(target)) withhold(gathers(target));
     const isReplaced = isAssignment(target.parent) && target.parent.operatorToken.getText() === '=';
     let part = isReplaced ? reach : stepInto(reach, COMPUTED);
     for (let each = target; ts.isPropertyAccessExpression(each) || ts.isElementAccessExpression(each);) {
@@ -225,6 +236,8 @@ class AnswerFlow implements Answer {
   private iterate(loop: ts.ForOfStatement, part: Part): void {
     const [item] = ts.isVariableDeclarationList(loop.initializer) ? loop.initializer.declarations : [];
     if (!item || loop.awaitModifier) return lose(loop.expression);
+    const exit = exitFrom(loop);
+    if (exit) withhold(decides(exit));
     this.bind(item, memberOf(part, EACH));
     this.govern(loop.expression, [loop.statement], stepInto(part, EACH));
   }
@@ -268,11 +281,14 @@ class AnswerFlow implements Answer {
     for (const node of code.flatMap(nodesWithin)) {
       const target = targetOf(node);
       const local = target && localBehind(target);
+      if (local && isOfAnItem(part) && outlivesTurn(target)) withhold(gathers(target));
       if (local) this.bind(local, outcome);
       if (isAssignment(node)) values.push(node.right);
     }
     if (!isOfAnItem(part) && values.some((value) => /^(true|false)$/.test(value.getText())))
       withhold(decides(test));
+    const gated = isOfAnItem(part) ? undefined : shownOnlyBy(values, this.holders);
+    if (gated) withhold(`its answer decides whether ${gated.text} is shown`);
     values.forEach((value) => this.follow(value, outcome));
   }
 }
@@ -293,6 +309,10 @@ function lose(node: ts.Node): never {
 
 function decides(node: ts.Node): string {
   return `its answer decides a yes or no, in "${excerpt(node)}"`;
+}
+
+function gathers(target: ts.Node): string {
+  return `${excerpt(target)} is worked out from all its items, and may be a total or a verdict`;
 }
 
 function lasts(target: ts.Node): string {

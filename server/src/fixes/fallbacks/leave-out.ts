@@ -33,13 +33,13 @@ type Nothing = 'undefined' | 'null';
 export function leaveOut(read: Read): Option {
   const { site, answer } = read;
   refuseMoney(site, answer);
-  const copes = !stumblingBlockIn(answer, 'undefined') && !answer.reaches.some(hasTypeWithoutUndefined);
+  const copes = !stumblingBlockIn(answer, 'undefined') && !answer.reaches.some(promisesValue);
   return { name: 'fallback', value: `() => ${copes ? 'undefined' : returnEarly(read)}` };
 }
 
-function hasTypeWithoutUndefined({ node }: Reach): boolean {
+function promisesValue({ node, end }: Reach): boolean {
   const type = typeGivenTo(node);
-  return type !== undefined && !allows(type, 'undefined');
+  return type ? !allows(type, 'undefined') : end === 'exported';
 }
 
 function returnEarly({ draft, project, result, answer }: Read): Nothing {

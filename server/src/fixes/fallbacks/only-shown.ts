@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { callsWithin } from '../../analysis/syntax/file-index';
 import { chainedCalls, calleeName, contains, isOwner, nameOf, ownerOf } from '../../analysis/syntax/nodes';
 import { withhold } from '../fix';
 import type { Site } from '../site';
@@ -10,6 +11,8 @@ const ACCESS =
   /^(o?auth[nz]?|(un)?auth(enticat|ori[sz])\w+|forbidden|login|sso|session|token|jwk?[st]|credential|secret|permission|permitted|privilege|role|acl|rbac|entitlement|scope|grant|access|can|(allow|deny|block|black|white)(ed|list)?|denied|ban|banned|revoked|revocation|suspended|admin|membership|verif(y|ied|ication)|valid(ate)?|introspect|check|exist|licen[sc]e|consent|quota|fraud|sanction|balance|credit)s?$/;
 const MONEY =
   /^(price|pricing|rate|tax|taxe|fee|charge|payment|payout|invoice|refund|discount|billing|cost|amount|debt|ledger|transaction)s?$/;
+const ACTS =
+  /^(save|insert|update|upsert|delete|remove|create|destroy|post|put|patch|charge|refund|transfer|publish|enqueue|execute|commit|sendMail|writeFile)([A-Z]|$)/;
 const REFUSES = /\b40[134]\b|unauthori[sz]ed|unauthenticated|forbidden|denied|not_?found/i;
 const PASSES_ON = /\bthrow\b|\bnext\(\w|\breject\(|\b5\d\d\b/;
 const ENVELOPE = /^(ok|status(Code|Text|Message)?|headers|redirected|error|\$metadata)$/;
@@ -30,6 +33,11 @@ export function requireOnlyShown(site: Site, answer: Answer): void {
     ACCESS.test(each),
   );
   if (word) withhold(`it looks like a check of access or existence ("${word}"), which needs a real answer`);
+  const action = answer.calls.flatMap(actionsAfter)[0];
+  if (action)
+    withhold(
+      `its failure now keeps "${excerpt(action)}" from running, and a fallback would let that go ahead`,
+    );
   const handler = answer.calls.flatMap(failureHandlersOf).find((each) => !onlyPassesOn(each));
   if (handler) withhold(`its failure is already handled, by "${excerpt(handler)}"`);
 }
@@ -94,6 +102,14 @@ function wordsOf(name: string): string[] {
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^a-z]+/);
+}
+
+function actionsAfter(call: ts.Node): ts.Node[] {
+  return callsWithin(ownerOf(call)).filter((each) => {
+    const name = calleeName(each) ?? '';
+    const acts = name === 'next' ? each.arguments?.length === 0 : ACTS.test(name);
+    return acts && each.pos >= call.end;
+  });
 }
 
 /** The `catch` clauses and callbacks of its own function that see a call fail. */

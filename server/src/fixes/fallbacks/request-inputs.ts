@@ -138,6 +138,10 @@ function repeated(expression: ts.Expression): string {
     if (ts.isIdentifier(node)) return isReference(node) && isSharedVariable(node);
     return ts.isAwaitExpression(node) || ts.isTaggedTemplateExpression(node) || targetOf(node) !== undefined;
   });
+  if (unsteady && isCall(unsteady))
+    withhold(
+      `"${excerpt(unsteady)}" may not give the key what it gives the request; put it in a constant first`,
+    );
   if (unsteady) refuse(unsteady.kind === ts.SyntaxKind.ThisKeyword ? unsteady.parent : unsteady);
   return expression.getText();
 }
