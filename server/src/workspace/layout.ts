@@ -1,6 +1,6 @@
 import { BASELINE_NAME, parseBaseline, type Baseline } from './config/baseline-file';
 import { Configs } from './config/configs';
-import { nearestFile, readWhole, type Folders } from './disk';
+import { nearestFile, readWhole, Folders } from './disk';
 import { listFiles, type Listing } from './listing';
 import { Packages, type Package } from './packages';
 import { folderOf } from './paths';
@@ -19,7 +19,7 @@ export class Layout {
 
   constructor(
     private readonly root: string,
-    textOf: (file: string) => string | undefined,
+    private readonly textOf: (file: string) => string | undefined,
     readonly folders: Folders,
   ) {
     this.packages = new Packages(folders, textOf);
@@ -29,13 +29,12 @@ export class Layout {
       textOf,
       folderOfPackage: (name) => this.packagesNamed(name)[0]?.folder,
     });
-    this.resolver = new Resolver({
-      folders,
-      textOf,
-      tsconfigs: this.tsconfigs,
-      packageOf: (file) => this.packages.nearest(folderOf(file)),
-      packagesNamed: (name) => this.packagesNamed(name),
-    });
+    this.resolver = this.resolverOver(folders);
+  }
+
+  /** Resolves as if the file were there, and leaves the answers of `resolver` as they are. */
+  resolverWith(file: string): Resolver {
+    return this.resolverOver(new Folders([file]));
   }
 
   get listing(): Listing & { isListed: ReadonlySet<string> } {
@@ -50,6 +49,16 @@ export class Layout {
     const file = nearestFile(this.folders, folder, [BASELINE_NAME]);
     if (file && !this.baselines.has(file)) this.baselines.set(file, parseBaseline(file, readWhole(file)));
     return file === undefined ? undefined : this.baselines.get(file);
+  }
+
+  private resolverOver(folders: Folders): Resolver {
+    return new Resolver({
+      folders,
+      textOf: this.textOf,
+      tsconfigs: this.tsconfigs,
+      packageOf: (file) => this.packages.nearest(folderOf(file)),
+      packagesNamed: (name) => this.packagesNamed(name),
+    });
   }
 
   private packagesNamed(name: string): Package[] {

@@ -6,7 +6,16 @@ import { Layout } from './layout';
 import { folderOf, isSourcePath, isWithin, normalisePath, relativePath } from './paths';
 import { isBundle, roleByPath, roleByText } from './roles';
 import { WordIndex } from './word-index';
-import type { FileConfig, FileRole, Note, PackageInfo, Position, Resolution, Workspace } from './workspace';
+import type {
+  CompilerSettings,
+  FileConfig,
+  FileRole,
+  Note,
+  PackageInfo,
+  Position,
+  Resolution,
+  Workspace,
+} from './workspace';
 
 const SETTINGS_FILE = /\/((package|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pnpm-workspace\.yaml)$/;
 
@@ -69,6 +78,10 @@ class DiskWorkspace implements Workspace {
     return this.layout.resolver.resolve(specifier, importer);
   }
 
+  sharesAlias(specifier: string, file: string, example: string, importer: string): boolean {
+    return this.layout.resolverWith(file).sharesAlias(specifier, file, example, importer);
+  }
+
   position(file: string, offset: number): Position {
     return this.version(file).position(offset);
   }
@@ -79,6 +92,10 @@ class DiskWorkspace implements Workspace {
 
   versionOf(packageName: string, importer: string): string | undefined {
     return this.layout.packages.versionOf(packageName, importer);
+  }
+
+  compilerSettingsFor(file: string): CompilerSettings {
+    return this.layout.tsconfigs.settingsOf(folderOf(file));
   }
 
   configFor(file: string): FileConfig {

@@ -51,6 +51,15 @@ export class Resolver {
     return resolution;
   }
 
+  sharesAlias(specifier: string, file: string, example: string, importer: string): boolean {
+    const isSamePattern = this.matchesAlias(specifier, importer) === this.matchesAlias(example, importer);
+    // Under a bare `baseUrl`, tools map each top folder by its name.
+    const isSameRoot =
+      specifier.split('/')[0] === example.split('/')[0] ||
+      (/^[#~@]\w/.test(specifier) && specifier[0] === example[0]);
+    return isSamePattern && isSameRoot && this.sourceFor(specifier, importer) === file;
+  }
+
   private find(specifier: string, importer: string): Resolution {
     const module = specifier.replace(/^(node|npm):/, '');
     const name = packageNameOf(module);

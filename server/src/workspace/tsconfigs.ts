@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import ts from 'typescript';
 import type { Folders } from './disk';
-import { folderOf, foldersUpFrom, inFolder } from './paths';
-import type { Note } from './workspace';
+import { folderOf, foldersUpFrom, inFolder, isWithin, relativePath } from './paths';
+import type { CompilerSettings, Note } from './workspace';
 
 export interface Tsconfig {
   file?: string;
@@ -46,6 +48,19 @@ export class Tsconfigs {
     return found;
   }
 
+  settingsOf(folder: string): CompilerSettings {
+    const { file } = this.nearest(folder);
+    if (file === undefined) return { builds: [], checksNulls: true };
+    const home = folderOf(file);
+    const configs = [...this.host.folders.entries(home).keys()]
+      .filter((name) => /^[jt]sconfig(\..+)?\.json$/.test(name))
+      .map((name) => this.parse(inFolder(home, name)));
+    return {
+      builds: configs.map((config) => (source) => takesIn(config, home, source)),
+      checksNulls: configs.some(({ options }) => (options.strictNullChecks ?? options.strict) !== false),
+    };
+  }
+
   private read(file: string, inherited: Tsconfig): Tsconfig {
     const { options, projectReferences = [], notes } = this.parse(file);
     // A solution-style tsconfig leaves its aliases to the projects that it refers to.
@@ -83,4 +98,16 @@ export class Tsconfigs {
     const folder = name && this.host.folderOfPackage(name);
     return folder && rest ? inFolder(folder, rest) : path;
   }
+}
+
+function takesIn({ raw, options }: ts.ParsedCommandLine, folder: string, file: string): boolean {
+  const matches = (patterns: unknown): boolean =>
+    Array.isArray(patterns) &&
+    patterns.some((pattern) => {
+      const glob = posix.join('.', String(pattern)).replace(/\/$/, '');
+      return glob === '.' || picomatch.isMatch(relativePath(folder, file), [glob, `${glob}/**`]);
+    });
+  const isListed =
+    matches(raw.files) || (matches(raw.include ?? (raw.files ? [] : ['.'])) && !matches(raw.exclude));
+  return isListed && isWithin(options.rootDir?.replace(/(?<=.)\/$/, '') ?? folder, file);
 }

@@ -28,6 +28,8 @@ export interface Workspace {
   /** The files of role `server` whose text holds this identifier-like word, sorted. */
   filesMentioning(word: string): readonly string[];
   resolve(specifier: string, importer: string): Resolution;
+  /** Whether a specifier would lead to a file, which may be new, through the same declared alias as an example. */
+  sharesAlias(specifier: string, file: string, example: string, importer: string): boolean;
   /** Starts at 1 for both line and column. */
   position(file: string, offset: number): Position;
 
@@ -35,6 +37,8 @@ export interface Workspace {
   packageOf(file: string): PackageInfo | undefined;
   /** The installed version or, failing that, the lowest declared one. */
   versionOf(packageName: string, importer: string): string | undefined;
+  /** What the nearest tsconfig, and those beside it, ask of new code. */
+  compilerSettingsFor(file: string): CompilerSettings;
   /** The nearest seawall.json with its overrides applied, or the defaults. */
   configFor(file: string): FileConfig;
   /** The nearest baseline at or above the file. */
@@ -84,6 +88,13 @@ export interface PackageInfo {
   hasWorkspaces: boolean;
   /** Declared ranges of every kind of dependency. */
   dependencies: Readonly<Record<string, string>>;
+}
+
+export interface CompilerSettings {
+  /** For each tsconfig, whether its `include`, `exclude` and `rootDir` take in a file. */
+  builds: ((file: string) => boolean)[];
+  /** False only where every one of them says that it is off. */
+  checksNulls: boolean;
 }
 
 export interface FileConfig {

@@ -3,8 +3,9 @@ import ts from 'typescript';
 import type { Workspace } from '../../workspace/workspace';
 import type { TextEdit } from '../fix';
 import type { Draft } from './draft';
+import { compareNames, firstAfter, placeAmong, type ImportPlace } from './import-order';
 import { pathTo } from './import-path';
-import { afterTrailingComments, lineStartOf, quoted, styleOf } from './style';
+import { afterTrailingComments, indentOf, lineStartOf, quoted, startsLine, styleOf } from './style';
 
 export interface ImportRequest {
   /** A package's name, or the absolute path of a file. */
@@ -41,39 +42,72 @@ export function importEdits(
 ): TextEdit[] {
   const { quote, semicolon, newline } = styleOf(source);
   const usesRequire = isCommonJs(source, workspace);
+  const body = source.statements.find((each) => !isInHead(each));
+  const head = source.statements.filter(({ pos }) => !body || pos < body.pos);
+  const imports = head.flatMap((statement) => {
+    const specifier = specifierOf(statement);
+    return specifier === undefined ? [] : { statement, specifier };
+  });
+  const modules = [...new Set(requests.map(({ from }) => from))].map((from) => {
+    const isOwn = posix.isAbsolute(from) || from.includes(':/');
+    return { from, isOwn, specifier: isOwn ? pathTo(from, source, workspace) : from };
+  });
+
   const edits: TextEdit[] = [];
-  const lines: string[] = [];
-  for (const from of new Set(requests.map((request) => request.from))) {
+  const firstLines: string[] = [];
+  for (const { from, isOwn, specifier } of modules.sort((one, other) =>
+    compareNames(one.specifier, other.specifier),
+  )) {
     const names = requests
       .filter((request) => request.from === from)
       .map(({ name, local }) => (name === local ? name : `${name}${usesRequire ? ':' : ' as'} ${local}`))
-      .sort()
-      .join(', ');
-    const last = bindingsFrom(source, from, workspace).at(-1);
-    const specifier = quoted(
-      posix.isAbsolute(from) || from.includes(':/') ? pathTo(from, source, workspace) : from,
-      quote,
-    );
-    if (last) edits.push({ start: last.end, end: last.end, text: `, ${names}` });
-    else if (usesRequire) lines.push(`const { ${names} } = require(${specifier})${semicolon}`);
-    else lines.push(`import { ${names} } from ${specifier}${semicolon}`);
+      .sort(compareNames);
+    const bindings = bindingsFrom(source, from, workspace);
+    const [list, path] = [`{ ${names.join(', ')} }`, quoted(specifier, quote)];
+    const line =
+      (usesRequire ? `const ${list} = require(${path})` : `import ${list} from ${path}`) + semicolon;
+    const place = placeAmong(imports, specifier, isOwn, workspace);
+    if (bindings.length > 0) edits.push(...names.flatMap((name) => nameAmong(bindings, name)));
+    else if (place) edits.push(lineAt(place, line));
+    else firstLines.push(line);
   }
-  return lines.length > 0 ? [...edits, placeLines(source, lines.join(newline))] : edits;
+  if (firstLines.length === 0) return edits;
+  const directive = head.at(-1);
+  const place: ImportPlace = directive
+    ? { side: 'after', statement: directive, isApart: true }
+    : { side: 'before', statement: source.statements[0] ?? source, isApart: true };
+  return [...edits, lineAt(place, firstLines.join(newline))];
 }
 
-function placeLines(source: ts.SourceFile, lines: string): TextEdit {
-  const { text, statements } = source;
-  const { newline } = styleOf(source);
-  const isDirective = (node: ts.Node): boolean =>
-    ts.isExpressionStatement(node) && ts.isStringLiteral(node.expression);
-  const bodyIndex = statements.findIndex((node) => !isDirective(node) && specifierOf(node) === undefined);
-  const lastOfHead = bodyIndex < 0 ? statements.at(-1) : statements[bodyIndex - 1];
-  if (lastOfHead) {
-    const offset = afterTrailingComments(text, lastOfHead.end);
-    return { start: offset, end: offset, text: newline.repeat(isDirective(lastOfHead) ? 2 : 1) + lines };
-  }
-  const offset = startWithComments(statements[0] ?? source);
-  return { start: offset, end: offset, text: lines + newline + newline };
+/** A directive such as `'use strict'`, or an import. */
+export function isInHead(statement: ts.Node): boolean {
+  const isDirective = ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
+  return isDirective || specifierOf(statement) !== undefined;
+}
+
+function nameAmong(bindings: ts.Node[], name: string): TextEdit[] {
+  const list = bindings.filter(({ parent }) => parent === bindings.at(-1)?.parent);
+  const next = firstAfter(name, list, (each) => each.getText());
+  return (next ? [next] : list.slice(-1)).map((beside) => {
+    const gap = startsLine(beside) ? `,${styleOf(beside.getSourceFile()).newline}${indentOf(beside)}` : ', ';
+    return next ? insertion(next.getStart(), name + gap) : insertion(beside.end, gap + name);
+  });
+}
+
+function lineAt({ side, statement, isApart }: ImportPlace, line: string): TextEdit {
+  const source = statement.getSourceFile();
+  const gap = styleOf(source).newline.repeat(isApart ? 2 : 1);
+  if (side === 'after') return insertion(afterTrailingComments(source.text, statement.end), gap + line);
+  // A comment that opens a file is about the file, unless it is a directive for the next line.
+  const isBelowHeader =
+    statement.pos === 0 &&
+    isInHead(statement) &&
+    !/@ts-(ignore|expect)|-next-line|-ignore\b/.test(statement.getFullText());
+  return insertion(isBelowHeader ? statement.getStart() : startWithComments(statement), line + gap);
+}
+
+function insertion(offset: number, text: string): TextEdit {
+  return { start: offset, end: offset, text };
 }
 
 /** Where a statement starts, with the comments that are about it and without those about the whole file. */

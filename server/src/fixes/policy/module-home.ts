@@ -1,16 +1,51 @@
 import { posix } from 'node:path';
+import { folderOf, foldersUpFrom, inFolder, isWithin, relativePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 
-/** The folder whose files share one policy module. */
-export function projectFolderOf(workspace: Workspace, file: string): string {
-  return workspace.packageOf(file)?.folder ?? workspace.root;
-}
-
+/** Nx's, and the compiler's. */
+const PROJECT_FILES = [
+  'project.json',
+  'tsconfig.json',
+  'tsconfig.app.json',
+  'tsconfig.lib.json',
+  'jsconfig.json',
+];
+/** A part of a monorepo that has no settings of its own. */
+const MONOREPO_PART = /^(apps|libs|packages|services)\/[^/]+(?=\/src\/)/;
 /** Frameworks make a route or a function of every file in these. */
 const ROUTED_FOLDER = /^(pages|app|api|routes|functions)$/;
 
-/** Beside the package's other source, so that its build takes the module in. */
+/** The folder whose files share one policy module: the nearest that is built on its own. */
+export function projectFolderOf(workspace: Workspace, file: string): string {
+  const top = workspace.packageOf(file)?.folder ?? workspace.root;
+  const project = foldersUpFrom(folderOf(file))
+    .filter((folder) => folder !== top && isWithin(top, folder))
+    .find((folder) => PROJECT_FILES.some((name) => workspace.text(inFolder(folder, name)) !== undefined));
+  const part = MONOREPO_PART.exec(relativePath(top, file))?.[0];
+  return project ?? (part === undefined ? top : inFolder(top, part));
+}
+
+/** With the project's shared code, in a folder that its build takes in. */
 export function homeFolder(workspace: Workspace, caller: string, folder: string): string {
+  const extension = posix.extname(caller).replace(/x$/, '');
+  const top = sourceFolder(workspace, caller, folder);
+  const holdsSource = (each: string): boolean =>
+    workspace
+      .sourceFiles()
+      .some(
+        (file) =>
+          isWithin(each, file) && file.endsWith(extension) && projectFolderOf(workspace, file) === folder,
+      );
+  const usual = [`${top}/lib/server`, `${top}/lib`].filter(holdsSource);
+  const towardsCaller = foldersUpFrom(folderOf(caller)).filter((each) => isWithin(top, each));
+  const { builds } = workspace.compilerSettingsFor(caller);
+  const isBuilt = (each: string): boolean =>
+    builds.every((takesIn) => !takesIn(caller) || takesIn(`${each}/resilience${extension}`));
+  return [...usual, top, ...towardsCaller.reverse()].find(isBuilt) ?? top;
+}
+
+/** The top of the source that the caller is a part of. */
+function sourceFolder(workspace: Workspace, caller: string, folder: string): string {
   const [first = '', second, third] = posix.relative(folder, caller).split('/');
   if (second === undefined || ROUTED_FOLDER.test(first)) return folder;
   if (second === 'server' && third !== undefined) return `${folder}/${first}/server`;
