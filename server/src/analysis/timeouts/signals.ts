@@ -6,6 +6,7 @@ import { argumentOf } from '../values/evaluate';
 import { elementsOf } from '../values/members';
 import { GLOBALS, madeBy, trailOf, type External, type Value, type Values } from '../values/value';
 import { judgeController, isController } from './controllers';
+import { signalsFollowedBy } from './followed-signals';
 import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type Verdict } from './verdict';
 
 const MAX_NESTING = 4;
@@ -36,17 +37,22 @@ function judgeOne(signal: Value, reader: Reader, depth: number): Verdict {
   }
   if (made && (signal.path === 'AbortSignal.any()' || signal.module === 'any-signal')) {
     const parts = reader.read(elementsOf(reader.read(argumentOf(made, 0))));
-    const verdicts = parts.map((part) => judgeSignal([part], reader, depth + 1));
-    const best = strongest(verdicts);
-    // Clearing a controller's timer does not stop a timeout signal beside it.
-    const lasts = verdicts.some((each) => each.state === 'present' && !each.timers?.length);
-    return best.state === 'present' && lasts ? { ...best, timers: [] } : best;
+    return firstToAbort(parts.map((part) => judgeSignal([part], reader, depth + 1)));
   }
   const controller =
     signal.path.endsWith('.signal') && isController(signal.parent) ? madeBy(signal.parent) : undefined;
-  return controller
-    ? judgeController(controller)
-    : (judgePolicySignal(signal, reader, depth) ?? FROM_ELSEWHERE);
+  if (!controller) return judgePolicySignal(signal, reader, depth) ?? FROM_ELSEWHERE;
+  const own = judgeController(controller);
+  if (own.state === 'present') return own;
+  const followed = signalsFollowedBy(controller).map((each) => judgeSignal(each, reader, depth + 1));
+  return firstToAbort([own, ...followed]);
+}
+
+function firstToAbort(verdicts: Verdict[]): Verdict {
+  const best = strongest(verdicts);
+  // Clearing a controller's timer does not stop a timeout signal beside it.
+  const lasts = verdicts.some((each) => each.state === 'present' && !each.timers?.length);
+  return best.state === 'present' && lasts ? { ...best, timers: [] } : best;
 }
 
 /** The signal that a policy gives to its callback. */

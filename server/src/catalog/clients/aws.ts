@@ -33,6 +33,7 @@ const retries: Retries = {
 export const aws: ClientEntry = {
   id: 'aws',
   label: 'AWS SDK v3',
+  hasOwnSignalType: true,
   packages: [/@aws-sdk\/client-([\w-]+)/, /@aws-sdk\/lib-(dynamodb)/],
   evidence: 'ran',
   service: 'AWS $1',

@@ -3,6 +3,7 @@ import type { ClientEntry } from '../client-entry';
 export const axios: ClientEntry = {
   id: 'axios',
   label: 'axios',
+  hasOwnSignalType: true,
   packages: ['axios'],
   evidence: 'ran',
   addressOptions: ['baseURL'],

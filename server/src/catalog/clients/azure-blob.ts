@@ -9,6 +9,7 @@ const after = (count: number): Pick<CallForm, 'options' | 'optionsFloat'> => ({
 export const azureBlob: ClientEntry = {
   id: 'azure-blob',
   label: 'Azure Blob Storage',
+  hasOwnSignalType: true,
   packages: ['@azure/storage-blob'],
   evidence: 'ran',
   service: 'Azure Blob Storage',

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { isOwner } from '../../analysis/syntax/nodes';
 import type { Draft } from './draft';
-import { startWithComments } from './imports';
+import { isInHead, startWithComments } from './imports';
 import { afterTrailingComments, indentOf, startsLine } from './style';
 
 /** The statement of a block or file that holds a node, within the node's own function. */
@@ -34,4 +34,14 @@ export function insertStatementBefore(draft: Draft, statement: ts.Node, code: st
   const offset = startWithComments(statement);
   const end = /^[([`]/.test(statement.getText()) ? ';' : semicolon;
   draft.edit(fileName, offset, offset, code + end + newline + indentOf(statement));
+}
+
+/** Adds top-level code, already in the file's style, ahead of all the code that could use it. */
+export function insertBelowImports(draft: Draft, file: string, code: string): void {
+  const first = draft.source(file).statements.find((statement) => !isInHead(statement));
+  if (!first) return draft.append(file, code);
+  const { newline } = draft.styleOf(file);
+  const offset = startWithComments(first);
+  const isBelowCode = first.pos > 0 && !/\n\s*\n/.test(first.getSourceFile().text.slice(first.pos, offset));
+  draft.edit(file, offset, offset, (isBelowCode ? newline : '') + code + newline + newline);
 }

@@ -1,10 +1,13 @@
 import ts from 'typescript';
-import { nodesWithin } from '../../analysis/syntax/nodes';
+import { accessOn, keyOf, nodesWithin } from '../../analysis/syntax/nodes';
 import { conditionsOf } from '../../analysis/syntax/control-flow';
-import { declarationOf, typeDeclarationOf } from '../../analysis/syntax/scopes';
+import { declarationOf, referencesTo, typeDeclarationOf } from '../../analysis/syntax/scopes';
+import { isCataloguedModule } from '../../catalog/lookup';
 import { isTypeScriptPath } from '../../workspace/paths';
 import { bare, isNothing, operand, writtenAt, type OptionsSlot } from '../edits/options';
+import { memberOf, writtenTypeOf } from '../edits/written-type';
 import type { Site } from '../site';
+import { joinedParts } from './timeout-signal';
 
 /** The signal that a call is handed today. */
 export interface GivenSignal {
@@ -21,11 +24,14 @@ export function givenSignal(
   { given }: OptionsSlot,
   option: string,
 ): GivenSignal {
-  const fromOptions = (code: string): string =>
-    entry.hasOwnSignalType && !isInJavaScript(node) ? `${code} as AbortSignal | undefined` : code;
+  const asGlobal = (code: string, isGlobal: boolean): string =>
+    entry.hasOwnSignalType && !isGlobal && !isInJavaScript(node)
+      ? `${code} as AbortSignal | undefined`
+      : code;
   const written = writtenAt(given, option);
   if (written) {
-    const code = isReadFromOptions(written, option) ? fromOptions(written.getText()) : written.getText();
+    const isGlobal = isGlobalSignal(written);
+    const code = asGlobal(isGlobal ? written.getText() : operand(written), isGlobal);
     return { code: isNothing(written) ? undefined : code, written, mayHide: false };
   }
 
@@ -36,10 +42,12 @@ export function givenSignal(
   }));
   const readable = holdings
     .filter(({ holds }) => holds === 'readable')
-    .map(
-      ({ node: source, path }) => `${operand(source)}${isSurelySet(source) ? '.' : '?.'}${path.join('?.')}`,
+    .map(({ node: source, path }) =>
+      asGlobal(
+        `${operand(source)}${isSurelySet(source) ? '.' : '?.'}${path.join('?.')}`,
+        isGlobalSignal(memberOf(writtenTypeOf(source), path.join('.'))),
+      ),
     )
-    .map(fromOptions)
     .reverse();
   const request =
     form.url === 0 && /fetch|^ky/.test(entry.id) ? requestSignal(node.arguments?.[0]) : undefined;
@@ -50,11 +58,23 @@ export function givenSignal(
   return { code: code || undefined, mayHide: holdings.some(({ holds }) => holds === 'perhaps') };
 }
 
-function isReadFromOptions(signal: ts.Expression, key: string): boolean {
-  if (ts.isPropertyAccessExpression(signal)) return holding(signal.expression, key) === 'readable';
-  const declaration = ts.isIdentifier(signal) ? declarationOf(signal) : undefined;
-  if (!declaration || !ts.isBindingElement(declaration)) return false;
-  return holdingOfDeclared(declaration.parent.parent, key, MAX_HOPS) === 'readable';
+/** Whether the file shows a signal to have the global type, and not a client's likeness of it. */
+function isGlobalSignal(signal: ts.Node | undefined): boolean {
+  if (!signal) return false;
+  const parts = ts.isExpression(signal) ? partsOf(signal) : undefined;
+  if (parts) return parts.every((part) => isNothing(part) || isGlobalSignal(part));
+  const isGlobal = (node: ts.Node | undefined, pattern: RegExp): boolean =>
+    node !== undefined &&
+    pattern.test(node.getText()) &&
+    nodesWithin(node).every(
+      (each) => !ts.isIdentifier(each) || !/^(Abort|Request)/.test(each.text) || !declarationOf(each),
+    );
+  return (
+    isGlobal(writtenTypeOf(signal), /^(AbortSignal\b|any$)/) ||
+    joinedParts(signal as ts.Expression) !== undefined ||
+    (ts.isPropertyAccessExpression(signal) &&
+      isGlobal(writtenTypeOf(signal.expression), /^(new )?(AbortController|Request)\b/))
+  );
 }
 
 /** The expressions from which an option may come, each with the path that is left. */
@@ -70,7 +90,8 @@ function sourcesOf(options: ts.Expression, path: string[]): { node: ts.Expressio
 
 type Holding = 'none' | 'readable' | 'perhaps';
 
-const TYPES_WITH_SIGNAL = /^(RequestInit|AxiosRequestConfig|RequestOptions|HttpHandlerOptions)$/;
+const TYPES_WITH_SIGNAL =
+  /^(RequestInit|(Internal|Raw)?AxiosRequestConfig|RequestOptions|HttpHandlerOptions)$/;
 const MAX_HOPS = 4;
 
 /** Whether an expression's value has a signal that code can read without a type error. */
@@ -114,10 +135,29 @@ function holdingOfDeclared(declaration: ts.Node, key: string, hops: number): Hol
     return isTakenOut ? 'none' : holdingOfDeclared(declaration.parent.parent, key, hops);
   }
   if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration)) return 'perhaps';
+  if (isSettledWithout(declaration, key, hops)) return 'none';
   if (declaration.type) return typeHolds(declaration.type, key, MAX_HOPS) ? 'readable' : 'perhaps';
   if (!declaration.initializer || ts.isParameter(declaration)) return 'perhaps';
   const isSetLater = declaration.getSourceFile().text.includes(`${declaration.name.getText()}.${key} =`);
   return isSetLater ? 'readable' : holding(declaration.initializer, key, hops - 1);
+}
+
+/** A constant object that is written without the key, and that nothing else could give one. */
+function isSettledWithout(
+  declaration: ts.VariableDeclaration | ts.ParameterDeclaration,
+  key: string,
+  hops: number,
+): boolean {
+  const { initializer } = declaration;
+  if (!initializer || !isLocalConstant(declaration) || holding(initializer, key, hops - 1) !== 'none')
+    return false;
+  const wholeUses = referencesTo(declaration).filter((each) => (accessOn(each)?.name.text ?? key) === key);
+  return wholeUses.length === 1;
+}
+
+function isLocalConstant(declaration: ts.Declaration): boolean {
+  const isExported = ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export;
+  return !isExported && (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const) !== 0;
 }
 
 function typeHolds(type: ts.Node, key: string, hops: number): boolean {
@@ -140,7 +180,12 @@ function typeHolds(type: ts.Node, key: string, hops: number): boolean {
     return !!inner && !type.getText().includes(key) && holds(inner);
   const declared = ts.isIdentifier(name) ? typeDeclarationOf(name) : undefined;
   const isOwn = declared && (ts.isInterfaceDeclaration(declared) || ts.isTypeAliasDeclaration(declared));
-  return isOwn ? holds(declared) : TYPES_WITH_SIGNAL.test(name.getText().split('.').at(-1) ?? '');
+  if (isOwn) return holds(declared);
+  // A type of the project's own may have the same name as a client's.
+  const from = declared && ts.findAncestor(declared, ts.isImportDeclaration)?.moduleSpecifier;
+  const isFromClient =
+    !from || /^(node:|@smithy\/)/.test(keyOf(from) ?? '') || isCataloguedModule(keyOf(from) ?? '');
+  return isFromClient && TYPES_WITH_SIGNAL.test(name.getText().split('.').at(-1) ?? '');
 }
 
 function isSurelySet(node: ts.Expression): boolean {

@@ -2,9 +2,12 @@ import ts from 'typescript';
 import { isCall } from '../../analysis/syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { bare } from '../edits/options';
+import { insertBelowImports } from '../edits/statements';
 import { withhold } from '../fix';
 
-const KEEPS_ALIVE = 'Node 20 garbage-collects a timeout signal that has no listener.';
+const JOINS_SIGNAL = 'Aborts with the signal, or once the time is up.';
+/** The helper is known by a comment. Version 0.1 wrote the second. */
+const HELPER_COMMENTS = [JOINS_SIGNAL, 'Node 20 garbage-collects a timeout signal that has no listener.'];
 
 /** The code for a signal that aborts after a time, or sooner with the signal that the call already has. */
 export function timeoutSignal(draft: Draft, file: string, ms: string, given?: string): string {
@@ -32,7 +35,7 @@ export function joinedParts(signal: ts.Expression | undefined): readonly ts.Expr
 export function existingHelper(source: ts.SourceFile): string | undefined {
   return source.statements
     .filter(ts.isFunctionDeclaration)
-    .find((each) => each.getText().includes(KEEPS_ALIVE))?.name?.text;
+    .find((each) => HELPER_COMMENTS.some((comment) => each.getFullText().includes(comment)))?.name?.text;
 }
 
 function helperIn(draft: Draft, file: string): string {
@@ -40,16 +43,39 @@ function helperIn(draft: Draft, file: string): string {
     const existing = existingHelper(draft.source(file));
     if (existing) return existing;
     const name = draft.freshName(file, 'withTimeout');
-    const signature = draft.styleOf(file).isTypeScript
-      ? '(signal: AbortSignal | null | undefined, ms: number): AbortSignal'
-      : '(signal, ms)';
-    const code = `function ${name}${signature} {
-  const timeout = AbortSignal.timeout(ms);
-  // ${KEEPS_ALIVE}
-  timeout.addEventListener('abort', () => undefined);
-  return signal ? AbortSignal.any([signal, timeout]) : timeout;
-}`;
-    draft.append(file, draft.styled(file, code));
+    const code = helperCode(name, draft.freshName(file, 'callsBySignal'), draft.styleOf(file).isTypeScript);
+    // Code at the top level may call it, which needs its constant to be set by then.
+    insertBelowImports(draft, file, draft.styled(file, code));
     return name;
   });
+}
+
+/**
+ * `AbortSignal.any` is missing from TypeScript 5.1 and from edge runtimes. The listener on the timeout also
+ * keeps Node 20 from garbage-collecting it, and one listener for each signal keeps Node from warning of a leak.
+ */
+function helperCode(name: string, registry: string, isTypeScript: boolean): string {
+  const typed = (code: string): string => (isTypeScript ? code : '');
+  return `const ${registry} = new WeakMap${typed('<AbortSignal, Set<AbortController>>')}();
+
+/** ${JOINS_SIGNAL} */
+function ${name}(signal${typed(': AbortSignal | null | undefined')}, ms${typed(': number')})${typed(': AbortSignal')} {
+  const timeout = AbortSignal.timeout(ms);
+  if (!signal) return timeout;
+  const controller = new AbortController();
+  if (signal.aborted) controller.abort(signal.reason);
+  // Calls share one listener, as the signal may outlive any number of them.
+  const calls = ${registry}.get(signal) ?? new Set${typed('<AbortController>')}();
+  if (!${registry}.has(signal)) {
+    signal.addEventListener('abort', () => {
+      calls.forEach((call) => call.abort(signal.reason));
+    });
+  }
+  ${registry}.set(signal, calls.add(controller));
+  timeout.addEventListener('abort', () => {
+    calls.delete(controller);
+    controller.abort(timeout.reason);
+  });
+  return controller.signal;
+}`;
 }
