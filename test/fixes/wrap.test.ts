@@ -121,7 +121,7 @@ describe('what a callback would change is taken out first', () => {
     const made = wrapped(
       `declare function nextId(): string;\ndeclare function getToken(): Promise<string>;\n${inFunction(`await fetch(${URL}, { headers: { id: nextId(), token: await getToken() } });`)}`,
     );
-    expect(made.text()).toContain('  const currentNextId = nextId();\n  const token = await getToken();\n');
+    expect(made.text()).toContain('  const id = nextId();\n  const token = await getToken();\n');
   });
 
   test('narrowed properties and variables, with `this` kept', () => {

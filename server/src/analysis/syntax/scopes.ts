@@ -46,7 +46,7 @@ export function isReference(identifier: ts.Identifier): boolean {
   return ts.isExpressionWithTypeArguments(parent) || !(ts.isTypeNode(parent) || ts.isQualifiedName(parent));
 }
 
-function opensScope(node: ts.Node): boolean {
+export function opensScope(node: ts.Node): boolean {
   switch (node.kind) {
     case ts.SyntaxKind.SourceFile:
     case ts.SyntaxKind.Block:

@@ -1,12 +1,15 @@
 import ts from 'typescript';
-import { conditionsOf } from '../../analysis/syntax/control-flow';
+import { conditionsOf, loopAround } from '../../analysis/syntax/control-flow';
 import { evaluatedIn, outermost } from '../../analysis/syntax/evaluation';
-import { contains, isAssignment, isCall } from '../../analysis/syntax/nodes';
+import { callOf, contains, isAssignment, isCall, isFunction, ownerOf } from '../../analysis/syntax/nodes';
+import { declarationOf, isReference } from '../../analysis/syntax/scopes';
+import { writesTo } from '../../analysis/syntax/writes';
 import type { Draft } from '../edits/draft';
-import { bare } from '../edits/options';
 import { insertStatementBefore, statementAround } from '../edits/statements';
 import { withhold } from '../fix';
-import { isCursor, mayBeKnownPresent, narrowedIn } from './narrowing';
+import { constantName, declareConstants } from './constants';
+import { isAccess, pathOf } from './earlier-tests';
+import { isCursor, isNeverUnion, mayBeKnownPresent, narrowedIn } from './narrowing';
 
 /**
  * Makes an expression fit to move into a callback. What it awaits, and what the compiler has narrowed,
@@ -35,27 +38,31 @@ export function prepareForClosure(
   if (effects.some((node) => conditionsOf(node, target).length > 0 || isInOptionalChain(node, target))) {
     withhold('its arguments await under a condition');
   }
-  const isTyped = draft.styleOf(target.getSourceFile().fileName).isTypeScript;
-  const widened = isTyped
-    ? narrowedIn(nodes, target).filter((node) => !effects.some((each) => contains(each, node)))
-    : [];
-  // A copy of a paging cursor would make the result's type depend on itself.
-  const cursors = widened.filter((node) => isCursor(node, target));
-  const narrowed = widened.filter((node) => !cursors.includes(node));
-  for (const node of cursors.filter((each) => mayBeKnownPresent(each, target)))
-    substitute(draft, node, `${node.getText()}!`);
-
-  const names = new Map<ts.Node, string>();
-  const leaving = [...effects, ...narrowed].sort((first, second) => first.pos - second.pos);
-  const statement = leaving.length > 0 ? hostStatement(target, effects.length > 0) : undefined;
-  for (const node of statement ? leaving : []) {
-    const twin = narrowed.includes(node) && [...names].find(([other]) => other.getText() === node.getText());
-    const name = twin ? twin[1] : draft.freshName(target.getSourceFile().fileName, nameFor(node));
-    if (!twin && statement) insertStatementBefore(draft, statement, `const ${name} = ${node.getText()}`);
-    names.set(node, name);
-    substitute(draft, node, name);
+  const staying = nodes.filter((node) => !effects.some((each) => contains(each, node)));
+  const { isTypeScript } = draft.styleOf(target.getSourceFile().fileName);
+  const narrowed = isTypeScript ? narrowedIn(staying, target, draft.workspace) : [];
+  // A copy of a paging cursor would make the result's type depend on itself, and one of a method would lose `this`.
+  const asserted = narrowed.filter((node) => isCursor(node, target) || (isAccess(node) && callOf(node)));
+  const paths = [
+    ...narrowed.filter((node) => !asserted.includes(node)),
+    ...staying.filter((node) => changesMeanwhile(node, target)),
+  ].map(pathOf);
+  // Every mention is replaced, so that a test of one still narrows the others.
+  const copied = outermost(staying.filter((node) => isValue(node) && paths.includes(pathOf(node))));
+  for (const node of asserted) {
+    const isReplaced = copied.some((each) => contains(each, node));
+    if (!isReplaced && mayBeKnownPresent(node, target)) assertPresent(draft, node);
   }
-  return reread.map((node) => names.get(node) ?? node.getText());
+
+  const leaving = [...effects, ...copied].sort((first, second) => first.pos - second.pos);
+  const originalOf = (node: ts.Node): ts.Node =>
+    copied.find((each) => copied.includes(node) && pathOf(each) === pathOf(node)) ?? node;
+  const values = [...new Set(leaving.map(originalOf))];
+  const names =
+    values.length > 0 ? declareConstants(draft, hostStatement(target, effects.length > 0), values) : [];
+  const codeOf = (node: ts.Node): string => names[values.indexOf(originalOf(node))] ?? node.getText();
+  for (const node of leaving) substitute(draft, node, codeOf(node));
+  return reread.map(codeOf);
 }
 
 /** The code for a key that is read from `address`. Read from a cursor, it needs a type that ends the inference. */
@@ -65,18 +72,48 @@ export function keyOutside(
   address: ts.Expression,
   code: string,
 ): string {
-  const file = target.getSourceFile().fileName;
-  const hasCursor = narrowedIn(evaluatedIn(address), target).some((node) => isCursor(node, target));
-  if (!hasCursor || !draft.styleOf(file).isTypeScript) return code;
-  const name = draft.freshName(file, 'host');
-  insertStatementBefore(draft, hostStatement(target, false), `const ${name}: string = ${code}`);
+  const hasCursor = evaluatedIn(address).some((node) => isCursor(node, target) && !isNeverUnion(node));
+  if (!hasCursor || !draft.styleOf(target.getSourceFile().fileName).isTypeScript) return code;
+  const statement = hostStatement(target, false);
+  const name = constantName(draft, statement, ['host', 'policyKey']);
+  insertStatementBefore(draft, statement, `const ${name}: string = ${code}`);
   return name;
 }
 
+function isValue(node: ts.Node): boolean {
+  return ts.isIdentifier(node) ? isReference(node) : isAccess(node) && !callOf(node);
+}
+
+/** A policy may run its callback later, or again. By then a variable may have moved on, unless the code waits. */
+function changesMeanwhile(node: ts.Node, target: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(node) && isReference(node) ? declarationOf(node) : undefined;
+  const waiter = ts.findAncestor(target, (each) =>
+    isFunction(each) ? 'quit' : ts.isAwaitExpression(each) || ts.isReturnStatement(each),
+  );
+  if (!declaration || waiter) return false;
+  const loop = loopAround(target);
+  // Each round of a `for` has a `let` of its own.
+  const header = declaration.parent.flags & ts.NodeFlags.Let ? declaration.parent.parent : undefined;
+  const step = header && ts.isForStatement(header) ? header.incrementor : undefined;
+  return writesTo(declaration).assignments.some(
+    (each) =>
+      ownerOf(each) === ownerOf(target) &&
+      !(step && contains(step, each)) &&
+      (each.pos >= target.end || (loop && contains(loop, each) && !contains(loop, declaration))),
+  );
+}
+
+function assertPresent(draft: Draft, node: ts.Node): void {
+  if (ts.isShorthandPropertyAssignment(node.parent)) substitute(draft, node, `${node.getText()}!`);
+  else draft.insertAfter(node, '!');
+}
+
 function substitute(draft: Draft, node: ts.Node, code: string): void {
+  const { parent } = node;
+  if (ts.isPropertyAssignment(parent) && parent.name.getText() === code) return draft.replace(parent, code);
   draft.replace(
-    ts.isParenthesizedExpression(node.parent) ? node.parent : node,
-    ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ${code}` : code,
+    ts.isParenthesizedExpression(parent) ? parent : node,
+    ts.isShorthandPropertyAssignment(parent) ? `${node.getText()}: ${code}` : code,
   );
 }
 
@@ -111,18 +148,4 @@ function hostStatement(target: ts.Expression, hasEffects: boolean): ts.Statement
   return runsFirst
     ? statement
     : withhold(`a callback cannot keep ${what}; put the call in a statement of its own`);
-}
-
-/** A name after the property that takes the value, or after where it comes from. */
-function nameFor(node: ts.Node): string {
-  const inner = ts.isAwaitExpression(node) ? bare(node.expression) : node;
-  const last =
-    /([A-Za-z_$][\w$]*)\W*$/.exec((isCall(inner) ? inner.expression : inner).getText())?.[1] ?? 'value';
-  const stem = last.replace(/^(get|load|read|fetch|create|build|make|resolve|to)(?=[A-Z])/, '');
-  const word = /^[A-Z_\d]+$/.test(stem)
-    ? stem.toLowerCase().replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())
-    : stem.charAt(0).toLowerCase() + stem.slice(1);
-  const isKeyword = ts.identifierToKeywordKind(ts.factory.createIdentifier(word)) !== undefined;
-  const needsPrefix = isKeyword || ts.isIdentifier(node) || (isCall(inner) && word === last);
-  return needsPrefix ? `current${word.charAt(0).toUpperCase()}${word.slice(1)}` : word;
 }

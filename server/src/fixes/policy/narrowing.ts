@@ -1,27 +1,46 @@
+import lt from 'semver/functions/lt';
 import ts from 'typescript';
-import { evaluatedIn, outermost } from '../../analysis/syntax/evaluation';
-import { calleeName, contains, isCall, isFunction, ownerOf } from '../../analysis/syntax/nodes';
+import { conditionsOf, loopAround } from '../../analysis/syntax/control-flow';
+import { evaluatedIn } from '../../analysis/syntax/evaluation';
+import { contains, isCall, nodesWithin, ownerOf } from '../../analysis/syntax/nodes';
 import { declarationOf, isReference } from '../../analysis/syntax/scopes';
 import { writesTo } from '../../analysis/syntax/writes';
+import type { Workspace } from '../../workspace/workspace';
 import { isNothing } from '../edits/options';
+import { writtenTypeOf } from '../edits/written-type';
+import { isAccess, narrowingsAt, pathOf, testOf, type Narrowing } from './earlier-tests';
 
-/** The references whose type a callback may widen: reassigned variables, and properties that were tested or set. */
-export function narrowedIn(nodes: ts.Node[], target: ts.Expression): ts.Node[] {
-  const tested = testedBefore(target);
-  const isNarrowed = (node: ts.Node): boolean => {
-    if (ts.isIdentifier(node)) return isReference(node) && losesNarrowing(node, tested);
-    const isAccess = ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
-    return isAccess && !isCallee(node) && tested.has(pathOf(node)) && !ts.isNonNullExpression(node.parent);
+type Kind = Narrowing['kind'];
+
+/** Properties that tell apart the results of well-known libraries. */
+const USUAL_TAGS = /^(ok|success|error|data|done|valid)$/;
+const TAKES_ANYTHING = /^(JSON\.stringify|String|Number|Boolean)$/;
+
+/** The references that would no longer compile in a callback, where the compiler forgets what it has narrowed. */
+export function narrowedIn(nodes: ts.Node[], target: ts.Expression, workspace: Workspace): ts.Node[] {
+  const file = target.getSourceFile().fileName;
+  const narrowings = narrowingsAt(target);
+  const kindOf = (node: ts.Node): Kind | undefined => {
+    const kinds = narrowings
+      .filter(({ path }) => path === pathOf(node))
+      .filter(({ ifTaggedBy }) => ifTaggedBy === undefined || isTag(ifTaggedBy, workspace))
+      .map(({ kind }) => kind);
+    return kinds.includes('type') || isNarrowedByInitializer(node) ? 'type' : kinds[0];
   };
-  return outermost(nodes.filter(isNarrowed));
+  return nodes.filter((node) => {
+    const isForgotten =
+      isAccess(node) || (ts.isIdentifier(node) && isForgottenVariable(node, target, workspace));
+    const kind = isForgotten ? kindOf(node) : undefined;
+    if (kind === undefined || isNeverUnion(node) || isTestedAgain(node, target)) return false;
+    if (kind === 'presence' && !workspace.compilerSettingsFor(file).checksNulls) return false;
+    return hasEvolvingType(node) || !isTolerated(node, kind);
+  });
 }
 
 /** A variable that a loop sets for its next round, once it has awaited the call. */
 export function isCursor(node: ts.Node, target: ts.Expression): boolean {
-  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  const loop = ts.findAncestor(target, (each) =>
-    isFunction(each) ? 'quit' : ts.isIterationStatement(each, false),
-  );
+  const declaration = ts.isIdentifier(node) && isReference(node) ? declarationOf(node) : undefined;
+  const loop = loopAround(target);
   const awaiting = ts.findAncestor(target, ts.isAwaitExpression);
   if (!declaration || !loop || !awaiting || !contains(loop, awaiting)) return false;
   return writesTo(declaration).assignments.some((each) => each.pos >= target.end && contains(loop, each));
@@ -33,69 +52,130 @@ export function mayBeKnownPresent(node: ts.Node, target: ts.Expression): boolean
   if (!declaration || !(ts.isVariableDeclaration(declaration) || ts.isParameter(declaration))) return true;
   const { type, initializer } = declaration;
   if (type && !/\b(null|undefined)\b|\?:/.test(declaration.getText())) return false;
-  return (initializer !== undefined && !isNothing(initializer)) || testedBefore(target).has(node.getText());
+  const isTested = narrowingsAt(target).some(({ path }) => path === node.getText());
+  return isTested || (initializer !== undefined && !isNothing(initializer));
 }
 
-function isCallee(node: ts.Node): boolean {
-  return isCall(node.parent) && node.parent.expression === node;
-}
-
-function losesNarrowing(name: ts.Identifier, tested: Set<string>): boolean {
-  const declaration = declarationOf(name);
-  if (
-    !declaration ||
-    !(
-      ts.isVariableDeclaration(declaration) ||
-      ts.isParameter(declaration) ||
-      ts.isBindingElement(declaration)
-    )
-  ) {
-    return declaration !== undefined && ts.isImportSpecifier(declaration) && tested.has(name.text);
-  }
-  const root = ts.isBindingElement(declaration)
-    ? ts.walkUpBindingElementsAndPatterns(declaration)
-    : declaration;
-  if (ts.getCombinedNodeFlags(root) & ts.NodeFlags.Const) return false;
-  if (ts.isParameter(root) && writesTo(declaration).assignments.length === 0) return false;
-  // Only a type that is surely no union cannot be narrowed.
-  const shown = (root.type ?? root.initializer)?.getText() ?? '';
-  const isPlain =
-    root === declaration &&
-    /^(string|number|any|['"`\d].*)$/s.test(shown) &&
-    !root.type?.getText().includes('|');
+/** Annotated as a string, say, or set to one. */
+export function isNeverUnion(node: ts.Node): boolean {
+  const type = writtenTypeOf(node);
+  if (!type || (type.parent as ts.ParameterDeclaration | undefined)?.questionToken) return false;
   return (
-    !(isPlain && !(ts.isParameter(root) && root.questionToken)) &&
-    (tested.has(name.text) || root.type !== undefined)
+    ts.isLiteralExpression(type) ||
+    ts.isTemplateExpression(type) ||
+    /^(string|number|any)(\[\])?$/.test(type.getText())
   );
 }
 
-function pathOf(node: ts.Node): string {
-  return node.getText().replace(/\?\.(?=\[)|[?!\s]/g, '');
+function variableOf(node: ts.Node): ts.VariableDeclaration | ts.ParameterDeclaration | undefined {
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const root =
+    declaration && ts.isBindingElement(declaration)
+      ? ts.walkUpBindingElementsAndPatterns(declaration)
+      : declaration;
+  return root && (ts.isVariableDeclaration(root) || ts.isParameter(root)) ? root : undefined;
 }
 
-/** Every reference that is tested or assigned earlier in the function, with the objects on its path. */
-function testedBefore(target: ts.Node): Set<string> {
-  const owner = ownerOf(target);
-  const earlier = evaluatedIn((isFunction(owner) && owner.body) || owner).filter(
-    ({ pos }) => pos < target.pos,
+function isForgottenVariable(name: ts.Identifier, target: ts.Expression, workspace: Workspace): boolean {
+  const declaration = isReference(name) ? declarationOf(name) : undefined;
+  const variable = variableOf(name);
+  if (!declaration || !variable) return declaration !== undefined && ts.isImportSpecifier(declaration);
+  if (ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const) return false;
+  const { assignments } = writesTo(declaration);
+  if (ts.isParameter(variable) && variable === declaration && assignments.length === 0) return false;
+  // From 5.4 the compiler remembers a local variable's narrowing past the statement that last assigns it.
+  const owner = ownerOf(variable);
+  const isLocal =
+    ts.isParameter(variable) ||
+    (ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Let && !ts.isSourceFile(owner));
+  const isSettled = assignments.every(
+    (each) =>
+      ownerOf(each) === owner &&
+      (ts.findAncestor(each, ({ parent }) => contains(parent, variable) || parent.parent === owner) ?? each)
+        .end <= target.pos,
   );
-  const tests = earlier.flatMap((node): ts.Node[] => {
-    if (ts.isIfStatement(node) || ts.isWhileStatement(node) || ts.isSwitchStatement(node))
-      return [node.expression];
-    if (ts.isConditionalExpression(node)) return [node.condition];
-    if (isCall(node) && /assert|invariant|^ok$|ensure/i.test(calleeName(node) ?? ''))
-      return [...(node.arguments ?? [])];
-    return ts.isBinaryExpression(node) && /^(&&|\|\||(\?\?|\|\|)?=)$/.test(node.operatorToken.getText())
-      ? [node.left]
-      : [];
-  });
-  const references = tests.filter(({ end }) => end <= target.pos).flatMap(evaluatedIn);
-  return new Set(
-    references
-      .filter(
-        (node) =>
-          ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node),
-      )
-      .map(pathOf),
+  return !(isLocal && isSettled && remembersNarrowing(workspace, name.getSourceFile().fileName));
+}
+
+function remembersNarrowing(workspace: Workspace, file: string): boolean {
+  const version = workspace.versionOf('typescript', file);
+  const isDeclared = workspace.packageOf(file)?.dependencies.typescript !== undefined;
+  return isDeclared && /^\d+\.\d+\.\d+$/.test(version ?? '') && !lt(version ?? '', '5.4.0');
+}
+
+/** As in `let id: string | null = 'a'`. */
+function isNarrowedByInitializer(node: ts.Node): boolean {
+  const variable = variableOf(node);
+  return (
+    variable?.type !== undefined &&
+    variable.initializer !== undefined &&
+    variable.name.getText() === node.getText()
+  );
+}
+
+/** A `let` with no type and no value has a type only by what was assigned last. */
+function hasEvolvingType(node: ts.Node): boolean {
+  const variable = variableOf(node);
+  return (
+    !!variable &&
+    ts.isVariableDeclaration(variable) &&
+    !variable.type &&
+    (!variable.initializer || isNothing(variable.initializer))
+  );
+}
+
+/** A test inside the call narrows in the callback too, and may be all that makes the reference safe to read. */
+function isTestedAgain(node: ts.Node, target: ts.Expression): boolean {
+  return conditionsOf(node, target).some(
+    ({ test }) => test && evaluatedIn(test).some((each) => pathOf(each) === pathOf(node)),
+  );
+}
+
+/** Whether the place of an expression takes the wider type as well. */
+function isTolerated(node: ts.Node, kind: Kind): boolean {
+  const { parent } = node;
+  if (ts.isTemplateSpan(parent)) return !ts.isTaggedTemplateExpression(parent.parent.parent);
+  if (ts.isTypeOfExpression(parent) || parent.getText() === `!${node.getText()}`) return true;
+  if (ts.isConditionalExpression(parent)) return parent.condition === node || isTolerated(parent, kind);
+  if (ts.isBinaryExpression(parent)) {
+    if (/^[=!]==?$/.test(parent.operatorToken.getText())) return true;
+    const hasDefault = kind === 'presence' && parent.left === node && parent.operatorToken.getText() !== '&&';
+    return testOf(parent) !== undefined && (hasDefault || isTolerated(parent, kind));
+  }
+  if (isCall(parent) && parent.expression !== node) return TAKES_ANYTHING.test(parent.expression.getText());
+  if (ts.isParenthesizedExpression(parent) || ts.isArrayLiteralExpression(parent))
+    return isTolerated(parent, kind);
+  if (
+    ts.isShorthandPropertyAssignment(parent) ||
+    (ts.isPropertyAssignment(parent) && parent.initializer === node)
+  )
+    return isTolerated(parent.parent, kind);
+  if (kind === 'type') return false;
+  // A cast asks only that the types overlap.
+  if (ts.isAssertionExpression(parent)) return parent.type.getText() !== 'const';
+  if (ts.isNonNullExpression(parent))
+    return parent.expression === node && (isAccess(node) || ts.isIdentifier(node));
+  return (
+    isAccess(parent) &&
+    parent.expression === node &&
+    parent.questionDotToken !== undefined &&
+    isTolerated(parent, kind)
+  );
+}
+
+/** Whether some type of the project has a property of this name that is always true, false or missing. */
+function isTag(name: string, workspace: Workspace): boolean {
+  const signature = new RegExp(
+    `\\b${name.replaceAll('$', '\\$')}\\??:\\s*(true|false|undefined|null|never)\\s*([;,}]|$)`,
+    'm',
+  );
+  const declares = (source: ts.SourceFile | undefined): boolean =>
+    !!source &&
+    nodesWithin(source).some((node) => ts.isPropertySignature(node) && signature.test(node.getText()));
+  return (
+    USUAL_TAGS.test(name) ||
+    workspace
+      .filesMentioning(name)
+      .some((file) => signature.test(workspace.text(file) ?? '') && declares(workspace.syntax(file)))
   );
 }

@@ -1,8 +1,17 @@
 import ts from 'typescript';
-import { nodesWithin, contains, type CallNode } from '../../analysis/syntax/nodes';
-import type { Draft } from '../edits/draft';
-import { afterTrailingComments, indentOf, lineStartOf } from '../edits/style';
+import {
+  contains,
+  isAssignment,
+  nodesWithin,
+  withWrappers,
+  type CallNode,
+} from '../../analysis/syntax/nodes';
 import { isReference } from '../../analysis/syntax/scopes';
+import type { Draft } from '../edits/draft';
+import { insertStatementAfter, statementAround } from '../edits/statements';
+import { afterTrailingComments, indentOf, lineStartOf } from '../edits/style';
+import { writtenTypeOf } from '../edits/written-type';
+import { constantName } from './constants';
 
 const MAX_LINE_LENGTH = 110;
 
@@ -36,6 +45,10 @@ export function openWrap(
 ): () => void {
   const { fileName, text } = target.getSourceFile();
   const { newline, indent } = draft.styleOf(fileName);
+  const closeWith = (code: string) => (): void => {
+    draft.insertAfter(target, code);
+    if (runner.endsWith('.read')) keepAssignedType(draft, target);
+  };
   const callback = `(${parameter}) =>`;
   const tail = options ? `, ${options}` : '';
   const lineStart = lineStartOf(text, target.getStart());
@@ -47,10 +60,27 @@ export function openWrap(
   // The lines of a longer call stay as they are, so that the change is small.
   if (target.getText().includes('\n') || length <= MAX_LINE_LENGTH) {
     draft.insertBefore(target, `${runner}(${callback} `);
-    return () => draft.insertAfter(target, `${tail})`);
+    return closeWith(`${tail})`);
   }
   const outer = newline + indentOf(target);
   const inner = outer + indent;
   draft.insertBefore(target, options ? `${runner}(${inner}${callback} ` : `${runner}(${callback}${inner}`);
-  return () => draft.insertAfter(target, `${options ? `,${inner}${options}` : ''},${outer})`);
+  return closeWith(`${options ? `,${inner}${options}` : ''},${outer})`);
+}
+
+/**
+ * `read` gives a result or a fallback, and the compiler would infer the fallback's type from the variable that
+ * takes them. One that may be undefined would then stay so, unless a constant comes between.
+ */
+function keepAssignedType(draft: Draft, target: CallNode): void {
+  const { parent: assignment } = withWrappers(target);
+  const statement = statementAround(target);
+  if (!isAssignment(assignment) || assignment.parent !== statement) return;
+  const type = writtenTypeOf(assignment.left);
+  const isOptional = (type?.parent as ts.ParameterDeclaration | undefined)?.questionToken !== undefined;
+  if (!type || !(ts.isUnionTypeNode(type) || isOptional) || assignment.operatorToken.getText() !== '=')
+    return;
+  const name = constantName(draft, statement, ['result', 'outcome']);
+  draft.replace(assignment.left, `const ${name}`);
+  insertStatementAfter(draft, statement, `${assignment.left.getText()} = ${name}`);
 }
