@@ -2,9 +2,8 @@ import { execSync } from 'node:child_process';
 import path from 'node:path';
 import ts from 'typescript';
 import { fixAll, type BulkResult } from '../server/src/fixes/fix-all';
-import { TIMEOUT_RULES } from '../server/src/fixes/timeouts/timeout-fixes';
 import { Reviewer } from '../server/src/reviewer';
-import type { RuleId } from '../server/src/rules/rule-ids';
+import { TIMEOUT_RULES, type RuleId } from '../server/src/rules/rule-ids';
 import { openWorkspace } from '../server/src/workspace/open-workspace';
 import type { Workspace } from '../server/src/workspace/workspace';
 import { corpusFolder } from './corpus';
@@ -59,9 +58,9 @@ function errorsIn(workspace: Workspace, files: string[]): string[] {
 }
 
 /** Nothing is written: the fixed text stays in memory. */
-function fixPackage(name: string, rules: RuleId[]): BulkResult & { newErrors: string[] } {
+function fixPackage(name: string, rules: readonly RuleId[]): BulkResult & { newErrors: string[] } {
   const workspace = openWorkspace(corpusFolder(name));
-  const result = fixAll(new Reviewer(workspace), [...workspace.sourceFiles()], rules);
+  const result = fixAll(new Reviewer(workspace), { files: [...workspace.sourceFiles()], rules });
   const sources = result.files.map(({ file }) => file).filter((file) => !file.endsWith('.json'));
   const before = errorsIn(openWorkspace(workspace.root), sources);
   const newErrors = errorsIn(workspace, sources).filter((error) => {
@@ -73,7 +72,7 @@ function fixPackage(name: string, rules: RuleId[]): BulkResult & { newErrors: st
 
 export function measureRealFixes(): Figure[] {
   execSync('npm ci --silent', { cwd: path.dirname(CLIENTS) });
-  const kinds: [string, RuleId[], Figure['goal']][] = [
+  const kinds: [string, readonly RuleId[], Figure['goal']][] = [
     ['timeout findings', TIMEOUT_RULES, { atLeast: 0.9 }],
     ['calls without a breaker', ['missing-breaker'], undefined],
   ];

@@ -11,8 +11,10 @@ export interface Cascade {
   calls: CallSite[];
   /** Whether repeating the call, or standing in for it, is safe. */
   isRead: boolean;
-  /** The protections that the page starts with: the code's own, and usual values for the rest. */
+  /** The protections that the page starts with: the code's own, and those that its fix would add. */
   suggested: Protections;
+  /** Its timeout is one deadline for all of the client's attempts, not one for each. */
+  timeoutSpansRetries?: boolean;
   figures: Figure[];
   /** What is taken for granted beside the figures, each worded to follow "If". */
   premises: string[];

@@ -16,6 +16,7 @@ export interface Phase {
 }
 
 const USUAL_SLOW_MS = 4000;
+const LONGEST_SLOW_MS = 60_000;
 const USUAL_DURATION_MS = 55_000;
 
 export function healthyMs({ scenario, dependency }: Pick<Cascade, 'scenario' | 'dependency'>): number {
@@ -25,13 +26,19 @@ export function healthyMs({ scenario, dependency }: Pick<Cascade, 'scenario' | '
   return Math.max(0, ...routes.map(({ key }) => demand.get(key)?.ms ?? 0));
 }
 
-/** Slow enough to show the tipping point, if there is one within reason. */
-export function defaultSlowMs(cascade: Pick<Cascade, 'scenario' | 'dependency'>): number {
-  const { scenario, dependency } = cascade;
+/** Slow enough to show the tipping point, if there is one within reason, and to set off the suggested protections. */
+export function defaultSlowMs(cascade: Pick<Cascade, 'scenario' | 'dependency' | 'suggested'>): number {
+  const { scenario, dependency, suggested } = cascade;
   const written = scenario.faults.find(({ on }) => on === dependency)?.workMs;
   if (written !== undefined && meanMs(written) > healthyMs(cascade)) return meanMs(written);
-  const tippingMs = Math.min(60_000, strainOf(scenario, dependency)?.tippingMs ?? 0);
-  return Math.ceil(Math.max(USUAL_SLOW_MS, 2 * tippingMs, 4 * healthyMs(cascade)) / 1000) * 1000;
+  const strain = strainOf(scenario, dependency);
+  const tippingMs = Math.min(LONGEST_SLOW_MS, strain?.tippingMs ?? 0);
+  const usualMs = Math.max(USUAL_SLOW_MS, 2 * tippingMs, 4 * healthyMs(cascade));
+  // Below the timeout, only a bulkhead that is smaller than the slots makes any difference.
+  const { timeoutMs = Infinity, bulkhead } = suggested;
+  const needsTimeout =
+    strain && (bulkhead?.limit ?? Infinity) >= strain.slots && timeoutMs <= LONGEST_SLOW_MS;
+  return Math.ceil((needsTimeout && usualMs <= timeoutMs ? 1.5 * timeoutMs : usualMs) / 1000) * 1000;
 }
 
 /** Long enough for several slow calls in a row to end during the fault. */

@@ -12,7 +12,7 @@ export const USUAL_BREAKER: BreakerValues = {
   threshold: 0.5,
   openMs: 5000,
   jitter: 0.2,
-  probes: 3,
+  probes: 1,
 };
 
 export function protectionsOf(call: Call | undefined): Protections {
@@ -47,12 +47,18 @@ export function suggestProtections(call: Call | undefined, p99Ms: number, slots 
 }
 
 /** The scenario with these protections, and no others, on the call under study. */
-export function protectedScenario({ scenario, calls }: Cascade, chosen: Protections): Scenario {
+export function protectedScenario(cascade: Cascade, chosen: Protections): Scenario {
+  const { scenario, calls, timeoutSpansRetries } = cascade;
   const copy = structuredClone(scenario);
   for (const call of callsAt(copy, calls)) {
     const { timeoutMs, breaker, bulkhead, retries } = chosen;
     if (timeoutMs !== protectionsOf(call).timeoutMs)
-      Object.assign(call, { timeoutMs, deadlineMs: undefined });
+      Object.assign(
+        call,
+        timeoutSpansRetries
+          ? { timeoutMs: undefined, deadlineMs: timeoutMs }
+          : { timeoutMs, deadlineMs: undefined },
+      );
     call.breaker = breaker && { id: 'chosen', ...call.breaker, ...breaker };
     call.bulkhead = bulkhead && { id: 'chosen', ...call.bulkhead, ...bulkhead };
     const backoff = call.retry ?? retryOf({ attempts: 1, backoffMs: RETRY_BACKOFF_MS, jitter: 0.5 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { fixesOnCall, workOut } from '../../server/src/fixes/fixes-for';
+import { fixesOnCall } from '../../server/src/fixes/fixes-for';
+import { workOut } from '../../server/src/fixes/work-out';
 import { fixable, fixed, WRAP } from './support/fixing';
 
 const URL = "'https://shop.example.com/items'";

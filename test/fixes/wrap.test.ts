@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
-import { protectWith, workOut } from '../../server/src/fixes/fixes-for';
+import { protectWith } from '../../server/src/fixes/policy/chosen-values';
+import { workOut } from '../../server/src/fixes/work-out';
 import { compileErrors } from './support/compile';
 import { beforeAndAfter, fixable, fixed, TIMEOUTS, WRAP } from './support/fixing';
 

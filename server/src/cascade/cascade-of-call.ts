@@ -1,5 +1,4 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import { p99Ms } from '../../../simulation/latency';
 import type { Scenario } from '../../../simulation/scenario';
 import {
   callsAt,
@@ -9,10 +8,8 @@ import {
   type Source,
 } from '../../../simulation/study/cascade';
 import { figureId, figuresIn } from '../../../simulation/study/figures';
-import { defaultSlowMs, durationFor, healthyMs } from '../../../simulation/study/outage';
-import { suggestProtections } from '../../../simulation/study/protect';
+import { defaultSlowMs, durationFor } from '../../../simulation/study/outage';
 import { strainOf } from '../../../simulation/study/tipping-point';
-import { Topology } from '../../../simulation/topology';
 import { carriesTraffic } from '../analysis/entry-points/traffic';
 import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
 import type { Reviewer } from '../reviewer';
@@ -22,6 +19,7 @@ import { modelOf } from './call-model';
 import type { Ledger } from './ledger';
 import { keyOf, Numbers } from './numbers';
 import { RouteGraph, type RouteNode, UNKNOWN_ENTRY } from './route-graph';
+import { suggestionFor } from './suggested';
 import { MAX_FILES, Survey } from './survey';
 
 export interface CascadeOptions {
@@ -52,7 +50,6 @@ export function cascadeOfCall(
   const target = graph.caller.calls[0]?.to as RouteNode;
   const dependency = target.service.name;
   const scenario = buildScenario(graph, numbers, dependency);
-  scenario.durationMs = durationFor(defaultSlowMs({ scenario, dependency }));
   const calls = [...graph.caller.service.routes.values()].flatMap((route) =>
     route.calls.flatMap((each, index) => (graph.isStudied(each.call) ? { route: keyOf(route), index } : [])),
   );
@@ -71,18 +68,16 @@ export function cascadeOfCall(
   });
 
   const model = modelOf(call, path);
-  const slowestMs = call.dependency.p99Ms ?? slowestHealthyMs(scenario, dependency, target);
+  const slots = slotsAtStake(scenario, dependency, graph.home.name);
+  const { notes, ...suggestion } = suggestionFor(reviewer, call, callsAt(scenario, calls)[0], slots);
+  scenario.durationMs = durationFor(defaultSlowMs({ scenario, dependency, ...suggestion }));
   const isComplete = survey.isComplete(graph.home);
   const cascade: Cascade = {
     scenario,
     dependency,
     calls,
     isRead: call.effect === 'read',
-    suggested: suggestProtections(
-      callsAt(scenario, calls)[0],
-      slowestMs,
-      slotsAtStake(scenario, dependency, graph.home.name),
-    ),
+    ...suggestion,
     figures: [...figures, ...protectionFigures(graph, locate)],
     premises: [
       ...graph.premises,
@@ -90,6 +85,7 @@ export function cascadeOfCall(
       ...(isComplete ? [] : ['its unread files make no such call']),
     ],
     notes: [
+      ...notes,
       ...model.notes,
       ...(isComplete
         ? []
@@ -142,13 +138,6 @@ function stepsOf({ entry, steps }: CallPath, call: CallPath['steps'][number]): C
 function slotsAtStake(scenario: Scenario, dependency: string, caller: string): number | undefined {
   const strain = strainOf(scenario, dependency);
   return strain && strain.slots / (scenario.services[caller]?.instances ?? 1);
-}
-
-function slowestHealthyMs(scenario: Scenario, dependency: string, target: RouteNode): number {
-  return Math.max(
-    healthyMs({ scenario, dependency }),
-    p99Ms(new Topology(scenario).node(keyOf(target)).route.workMs),
-  );
 }
 
 function protectionFigures({ routes }: RouteGraph, locate: Locate): Figure[] {

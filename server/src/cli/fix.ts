@@ -1,20 +1,24 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { closest } from 'fastest-levenshtein';
 import { append } from '../analysis/collections';
+import type { FileInventory } from '../analysis/inventory';
+import { isSelected } from '../fixes/bulk-tasks';
 import { fixAll, type BulkResult } from '../fixes/fix-all';
 import { formattedResult } from '../fixes/formatting/formatted-result';
-import { TIMEOUT_RULES } from '../fixes/timeouts/timeout-fixes';
 import type { Reviewer } from '../reviewer';
-import { isRuleId, type RuleId } from '../rules/rule-ids';
+import { isRuleId, TIMEOUT_RULES, type RuleId } from '../rules/rule-ids';
 import { counted } from '../rules/wording';
 import { pendingWrite, whyUnwritable } from './fix-files';
 import { reviewTargets } from './review-targets';
 import { openTargets, shownPath } from './targets';
 import { plain, printText } from './terminal';
+import { UsageError } from './usage-error';
 import { writeAll, type PendingWrite } from './write-files';
 
 interface FixOptions {
-  rule?: RuleId[];
+  rule?: readonly RuleId[];
+  dependency?: string[];
   dryRun?: boolean;
   baseline: boolean;
 }
@@ -29,6 +33,11 @@ export function addFixCommand(program: Command): void {
       'fix this rule; may be repeated. missing-breaker wraps calls in the full policy',
       addRule,
     )
+    .option(
+      '--dependency <name>',
+      'fix only the calls to this dependency, as `seawall calls` names it; may be repeated',
+      (name: string, names: string[] = []) => [...names, name],
+    )
     .option('--dry-run', 'print a unified diff and change nothing')
     .option('--no-baseline', 'also fix the findings that the baseline accepts')
     .action(fix);
@@ -41,17 +50,21 @@ function addRule(rule: string, rules: RuleId[] = []): RuleId[] {
 
 async function fix(
   paths: string[],
-  { rule: rules = TIMEOUT_RULES, dryRun = false, baseline }: FixOptions,
+  { rule: rules = TIMEOUT_RULES, dependency: dependencies, dryRun = false, baseline }: FixOptions,
 ): Promise<void> {
   const targets = openTargets(paths, baseline);
-  const accepted = reviewTargets(targets)
-    .flatMap((file) => file.accepted)
-    .filter(({ rule }) => rules.includes(rule));
+  const reviews = reviewTargets(targets);
+  requireKnown(dependencies ?? [], reviews);
+  const accepted = targets.flatMap(({ reviewer, file }) =>
+    reviewer
+      .review(file)
+      .accepted.filter((finding) => isSelected(reviewer, { rules, dependencies }, finding)),
+  );
   const byProject = new Map<Reviewer, string[]>();
   for (const { reviewer, file } of targets) append(byProject, reviewer, file);
   const results = await Promise.all(
     [...byProject].map(([reviewer, files]) =>
-      formattedResult(reviewer.workspace, fixAll(reviewer, files, rules, whyUnwritable)),
+      formattedResult(reviewer.workspace, fixAll(reviewer, { files, rules, dependencies }, whyUnwritable)),
     ),
   );
 
@@ -64,6 +77,20 @@ async function fix(
   if (accepted.length > 0)
     lines.push(`The baseline accepts ${accepted.length} more, which --no-baseline also fixes.`);
   (dryRun ? process.stderr : process.stdout).write(`${lines.join('\n')}\n`);
+}
+
+/** A misspelt name would otherwise look like a dependency with nothing to fix. */
+function requireKnown(names: string[], reviews: { inventory?: FileInventory }[]): void {
+  const known = reviews
+    .flatMap(({ inventory }) => inventory?.calls ?? [])
+    .map(({ dependency }) => dependency.name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const hint =
+    known.length > 0
+      ? ` The nearest is "${closest(unknown, known)}", and \`seawall calls\` lists them all.`
+      : '';
+  throw new UsageError(`no call in these files goes to "${unknown}".${hint}`);
 }
 
 function diffOf({ file, before, after }: PendingWrite): string {

@@ -1,17 +1,11 @@
-import type { OutboundCall, Span } from '../analysis/inventory';
+import { sameSpan } from '../analysis/same-span';
+import { configuredMs } from '../plan/timeout';
 import type { Reviewer } from '../reviewer';
-import type { Finding } from '../rules/finding';
-import type { RuleId } from '../rules/rule-ids';
+import { TIMEOUT_RULES, type RuleId } from '../rules/rule-ids';
 import type { Position } from '../workspace/workspace';
-import { Draft } from './edits/draft';
+import { tasksFor, type Selection } from './bulk-tasks';
 import { textAfter, withhold, type Changes } from './fix';
-import { callOfFinding, fixesFor } from './fixes-for';
-import { isIgnored, isSameDependency, lacksIsolation } from './policy/policy-fixes';
-import { FULL_POLICY } from './policy/policy-values';
-import { protectCall } from './policy/protect';
-import { siteOf } from './site';
-import { configuredMs } from './timeouts/budget';
-import { fixTimeout, fixTimeoutInBulk, isTimeoutRule } from './timeouts/timeout-fixes';
+import { harmlessBatch, type Task } from './harmless-tasks';
 
 export interface Skipped extends Position {
   file: string;
@@ -28,46 +22,30 @@ export interface BulkResult {
   notes: string[];
 }
 
-interface Task {
-  rule: RuleId;
-  at: Span;
-  write(draft: Draft): void;
-}
-
 /** Fixes that overlap wait for the next pass. */
 const MAX_PASSES = 5;
 
 /** Fixes the findings of some rules in some files. The workspace is left holding the results as unsaved text. */
 export function fixAll(
   reviewer: Reviewer,
-  files: string[],
-  rules: RuleId[],
+  selection: Selection,
   whyUnwritable: (file: string) => string | undefined = () => undefined,
 ): BulkResult {
   const { workspace } = reviewer;
   const originals = new Map<string, string | undefined>();
   const notes = new Set<string>();
-  const total = tasksFor(reviewer, files, rules).length;
+  let total: number | undefined;
   let skipped: Skipped[] = [];
 
   for (let pass = 1; pass <= MAX_PASSES + 1; pass++) {
-    const draft = new Draft(workspace);
-    const tasks = tasksFor(reviewer, files, rules);
-    const reasons = tasks.map((task) =>
-      draft.add({
-        write() {
-          task.write(draft);
-          const reason = draft.filesOfCurrentFix().map(whyUnwritable).find(Boolean);
-          if (reason) withhold(reason);
-        },
-      }),
-    );
-    const changes = draft.changes();
-    skipped = tasks.map(({ rule, at }, index) => ({
-      rule,
-      file: at.file,
-      ...workspace.position(at.file, at.start),
-      reason: reasons[index] ?? 'its fix is in place and does not cover every case',
+    const tasks = tasksFor(reviewer, selection).map((task) => keptWithin(task, whyUnwritable));
+    total ??= tasks.length;
+    const { changes, reasons } = harmlessBatch(reviewer, tasks);
+    skipped = tasks.map((task) => ({
+      rule: task.rule,
+      file: task.at.file,
+      ...workspace.position(task.at.file, task.at.start),
+      reason: reasons.get(task) ?? 'its fix is in place and does not cover every case',
     }));
     if (changes.files.length === 0 || pass > MAX_PASSES) break;
     changes.notes.forEach((note) => notes.add(note));
@@ -85,80 +63,32 @@ export function fixAll(
     files: changed.sort(
       (first, second) => Number(first.before !== undefined) - Number(second.before !== undefined),
     ),
-    fixed: Math.max(0, total - skipped.length),
+    fixed: Math.max(0, (total ?? 0) - skipped.length),
     skipped,
     notes: [...notes],
   };
 }
 
-function tasksFor(reviewer: Reviewer, files: string[], rules: RuleId[]): Task[] {
-  const findings = files
-    .flatMap((file) => reviewer.review(file).findings)
-    .filter(({ rule }) => rules.includes(rule));
-  const isAboutIsolation = ({ rule }: Finding): boolean =>
-    rule === 'missing-breaker' || rule === 'missing-bulkhead';
-  return [
-    ...wrapTasks(reviewer, files, findings.filter(isAboutIsolation)),
-    ...findings.filter((finding) => !isAboutIsolation(finding)).map((finding) => taskFor(reviewer, finding)),
-  ];
-}
-
-function callOf(reviewer: Reviewer, finding: Finding): OutboundCall | undefined {
-  const { inventory } = reviewer.review(finding.at.file);
-  return inventory && callOfFinding(inventory, finding);
-}
-
-function taskFor(reviewer: Reviewer, finding: Finding): Task {
-  const { rule, at } = finding;
-  const call = callOf(reviewer, finding);
-  if (call && isTimeoutRule(rule))
-    return { rule, at, write: (draft) => fixTimeoutInBulk(draft, reviewer, rule, call) };
-  const [fix] = fixesFor(reviewer, finding);
+/** The same task, withheld where it would change a file that it may not. */
+function keptWithin(task: Task, whyNot: (file: string) => string | undefined): Task {
   return {
-    rule,
-    at,
-    write: (draft) => (fix ?? withhold('it takes a decision that a fix cannot make')).write(draft),
+    ...task,
+    write(draft) {
+      task.write(draft);
+      const reason = draft.filesOfCurrentFix().map(whyNot).find(Boolean);
+      if (reason) withhold(reason);
+    },
   };
-}
-
-/** One for each call to a dependency that is reported, as a finding stands for all those in its file. */
-function wrapTasks(reviewer: Reviewer, files: string[], findings: Finding[]): Task[] {
-  const reported = findings.flatMap((finding) => {
-    const call = callOf(reviewer, finding);
-    return call ? { call, rule: finding.rule } : [];
-  });
-  return files
-    .flatMap((file) => reviewer.review(file).inventory?.calls ?? [])
-    .filter((call) => lacksIsolation(call) && !call.leftToCallers.dependency)
-    .flatMap((call) => {
-      const rule = reported.find(
-        (each) =>
-          each.call.at.file === call.at.file &&
-          isSameDependency(each.call, call) &&
-          call[each.rule === 'missing-breaker' ? 'breaker' : 'bulkhead'].state === 'absent' &&
-          !isIgnored(reviewer, call, each.rule),
-      )?.rule;
-      return rule
-        ? { rule, at: call.at, write: (draft: Draft) => protectCall(draft, reviewer, call, FULL_POLICY) }
-        : [];
-    });
 }
 
 /** The timeout fixes for one file, in one step. With `onlyConfigured`, no value is a default. */
 export function fixTimeoutsIn(reviewer: Reviewer, file: string, onlyConfigured: boolean): Changes {
-  const draft = new Draft(reviewer.workspace);
-  for (const finding of reviewer.review(file).findings) {
-    const { rule } = finding;
-    const call = callOf(reviewer, finding);
-    if (!call || !isTimeoutRule(rule)) continue;
-    draft.add({
-      write() {
-        if (onlyConfigured && configuredMs(draft, siteOf(draft, call)) === undefined)
-          withhold('it has no p99');
-        fixTimeout(draft, reviewer, rule, call);
-        if (draft.filesOfCurrentFix().some((each) => each !== file)) withhold('it changes another file');
-      },
-    });
-  }
-  return draft.changes();
+  const calls = reviewer.review(file).inventory?.calls ?? [];
+  const isConfigured = ({ at }: Task): boolean =>
+    calls.some((call) => sameSpan(call.at, at) && configuredMs(call) !== undefined);
+  const tasks = tasksFor(reviewer, { files: [file], rules: TIMEOUT_RULES })
+    .filter((task) => !onlyConfigured || isConfigured(task))
+    .map((task) => keptWithin(task, (each) => (each === file ? undefined : 'it changes another file')));
+  // A default on a client would reach calls that have no p99, and in other files.
+  return harmlessBatch(reviewer, tasks, !onlyConfigured).changes;
 }

@@ -1,3 +1,4 @@
+import type { Finding } from '../rules/finding';
 import type { Draft } from './edits/draft';
 
 /** Thrown where a fix cannot be placed safely. The message is the reason, for the user. */
@@ -10,11 +11,18 @@ export function withhold(reason: string): never {
   throw new Withheld(reason);
 }
 
+/** The finding that a fix is for. */
+export type Mended = Pick<Finding, 'rule' | 'at'>;
+
 /** A fix on offer. Nothing is worked out until it is written into a draft. */
 export interface Fix {
   title: string;
   isPreferred?: boolean;
-
+  mends?: Mended;
+  /** The dependency whose values the user chose. */
+  chosenFor?: string;
+  /** It changes no code, so there is nothing to check. */
+  isComment?: boolean;
   /** Throws `Withheld`. */
   write(draft: Draft): void;
 }

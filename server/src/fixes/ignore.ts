@@ -1,7 +1,8 @@
 import ts from 'typescript';
-import type { FileInventory } from '../analysis/inventory';
+import type { FileInventory, OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
 import { isOwner } from '../analysis/syntax/nodes';
+import type { Reviewer } from '../reviewer';
 import type { Finding } from '../rules/finding';
 import type { Draft } from './edits/draft';
 import { indentOf, lineStartOf, startsLine } from './edits/style';
@@ -59,4 +60,13 @@ export function removeIgnoreFix({ comments }: FileInventory, { at }: Finding): F
     draft.edit(at.file, start - (before.length - before.trimEnd().length), end + (lineEnd?.length ?? 0), '');
   };
   return { title: 'Remove the unused ignore', isPreferred: true, write };
+}
+
+/** Whether a comment in the call's file says that it is to stay as it is. */
+export function isIgnored(reviewer: Reviewer, { at }: OutboundCall, rule: string): boolean {
+  const ignores = reviewer.review(at.file).inventory?.comments.ignores ?? [];
+  return ignores.some(
+    ({ covers, rules }) =>
+      covers.start <= at.start && at.start < covers.end && rules.some(({ name }) => name === rule),
+  );
 }

@@ -1,9 +1,10 @@
 import { entryFrom } from '../analysis/calls/client-entries';
-import type { OutboundCall } from '../analysis/inventory';
-import { sameSpan } from '../analysis/same-span';
+import type { OutboundCall, Span } from '../analysis/inventory';
 import { calleeName, type CallNode } from '../analysis/syntax/nodes';
 import type { Bound, CallForm, ClientEntry } from '../catalog/client-entry';
 import { CLIENTS } from '../catalog/clients';
+import { writableBounds } from '../plan/bounds';
+import { libraryCallBehind } from '../plan/root';
 import type { Reviewer } from '../reviewer';
 import type { Draft } from './edits/draft';
 import { TooSlow, withhold } from './fix';
@@ -16,8 +17,6 @@ export interface Site {
   entry: ClientEntry;
   form: CallForm;
   bounds: Bound[];
-  /** The timeout of the policy that the call is about to go under. */
-  policyMs?: number;
 }
 
 export function siteOf(draft: Draft, call: OutboundCall): Site {
@@ -34,12 +33,6 @@ export function siteOf(draft: Draft, call: OutboundCall): Site {
   };
 }
 
-export function writableBounds(entry: ClientEntry, form: CallForm | undefined): Bound[] {
-  const isPlainPath = (bound: Bound): boolean => !('option' in bound) || /^[\w.]+$/.test(bound.option);
-  if (entry.sendsThrough?.bound) return [entry.sendsThrough.bound];
-  return (form?.bounds ?? entry.bounds).filter((bound) => !bound.detectOnly && isPlainPath(bound));
-}
-
 function declaredEntry(draft: Draft, call: OutboundCall): ClientEntry {
   const node = draft.callAt(call.wrapper?.libraryCall ?? call.expression);
   const { clients } = draft.workspace.configFor(call.at.file).config;
@@ -50,24 +43,27 @@ function declaredEntry(draft: Draft, call: OutboundCall): ClientEntry {
   return only && !rival ? entryFrom(only) : withhold('more than one entry of "clients" may describe it');
 }
 
-/** The library's own call behind a call of the user's wrapper. */
-export function libraryCallOf(
-  reviewer: Reviewer,
-  call: OutboundCall,
-  at = call.wrapper?.libraryCall,
-): OutboundCall {
-  if (!at) return call;
-  const calls = reviewer.review(at.file).inventory?.calls;
+export function libraryCallOf(reviewer: Reviewer, call: OutboundCall, at?: Span): OutboundCall {
   return (
-    calls?.find(({ expression, wrapper }) => !wrapper && sameSpan(expression, at)) ??
+    libraryCallBehind(reviewer, call, at) ??
     withhold(`${call.wrapper?.name} is in a file that is not reviewed`)
   );
 }
 
-/** Every call in the workspace. Reviews are cached, but the first one takes as long as `seawall check`. */
+const surveys = new WeakMap<Reviewer, { revision: number; calls: OutboundCall[] }>();
+
+/** Every call in the workspace. After each edit, the first answer takes as long as `seawall check`. */
+export function everyCall(reviewer: Reviewer): OutboundCall[] {
+  const { workspace } = reviewer;
+  const known = surveys.get(reviewer);
+  if (known?.revision === workspace.revision) return known.calls;
+  const calls = workspace.sourceFiles().flatMap((file) => reviewer.review(file).inventory?.calls ?? []);
+  surveys.set(reviewer, { revision: workspace.revision, calls });
+  return calls;
+}
+
+/** For a fix, which is put off where the answer has to come quickly. */
 export function allCalls(draft: Draft, reviewer: Reviewer): OutboundCall[] {
   if (draft.isQuick) throw new TooSlow();
-  return draft.once('calls', () =>
-    reviewer.workspace.sourceFiles().flatMap((file) => reviewer.review(file).inventory?.calls ?? []),
-  );
+  return everyCall(reviewer);
 }

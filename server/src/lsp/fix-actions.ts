@@ -9,25 +9,17 @@ import {
   type CodeActionParams,
   type Range,
 } from 'vscode-languageserver';
-import { uniqueBy } from '../analysis/collections';
-import { TooSlow, type Changes, type Fix } from '../fixes/fix';
+import type { Changes } from '../fixes/fix';
 import { fixTimeoutsIn } from '../fixes/fix-all';
-import { fixesFor, fixesOnCall, ignoreFixesFor, workOut } from '../fixes/fixes-for';
 import { usesPrettier } from '../fixes/formatting/prettier-config';
-import type { Finding } from '../rules/finding';
 import { toWorkspaceEdit } from './fix-edits';
-import { isBefore } from './positions';
+import { offersAt, type Offer } from './fix-offers';
 import { onCommand } from './requests';
 import type { Session } from './session';
 import { toDiagnostic } from './to-diagnostics';
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.seawall`;
 const SHOW_NOTES = 'seawall.showFixNotes';
-
-interface Offer {
-  fix: Fix;
-  findings: Finding[];
-}
 
 /** What it takes to find an offer again when it is chosen. */
 interface Deferred {
@@ -64,13 +56,17 @@ async function actionsFor(
   const support = session.client?.capabilities.textDocument?.codeAction;
   const defers = support?.resolveSupport?.properties.includes('edit') ?? false;
 
-  const pending = offersAt(session, uri, range).map(async ({ fix, findings }): Promise<CodeAction[]> => {
+  const offers = offersAt(session, uri, range);
+  const isOffered = ({ outcome }: Offer): boolean => !('withheld' in (outcome(defers) ?? {}));
+  const preferred = offers.find((offer) => offer.fix.isPreferred && isOffered(offer))?.fix;
+  const pending = offers.map(async ({ fix, findings, outcome }): Promise<CodeAction[]> => {
     const kind = findings.length > 0 ? CodeActionKind.QuickFix : CodeActionKind.RefactorRewrite;
     if (!isAskedFor(kind)) return [];
-    const { title, isPreferred } = fix;
+    const { title } = fix;
+    const isPreferred = fix === preferred || undefined;
     const action = { title, kind, diagnostics: findings.map((finding) => toDiagnostic(session, finding)) };
     const data: Deferred = { uri, range, title, version: session.documents.get(uri)?.version };
-    const result = unlessSlow(() => workOut(session.reviewerOf(file), fix, defers));
+    const result = outcome(defers);
     // Formatting waits until a fix is chosen, as every move of the cursor asks for them all.
     const formatsLater = defers && usesPrettier(session.reviewerOf(file).workspace, file);
     if (!result || (formatsLater && !('withheld' in result))) return [{ ...action, isPreferred, data }];
@@ -87,45 +83,12 @@ async function actionsFor(
   return changes.files.length > 0 ? [...quick, await withChanges(session, all, changes)] : quick;
 }
 
-function unlessSlow<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof TooSlow) return undefined;
-    throw error;
-  }
-}
-
-/** The fixes for the findings on a call that the range touches, each once, and then the ways to ignore them. */
-function offersAt(session: Session, uri: string, range: Range): Offer[] {
-  const file = session.fileOf(uri) ?? '';
-  const reviewer = session.reviewerOf(file);
-  const call = session.callAt({ uri, position: range.start });
-  const findings = session.review(file).findings.filter(({ at }) => {
-    const { start, end } = session.rangeOf(at);
-    return !isBefore(end, range.start) && !isBefore(range.end, start);
-  });
-  const first = findings.filter(({ at }) => at.start === findings[0]?.at.start);
-  const offers = [fixesFor, ignoreFixesFor].flatMap((list) =>
-    first.flatMap((finding) => list(reviewer, finding).map((fix) => ({ fix, finding }))),
-  );
-  const others = call ? fixesOnCall(reviewer, call).map((fix) => ({ fix, finding: undefined })) : [];
-  return uniqueBy([...offers, ...others], ({ fix }) => fix.title)
-    .sort((one, other) => Number(other.fix.isPreferred ?? false) - Number(one.fix.isPreferred ?? false))
-    .map(({ fix }) => ({
-      fix,
-      findings: offers.filter((each) => each.fix.title === fix.title).map(({ finding }) => finding),
-    }));
-}
-
 async function resolve(session: Session, action: CodeAction): Promise<CodeAction> {
   if (!action.data) return action;
   const { uri, range, version, title } = action.data as Deferred;
   const isCurrent = session.documents.get(uri)?.version === version;
   const offer = isCurrent ? offersAt(session, uri, range).find(({ fix }) => fix.title === title) : undefined;
-  const result = offer
-    ? workOut(session.reviewerOf(session.fileOf(uri) ?? ''), offer.fix)
-    : { withheld: 'the code has changed' };
+  const result = offer?.outcome(false) ?? { withheld: 'the code has changed' };
   if ('withheld' in result)
     throw new ResponseError(LSPErrorCodes.RequestFailed, `Not applied: ${result.withheld}.`);
   return withChanges(session, action, result);

@@ -1,8 +1,10 @@
 import { basename } from 'node:path/posix';
-import { MarkupKind } from 'vscode-languageserver';
+import { MarkupKind, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
+import { append } from '../analysis/collections';
 import type { OutboundCall, Span } from '../analysis/inventory';
 import { factsAbout } from '../summary/call-facts';
+import { offersAt } from './fix-offers';
 import { isBefore } from './positions';
 import type { Session } from './session';
 
@@ -12,9 +14,25 @@ export function registerHover(session: Session): void {
     const call = session.callAt({ uri, position });
     const range = call && session.rangeOf(call.at);
     // The arguments have hovers of their own.
-    if (!call || !range || isBefore(range.end, position)) return null;
-    return { range, contents: { kind: MarkupKind.Markdown, value: describe(session, call) } };
+    const isOnCallee = call && range && !isBefore(range.end, position);
+    if (session.fileOf(uri) === undefined || (call && !isOnCallee)) return null;
+    const parts = [...(call ? [describe(session, call)] : []), ...withheldAt(session, uri, position)];
+    if (parts.length === 0) return null;
+    return { range, contents: { kind: MarkupKind.Markdown, value: parts.join('\n\n') } };
   });
+}
+
+/** The editor shows no reason on a disabled action, so the reasons stand here. */
+function withheldAt(session: Session, uri: string, position: Position): string[] {
+  const titles = new Map<string, string[]>();
+  for (const { fix, outcome } of offersAt(session, uri, { start: position, end: position })) {
+    const result = outcome(true);
+    if (result && 'withheld' in result) append(titles, result.withheld, fix.title);
+  }
+  const lines = [...titles].map(
+    ([reason, all]) => `- ${all.map((each) => `"${asText(each)}"`).join(', ')}: ${asText(reason)}`,
+  );
+  return lines.length > 0 ? ['Fixes that Seawall withholds:', lines.join('\n')] : [];
 }
 
 function describe(session: Session, call: OutboundCall): string {

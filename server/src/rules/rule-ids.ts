@@ -33,6 +33,16 @@ export type RuleId = keyof typeof DEFAULT_SEVERITIES;
 
 export const RULE_IDS = Object.keys(DEFAULT_SEVERITIES) as RuleId[];
 
+export const TIMEOUT_RULES = [
+  'missing-timeout',
+  'ineffective-timeout',
+  'reused-timeout-signal',
+  'untimed-body',
+  'timeout-exceeds-caller',
+] as const satisfies RuleId[];
+
+export type TimeoutRule = (typeof TIMEOUT_RULES)[number];
+
 export function isRuleId(word: string): word is RuleId {
   return Object.hasOwn(DEFAULT_SEVERITIES, word);
 }

@@ -3,13 +3,13 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { textAfter } from '../../../server/src/fixes/fix';
 import { fixAll } from '../../../server/src/fixes/fix-all';
-import { fixesFor, fixesOnCall, ignoreFixesFor, workOut } from '../../../server/src/fixes/fixes-for';
-import { TIMEOUT_RULES } from '../../../server/src/fixes/timeouts/timeout-fixes';
-import type { RuleId } from '../../../server/src/rules/rule-ids';
+import { fixesFor, fixesOnCall, ignoreFixesFor } from '../../../server/src/fixes/fixes-for';
+import { workOut } from '../../../server/src/fixes/work-out';
+import { TIMEOUT_RULES, type RuleId } from '../../../server/src/rules/rule-ids';
 import { project } from '../../support/project';
 import { compileErrors } from './compile';
 
-export const TIMEOUTS: RuleId[] = TIMEOUT_RULES;
+export const TIMEOUTS: RuleId[] = [...TIMEOUT_RULES];
 export const WRAP: RuleId[] = ['missing-breaker'];
 const ROOT_MODULES = path.resolve(__dirname, '../../../node_modules');
 
@@ -65,10 +65,10 @@ export function fixable(files: Record<string, string>, modules = ROOT_MODULES) {
     fix(wanted: RuleId[]) {
       const before = rules();
       expect(before.filter((rule) => wanted.includes(rule))).not.toEqual([]);
-      const result = fixAll(reviewer, [...workspace.sourceFiles()], wanted);
+      const result = fixAll(reviewer, { files: [...workspace.sourceFiles()], rules: wanted });
       save(result.files);
       expect(rules().filter((rule) => !before.includes(rule))).toEqual([]);
-      expect(fixAll(reviewer, [...workspace.sourceFiles()], wanted).files).toEqual([]);
+      expect(fixAll(reviewer, { files: [...workspace.sourceFiles()], rules: wanted }).files).toEqual([]);
       return result;
     },
   };

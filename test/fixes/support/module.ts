@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Draft } from '../../../server/src/fixes/edits/draft';
-import { workOut } from '../../../server/src/fixes/fixes-for';
+import { workOut } from '../../../server/src/fixes/work-out';
 import type { Addition } from '../../../server/src/fixes/module/additions';
 import { policyModuleFor, requireAddition } from '../../../server/src/fixes/module/policy-module';
 import { fixable } from './fixing';

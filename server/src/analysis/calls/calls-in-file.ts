@@ -87,7 +87,7 @@ function describeCaller(
     name: nameOf(open.owner) ?? site.node.expression.getText(),
     libraryCall: spanOf(library.node),
     otherLibraryCalls: [],
-    timeoutInput: timeoutInputOf(unbound, open),
+    timeoutInput: timeoutInputOf(unbound, open, inner),
   };
   return { ...call, wrapper };
 }

@@ -1,7 +1,9 @@
 import ts from 'typescript';
 import { usesOf } from '../graph/resolve';
 import { accessOn, calleeName, callOf, isFunction, withWrappers } from '../syntax/nodes';
+import { resultOf } from '../syntax/policy-result';
 import { referencesTo } from '../syntax/scopes';
+import { placeOf } from '../values/frames';
 import type { Place } from '../values/value';
 import { laterMentionsOf } from './request-handles';
 
@@ -15,7 +17,8 @@ export interface BodyReads {
 }
 
 /** Where the whole body of a call's response is waited for. */
-export function bodyReadsOf({ node, frame }: Place, hops = 3): BodyReads {
+export function bodyReadsOf(call: Place, hops = 3): BodyReads {
+  const { node, frame } = placeOf(resultOf(call.node), call.frame);
   const mentions = [node, ...laterMentionsOf(node), ...thenParameterMentions(node)];
   const here = mentions.flatMap((mention) => {
     const first = accessOn(mention);

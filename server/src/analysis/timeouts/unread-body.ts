@@ -2,6 +2,7 @@ import ts from 'typescript';
 import type { LibraryCall } from '../calls/library-call';
 import { operationOf } from '../calls/operation';
 import { accessOn, isAwaited, isFunction, keyOf, withWrappers, type CallNode } from '../syntax/nodes';
+import { resultOf } from '../syntax/policy-result';
 import { referencesTo } from '../syntax/scopes';
 
 /** Whether a response holds a stream that pins its socket, and nothing can be reading or releasing it. */
@@ -11,7 +12,8 @@ export function leavesBodyUnread(found: LibraryCall, method: string | undefined)
   if (entry.streamsToCallback) return ignoresStream(call.node);
   const isStreamed = entry.streamedBody && form.returns !== 'observable' && operationOf(found) === 'stream';
   const body = isStreamed ? entry.streamedBody : form.pinnedBody;
-  return body !== undefined && isAwaited(call.node) && ignoresMember(call.node, body);
+  const result = resultOf(call.node);
+  return body !== undefined && isAwaited(result) && ignoresMember(result, body);
 }
 
 const HEAD_MEMBERS = /^(statusCode|statusMessage|headers)$/;

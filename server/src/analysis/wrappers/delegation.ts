@@ -3,6 +3,8 @@ import { libraryCallsAt } from '../calls/library-call';
 import { Reader } from '../graph/reader';
 import type { CallNode } from '../syntax/nodes';
 import { ownTimeout } from '../timeouts/own-timeout';
+import { readAfterClear } from '../timeouts/timer-lifetime';
+import type { Verdict } from '../timeouts/verdict';
 import type { Invocation } from '../values/value';
 import { decidersOf, dependencyQuestion, MAX_WRAPPER_DEPTH, timeoutQuestion, type Decider } from './deciders';
 import { functionsRunBy, libraryCallsIn } from './summaries';
@@ -20,10 +22,15 @@ export interface Delegation {
 export function delegationOf(call: Invocation): Delegation {
   return call.frame.project.remember(delegationOf, call, () => {
     const timing = decidersOf(call, timeoutQuestion).filter(({ isUnused }) => !isUnused);
-    const isUnbounded = timing.map(({ inner }) =>
-      ['absent', 'ineffective'].includes(ownTimeout(libraryCallsAt(inner), new Reader('joined')).state),
-    );
-    const agree = new Set(isUnbounded).size <= 1;
+    const verdictOf = (run: Invocation): Verdict => ownTimeout(libraryCallsAt(run), new Reader('joined'));
+    const verdicts = timing.map(({ inner }) => ({ inner, verdict: verdictOf(inner) }));
+    const isUnbounded = verdicts.map(({ verdict }) => ['absent', 'ineffective'].includes(verdict.state));
+    // A timer that only the callers switch on is not seen in the wrapper, and nor is a body that outlasts it.
+    const hidesUntimedBody =
+      verdicts.some(
+        ({ inner, verdict }) => verdict.state === 'present' && readAfterClear(inner, verdict.timers ?? []),
+      ) && verdictOf(call).state === 'unknown';
+    const agree = new Set(isUnbounded).size <= 1 && !hidesUntimedBody;
 
     const naming = decidersOf(call, dependencyQuestion).filter(({ isUnused }) => !isUnused);
     const found = naming.flatMap(({ inner }) => dependenciesOf(libraryCallsAt(inner), new Reader('joined')));

@@ -5,23 +5,28 @@ import { Reader } from '../graph/reader';
 import type { TimeoutInput } from '../inventory';
 import { callsWithin } from '../syntax/file-index';
 import { calleeName, spanOf } from '../syntax/nodes';
+import { bodyReadsOf } from '../timeouts/bodies';
 import { judgeBound } from '../timeouts/bounds';
 import { evaluate } from '../values/evaluate';
 import { placeOf, type Frame } from '../values/frames';
 import { positionOf } from '../values/parameters';
 import { ofKind, type Invocation, type Values } from '../values/value';
 
-/** Where a wrapper, whose frame is open, takes a bound from its callers. Its own timeout comes before a signal. */
-export function timeoutInputOf(inner: Invocation, wrapper: Frame): TimeoutInput | undefined {
+/** Where a wrapper, whose frame is open, takes a bound from the caller that starts `run`. */
+export function timeoutInputOf(inner: Invocation, wrapper: Frame, run: Invocation): TimeoutInput | undefined {
   const [found] = libraryCallsAt(inner);
-  const forwarded = found ? forwardedInputs(found, wrapper) : [];
-  return (
-    forwarded.find(({ takes }) => takes === 'milliseconds') ?? timerInput(inner, wrapper) ?? forwarded[0]
-  );
+  const forwarded = found && forwardedInput(found, wrapper);
+  if (forwarded?.takes === 'milliseconds') return forwarded;
+  // The wrapper's own timeout comes first, unless its timer is cleared before this caller reads the body.
+  const missesBody =
+    callsWithin(inner.frame.owner).some((call) => calleeName(call) === 'clearTimeout') &&
+    found?.entry.failure.shows === 'resolves' &&
+    bodyReadsOf(run).inCallers.length > 0;
+  return (missesBody ? forwarded : undefined) ?? timerInput(inner, wrapper) ?? forwarded;
 }
 
-/** The parameters that the wrapper hands to the library's own options. */
-function forwardedInputs(found: LibraryCall, wrapper: Frame): TimeoutInput[] {
+/** The parameter that the wrapper hands to the first of the library's own options that it forwards. */
+function forwardedInput(found: LibraryCall, wrapper: Frame): TimeoutInput | undefined {
   const bounds: Bound[] = found.form.bounds ?? found.entry.bounds;
   const inputs = bounds.flatMap((bound): TimeoutInput[] => {
     if (bound.mechanism !== 'number-option' && bound.mechanism !== 'signal-option') return [];
@@ -33,8 +38,7 @@ function forwardedInputs(found: LibraryCall, wrapper: Frame): TimeoutInput[] {
       ? [{ ...place, takes: bound.mechanism === 'signal-option' ? 'signal' : 'milliseconds' }]
       : [];
   });
-  // The catalog's first choice stands, as a number that is merely forwarded may be a weaker bound.
-  return inputs.slice(0, 1);
+  return inputs[0];
 }
 
 /** The parameter that sets the wrapper's own timer or timeout signal. */

@@ -17,13 +17,16 @@ type Step =
   | { kind: 'shared'; key: string; value: unknown }
   | { kind: 'note'; text: string };
 
-const OVERLAPS = 'it overlaps another fix';
+export const OVERLAPS = 'it overlaps another fix';
 
 /** The edits of one or more fixes against one state of the workspace. Each fix goes in whole or not at all. */
 export class Draft {
   private readonly steps: Step[] = [];
   /** How many steps belong to fixes that are already in. */
   private accepted = 0;
+  /** Whether a timeout may go to a shared client or wrapper, and whether one did. */
+  prefersRoot = true;
+  usedRoot = false;
 
   constructor(
     readonly workspace: Workspace,
@@ -64,8 +67,7 @@ export class Draft {
 
   source(file: string): ts.SourceFile {
     const source = this.workspace.syntax(file) ?? withhold('its file cannot be read');
-    const { parseDiagnostics = [] } = source as { parseDiagnostics?: unknown[] };
-    return parseDiagnostics.length > 0 ? withhold('its file has a syntax error') : source;
+    return hasSyntaxError(source) ? withhold('its file has a syntax error') : source;
   }
 
   /** The innermost node with exactly this span. */
@@ -220,6 +222,10 @@ export class Draft {
 
 function overlap(first: TextEdit, second: TextEdit): boolean {
   return first.start < second.end && second.start < first.end;
+}
+
+export function hasSyntaxError(source: ts.SourceFile | undefined): boolean {
+  return ((source as { parseDiagnostics?: unknown[] } | undefined)?.parseDiagnostics?.length ?? 0) > 0;
 }
 
 function isVariableName(name: ts.MemberName): boolean {

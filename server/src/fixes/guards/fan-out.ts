@@ -11,10 +11,10 @@ import { insertStatementBefore, statementAround } from '../edits/statements';
 import { indentOf } from '../edits/style';
 import { withhold } from '../fix';
 import { refuseBrowserCode } from '../policy/browser-reach';
-import { COCKATIEL_RANGE } from '../policy/engines';
 import { requireCockatiel } from './cockatiel-names';
 import { guardedCalls } from './guarded-calls';
 import { requireQueueable } from './queueable';
+import { COCKATIEL_RANGE } from '../module/new-module';
 
 export const FAN_OUT_WIDTH = 8;
 

@@ -9,7 +9,7 @@ import { withhold } from '../fix';
 import type { Engine } from './render';
 
 /** 4 works as well, but needs Node 22 and cannot be loaded by every CommonJS project. */
-const COCKATIEL_RANGE = '^3.2.1';
+export const COCKATIEL_RANGE = '^3.2.1';
 
 export function engineFor(draft: Draft, file: string): Engine {
   const { workspace } = draft;

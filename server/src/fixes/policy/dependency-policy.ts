@@ -1,71 +1,49 @@
 import { posix } from 'node:path';
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
-import type { CallNode } from '../../analysis/syntax/nodes';
+import { planFor } from '../../plan/plan';
+import { plannedMs, timingOf } from '../../plan/timeout';
+import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { setIn, writtenAt, type Option } from '../edits/options';
-import { numeral, quoted } from '../edits/style';
-import type { Site } from '../site';
-import type { CallLimit } from './call-limit';
-import { declaredPolicy } from './declared-policy';
-import { addPolicy, type PolicyModule } from './policy-module';
+import { numeral, quoted, type Style } from '../edits/style';
+import { declaredPolicy } from '../module/declared-policy';
+import { addPolicy, rejectionErrorsOf, requireAddition, type PolicyModule } from '../module/policy-module';
+import { allCalls, type Site } from '../site';
+import { commonest } from '../timeouts/shared-default';
+import { timingAfterFix, type CallTiming } from './call-timing';
 import { policyNameFor } from './policy-name';
-import { breakerCode, bulkheadLimitFor, type PolicyValues } from './policy-values';
-
-export interface Protection extends PolicyValues {
-  /** Leaves the call's timeout as it is, for a breaker or bulkhead alone. */
-  keepsTimeout?: boolean;
-  /** The values were chosen by the user, so they replace those of an existing policy. */
-  isChosen?: boolean;
-  /** More options for this call, such as its fallback. */
-  callOptions?(site: Site, target: CallNode): Option[];
-}
+import { breakerCode, type Protection } from './policy-values';
 
 /** A policy as a call sees it. */
-interface Policy {
-  file: string;
-  name: string;
+export interface PolicySettings {
   timeoutMs: number | 'unread' | undefined;
   limit: number | undefined;
   retries: boolean;
 }
 
-export function policyFor(
-  draft: Draft,
-  module: PolicyModule,
-  site: Site,
-  wanted: Protection,
-  limit: CallLimit,
-): Policy {
+/** A call that is going under a policy of the module. */
+export interface Wrapped {
+  draft: Draft;
+  reviewer: Reviewer;
+  module: PolicyModule;
+  site: Site;
+  wanted: Protection;
+  timing: CallTiming;
+}
+
+/** The dependency's policy, which is declared if need be. */
+export function policyFor(wrapped: Wrapped): PolicySettings & { file: string; name: string } {
+  const { draft, module, site } = wrapped;
   const name = nameOfDependency(module, site);
-  const isLocalName = name !== site.call.dependency.name;
   return draft.once(`policy ${module.file} ${name}`, () => {
     const declared = declaredPolicy(draft, module, name, site.file);
-    if (declared)
-      return {
-        file: declared.file,
-        name: declared.name,
-        ...completeOptions(draft, site, declared.options, wanted),
-      };
+    if (declared) return { ...declared, ...completeOptions(wrapped, declared.options) };
 
-    const timeoutMs = limit.deadline?.code === undefined ? limit.deadline?.ms : undefined;
-    const options = optionsFor(draft, site, { ...wanted, timeoutMs }, (value) =>
-      numeral(value, module.style),
-    );
+    const { options, settings } = optionsFor(wrapped, module.style, undefined);
     const lines = [`name: ${quoted(name)}`, ...options.map((each) => `${each.name}: ${String(each.value)}`)];
-    const stem = isLocalName
-      ? (name
-          .replace(/(\/(index|route))? .*/s, '')
-          .split('/')
-          .at(-1) ?? name)
-      : name;
-    return {
-      file: module.file,
-      name: addPolicy(draft, module, policyNameFor(stem), lines),
-      timeoutMs,
-      limit: wanted.bulkhead && limitOf(draft, site, wanted),
-      retries: options.some((each) => each.name === 'retries'),
-    };
+    const stem = name === site.call.dependency.name ? name : stemOf(name);
+    return { file: module.file, name: addPolicy(draft, module, policyNameFor(stem), lines), ...settings };
   });
 }
 
@@ -75,71 +53,100 @@ function nameOfDependency(module: PolicyModule, { call: { dependency }, file }: 
   return `${posix.relative(posix.dirname(module.file), file).replace(/\.\w+$/, '')} ${dependency.name}`;
 }
 
-/** A longer timeout was chosen for an upload, stream or model, and does not suit an ordinary request. */
-const LONGEST_ORDINARY_MS = 60_000;
-
-export function declaredTimeout(draft: Draft, module: PolicyModule, site: Site): number | undefined {
-  const declared = declaredPolicy(draft, module, nameOfDependency(module, site), site.file);
-  const written = writtenAt(declared?.options, 'timeoutMs');
-  const ms = written && ts.isNumericLiteral(written) ? Number(written.text) : 0;
-  return ms > 0 && ms <= LONGEST_ORDINARY_MS ? ms : undefined;
-}
-
-function limitOf(draft: Draft, { file }: Site, { bulkhead }: PolicyValues): number {
-  return bulkhead?.limit ?? bulkheadLimitFor(draft.workspace, file);
-}
-
-function optionsFor(
-  draft: Draft,
-  site: Site,
-  values: PolicyValues,
-  number: (value: number) => string,
-): Option[] {
-  const { timeoutMs, breaker, bulkhead, retries } = values;
-  const mayRetry = site.call.effect === 'read' && !isRetried(site.call);
-  if (retries && !mayRetry) {
-    draft.note(
-      `Retries are left out: ${site.call.effect === 'read' ? 'the call is retried already' : 'a write could be made twice'}.`,
-    );
-  }
-  return optionsWith({
-    timeoutMs: timeoutMs !== undefined && number(timeoutMs),
-    breaker: breaker && breakerCode(breaker, number),
-    bulkhead: bulkhead && `{ limit: ${limitOf(draft, site, values)} }`,
-    retries: !!retries && mayRetry && String(retries),
-  });
+function stemOf(localName: string): string {
+  return posix.basename(localName.replace(/(\/(index|route))? .*/s, ''));
 }
 
 /** Gives an existing policy what it lacks. Values that the user chose also replace those that it has. */
-export function completeOptions(
-  draft: Draft,
-  site: Site,
-  object: ts.Expression,
-  wanted: Protection,
-): Omit<Policy, 'file' | 'name'> {
-  const style = draft.styleOf(object.getSourceFile().fileName);
-  const options = optionsFor(draft, site, wanted, (value) => numeral(value, style)).filter(
-    ({ name }) => wanted.isChosen || !writtenAt(object, name),
-  );
-  draft.once(`policy options ${object.getSourceFile().fileName} ${object.pos}`, () => {
-    if (options.length > 0)
-      setIn(
-        draft,
-        object,
-        options.map((option) => ({ ...option, overridesSpread: true })),
-      );
+export function completeOptions(wrapped: Wrapped, object: ts.Expression): PolicySettings {
+  const { draft } = wrapped;
+  const { fileName } = object.getSourceFile();
+  return draft.once(`policy options ${fileName} ${object.pos}`, () => {
+    const { options, settings } = optionsFor(wrapped, draft.styleOf(fileName), object);
+    const replacing = options.map((option) => ({ ...option, overridesSpread: true }));
+    if (options.length > 0) setIn(draft, object, replacing);
+    return settings;
   });
+}
+
+function optionsFor(
+  wrapped: Wrapped,
+  style: Style,
+  declared: ts.Expression | undefined,
+): { options: Option[]; settings: PolicySettings } {
+  const { draft, reviewer, module, site, wanted, timing } = wrapped;
+  const number = (value: number): string => numeral(value, style);
+  const isToSet = (name: string): boolean => wanted.chosen !== undefined || !writtenAt(declared, name);
   const numberAt = (name: string): number | 'unread' | undefined => {
-    const written = writtenAt(object, name);
+    const written = writtenAt(declared, name);
     return written && (ts.isNumericLiteral(written) ? Number(written.text) : 'unread');
   };
-  const limit = numberAt('bulkhead.limit');
-  const isSetNow = (name: string): boolean => options.some((option) => option.name === name);
+  const plan = planFor(reviewer, site.call);
+
+  // The released module's timeout ends every call under it, with an error of its own.
+  const isSafe = !module.isReleased || (timing.signal !== undefined && !declared) || timing.isByPolicy;
+  const setsTimeout = isSafe && (wanted.chosen?.timeoutMs !== undefined || !writtenAt(declared, 'timeoutMs'));
+  const timeoutMs = setsTimeout ? policyTimeoutFor(wrapped) : undefined;
+  const breaker = wanted.breaker && isToSet('breaker') ? { ...plan.breaker, ...wanted.breaker } : undefined;
+  const limit =
+    wanted.bulkhead && isToSet('bulkhead') ? (wanted.bulkhead.limit ?? plan.bulkhead.limit) : undefined;
+  const retries = retriesFor(wrapped);
+  if (breaker && breaker.probes > 1) requireAddition(draft, module, 'probes');
+  if (retries) requireAddition(draft, module, 'retries');
+
+  const written = numberAt('bulkhead.limit');
   return {
-    timeoutMs: wanted.timeoutMs ?? numberAt('timeoutMs'),
-    limit: isSetNow('bulkhead') || limit === 'unread' ? limitOf(draft, site, wanted) : limit,
-    retries: isSetNow('retries') || writtenAt(object, 'retries') !== undefined,
+    options: optionsWith({
+      timeoutMs: timeoutMs !== undefined && number(timeoutMs),
+      breaker: breaker && breakerCode(breaker, module.isReleased, number),
+      bulkhead: limit !== undefined && `{ limit: ${number(limit)} }`,
+      retries: !!retries && String(retries),
+    }),
+    settings: {
+      timeoutMs: timeoutMs ?? numberAt('timeoutMs'),
+      limit: limit ?? (written === 'unread' ? plan.bulkhead.limit : written),
+      retries: !!retries || writtenAt(declared, 'retries') !== undefined,
+    },
   };
+}
+
+/** The plan's value for an ordinary request if any call has that, so that no call's own value is imposed on the rest. */
+function policyTimeoutFor({ draft, reviewer, site: { call }, wanted, timing }: Wrapped): number | undefined {
+  const ownMs = timing.total?.ms;
+  const ordinary: OutboundCall = { ...call, operation: 'request', enclosingDeadline: undefined };
+  const usualMs = plannedMs(draft.workspace, ordinary, timingOf(undefined));
+  if (ownMs === undefined || ownMs === usualMs || wanted.chosen?.timeoutMs !== undefined) return ownMs;
+  const values = allCalls(draft, reviewer)
+    .filter((other) => !other.wrapper && isSameDependency(call, other))
+    .flatMap((other) => timingAfterFix(reviewer, other, {}).total?.ms ?? []);
+  return values.includes(usualMs) ? usualMs : commonest(values.length > 0 ? values : [ownMs]);
+}
+
+function retriesFor({ draft, site: { call }, wanted: { retries } }: Wrapped): number | undefined {
+  if (!retries || (call.effect === 'read' && !isRetried(call))) return retries;
+  const reason = call.effect === 'read' ? 'the call is retried already' : 'a write could be made twice';
+  draft.note(`Retries are left out: ${reason}.`);
+  return undefined;
+}
+
+/** Tells the user of the errors that the call can now throw. */
+export function noteRejections(
+  { draft, reviewer, module, site, wanted }: Wrapped,
+  limit: number | undefined,
+): void {
+  const errors = rejectionErrorsOf(module);
+  const planned = planFor(reviewer, site.call).bulkhead;
+  const reason = limit === planned.limit && !wanted.chosen ? ` (${planned.reason})` : '';
+  if (limit !== undefined)
+    draft.note(`The bulkhead admits ${limit} calls at once${reason}; one more throws ${errors.bulkhead}.`);
+  if (wanted.breaker) draft.note(`While the breaker is open, a call throws ${errors.breaker}.`);
+}
+
+export function isSameDependency(first: OutboundCall, second: OutboundCall): boolean {
+  const isLocalName = first.dependency.namedBy === 'code';
+  return (
+    first.dependency.name === second.dependency.name && (!isLocalName || first.at.file === second.at.file)
+  );
 }
 
 export function isRetried({ attempts, paths }: OutboundCall): boolean {

@@ -7,11 +7,12 @@ import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { imported } from '../edits/imports';
 import { withhold } from '../fix';
+import { usableName } from '../module/declared-policy';
 import { allCalls, type Site } from '../site';
-import { fixTimeout } from '../timeouts/timeout-fixes';
+import { setTimeoutOf } from '../timeouts/set-timeout';
 import { prepareForClosure } from './closure';
-import { usableName } from './declared-policy';
-import { isRetried, type Protection } from './dependency-policy';
+import { isRetried } from './dependency-policy';
+import type { Protection } from './policy-values';
 import { runAround } from './run-around';
 import { openWrap } from './wrap';
 import { wrapTarget } from './wrap-target';
@@ -28,7 +29,7 @@ export function wrapInOwnPolicy(draft: Draft, reviewer: Reviewer, site: Site, wa
   if (
     !hasCockatiel ||
     !wanted.breaker ||
-    wanted.isChosen ||
+    wanted.chosen ||
     wanted.callOptions ||
     call.dependency.namedBy === 'code'
   )
@@ -65,7 +66,7 @@ export function wrapInOwnPolicy(draft: Draft, reviewer: Reviewer, site: Site, wa
     ? { ms: deadline.ms, at: deadline.at, attempts: 1 }
     : call.enclosingDeadline;
   if (call.timeout.state !== 'present' && call.timeout.state !== 'unknown' && !wanted.keepsTimeout) {
-    fixTimeout(draft, reviewer, 'missing-timeout', { ...call, enclosingDeadline });
+    setTimeoutOf(draft, reviewer, { ...call, enclosingDeadline });
   }
   close();
   return true;

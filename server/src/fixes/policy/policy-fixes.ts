@@ -1,9 +1,13 @@
 import type { OutboundCall } from '../../analysis/inventory';
 import type { Reviewer } from '../../reviewer';
 import { needsIsolation } from '../../rules/unprotected-calls';
+import { placeIn } from '../check/check-changes';
 import type { Draft } from '../edits/draft';
-import { withhold, type Fix } from '../fix';
-import { allCalls } from '../site';
+import { TooSlow, withhold, type Fix } from '../fix';
+import { harmlessBatch, type Task } from '../harmless-tasks';
+import { isIgnored } from '../ignore';
+import { everyCall } from '../site';
+import { isSameDependency } from './dependency-policy';
 import { FULL_POLICY } from './policy-values';
 import { protectCall } from './protect';
 
@@ -23,7 +27,6 @@ export function policyFixes(reviewer: Reviewer, call: OutboundCall): Fix[] {
     },
     {
       title: `Protect all calls to ${call.dependency.name}`,
-
       write: (draft) => protectAll(draft, reviewer, call),
     },
     ...alone('breaker', 'Add only a circuit breaker'),
@@ -31,36 +34,23 @@ export function policyFixes(reviewer: Reviewer, call: OutboundCall): Fix[] {
   ];
 }
 
-export function isSameDependency(first: OutboundCall, second: OutboundCall): boolean {
-  const isLocalName = first.dependency.namedBy === 'code';
-  return (
-    first.dependency.name === second.dependency.name && (!isLocalName || first.at.file === second.at.file)
-  );
-}
-
-/** Whether a comment in the call's file says that it is to stay as it is. */
-export function isIgnored(reviewer: Reviewer, { at }: OutboundCall, rule: string): boolean {
-  const ignores = reviewer.review(at.file).inventory?.comments.ignores ?? [];
-  return ignores.some(
-    ({ covers, rules }) =>
-      covers.start <= at.start && at.start < covers.end && rules.some(({ name }) => name === rule),
-  );
+export function wrapTask(reviewer: Reviewer, call: OutboundCall, rule: Task['rule']): Task {
+  return { rule, at: call.at, write: (draft) => protectCall(draft, reviewer, call, FULL_POLICY) };
 }
 
 function protectAll(draft: Draft, reviewer: Reviewer, model: OutboundCall): void {
-  const { workspace } = draft;
-  const calls = allCalls(draft, reviewer).filter(
-    (call) =>
-      isSameDependency(model, call) && lacksIsolation(call) && !isIgnored(reviewer, call, 'missing-breaker'),
-  );
-  const skipped = calls.flatMap((call) => {
-    const reason = draft.add({ write: () => protectCall(draft, reviewer, call, FULL_POLICY) });
-    return reason === undefined ? [] : { at: call.at, reason };
-  });
-  if (skipped.length === calls.length) withhold(skipped[0]?.reason ?? 'no call needs it');
-  for (const { at, reason } of skipped) {
-    draft.note(
-      `Left ${at.file.slice(workspace.root.length + 1)}:${workspace.position(at.file, at.start).line} as it is: ${reason}.`,
-    );
-  }
+  if (draft.isQuick) throw new TooSlow();
+  const tasks = everyCall(reviewer)
+    .filter(
+      (call) =>
+        isSameDependency(model, call) &&
+        lacksIsolation(call) &&
+        !isIgnored(reviewer, call, 'missing-breaker'),
+    )
+    .map((call) => wrapTask(reviewer, call, 'missing-breaker'));
+  const { reasons, replay } = harmlessBatch(reviewer, tasks);
+  if (reasons.size === tasks.length) withhold([...reasons.values()][0] ?? 'no call needs it');
+  replay(draft);
+  for (const [{ at }, reason] of reasons)
+    draft.note(`Left ${placeIn(draft.workspace, at)} as it is: ${reason}.`);
 }

@@ -18,7 +18,17 @@ export function addressOf({ node, form, entry }: Site): ts.Expression {
   if (!address || isPath || ts.isSpreadElement(address)) {
     withhold('its host is chosen at run time, out of sight of the call, and hosts must not share a breaker');
   }
-  return address;
+  return originOf(address);
+}
+
+/** `base` says all that `${base}/orders/${id}` says about the host. */
+function originOf(address: ts.Expression): ts.Expression {
+  const node = bare(address);
+  const [first] = ts.isTemplateExpression(node) && node.head.text === '' ? node.templateSpans : [];
+  if (first?.literal.text.startsWith('/')) return first.expression;
+  if (!ts.isBinaryExpression(node) || node.operatorToken.kind !== ts.SyntaxKind.PlusToken) return address;
+  const left = originOf(node.left);
+  return left !== node.left || /^['"`]\//.test(node.right.getText()) ? left : address;
 }
 
 /**

@@ -1,10 +1,12 @@
-import { posix } from 'node:path';
 import type { BreakerValues } from '../../../../simulation/study/cascade';
 import { USUAL_BREAKER } from '../../../../simulation/study/protect';
-import type { Workspace } from '../../workspace/workspace';
+import type { CallNode } from '../../analysis/syntax/nodes';
+import type { Option } from '../edits/options';
 import { withhold } from '../fix';
+import type { Site } from '../site';
+import type { Chosen } from '../timeouts/chosen-timeout';
 
-/** What a policy is to have. A missing timeout is worked out for each call. */
+/** What a policy is to have. The plan fills in what is missing. */
 export interface PolicyValues {
   timeoutMs?: number;
   breaker?: Partial<BreakerValues>;
@@ -12,9 +14,17 @@ export interface PolicyValues {
   retries?: number;
 }
 
-export const FULL_POLICY: PolicyValues = { breaker: {}, bulkhead: {} };
+export interface Protection extends Omit<PolicyValues, 'timeoutMs'> {
+  /** Adds no timeout to a call that has none, for a breaker or bulkhead alone. */
+  keepsTimeout?: boolean;
+  /** The values were chosen by the user, so they replace those of an existing policy. */
+  chosen?: Chosen;
+  /** More options for this call, such as its fallback. */
+  callOptions?(site: Site, target: CallNode): Option[];
+}
 
-const USUAL_BULKHEAD = 25;
+export const FULL_POLICY: Protection = { breaker: {}, bulkhead: {} };
+
 /** The longest delay that a timer takes. */
 const MAX_MS = 2 ** 31 - 1;
 
@@ -37,20 +47,15 @@ export function checkValues({ timeoutMs, breaker, bulkhead, retries }: PolicyVal
   check('probes', breaker?.probes, 1, 100);
 }
 
-export function breakerCode(chosen: Partial<BreakerValues>, numeral: (value: number) => string): string {
-  const usual = {
-    ...USUAL_BREAKER,
-    minimumCalls: Math.min(USUAL_BREAKER.minimumCalls, chosen.window ?? Infinity),
-  };
-  const names = Object.keys(usual) as (keyof BreakerValues)[];
-  return `{ ${names.map((name) => `${name}: ${numeral(chosen[name] ?? usual[name])}`).join(', ')} }`;
-}
-
-/** At most half the slots of the service that makes the call, where seawall.json gives them. */
-export function bulkheadLimitFor(workspace: Workspace, file: string): number {
-  const { folder, config } = workspace.configFor(file);
-  const service = Object.values(config.services).find((each) =>
-    file.startsWith(posix.join(folder, each.folder, '/')),
+/** The small module has defaults, so only the open time, and what differs from them, is written out. */
+export function breakerCode(
+  values: BreakerValues,
+  isReleased: boolean,
+  numeral: (value: number) => string,
+): string {
+  const all = { ...values, minimumCalls: Math.min(values.minimumCalls, values.window) };
+  const names = (Object.keys(USUAL_BREAKER) as (keyof BreakerValues)[]).filter(
+    (name) => isReleased || name === 'openMs' || all[name] !== USUAL_BREAKER[name],
   );
-  return service?.slots ? Math.max(1, Math.floor(service.slots / 2)) : USUAL_BULKHEAD;
+  return `{ ${names.map((name) => `${name}: ${numeral(all[name])}`).join(', ')} }`;
 }

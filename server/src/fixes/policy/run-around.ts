@@ -1,6 +1,8 @@
 import ts from 'typescript';
 import { calleeName, callTaking, isFunction, ownerOf } from '../../analysis/syntax/nodes';
 
+export const MODULE_METHODS = /^(run|read|write)$/;
+
 /** The call `policy.method(() => …)` whose callback holds a node. */
 export function runAround(node: ts.Node, methods: RegExp): ts.CallExpression | undefined {
   const callback = ownerOf(node);

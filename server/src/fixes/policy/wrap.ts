@@ -16,7 +16,7 @@ import { constantName } from './constants';
 const MAX_LINE_LENGTH = 110;
 
 /** The name for the callback's parameter: `signal`, unless the call still uses another one. */
-export function signalNameFor(draft: Draft, target: CallNode, moved: ts.Node[]): string {
+export function signalNameFor(draft: Draft, target: ts.Node, moved: ts.Node[]): string {
   const isInUse = nodesWithin(target).some(
     (node) =>
       ts.isIdentifier(node) &&

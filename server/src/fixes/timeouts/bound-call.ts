@@ -1,6 +1,8 @@
 import ts from 'typescript';
-import { calleeName, chainedCalls, receiverOf } from '../../analysis/syntax/nodes';
+import type { OutboundCall } from '../../analysis/inventory';
+import { calleeName, chainedCalls, isCall, receiverOf } from '../../analysis/syntax/nodes';
 import type { Bound } from '../../catalog/client-entry';
+import { boundsOnCall, takesSignal } from '../../plan/bounds';
 import type { Draft } from '../edits/draft';
 import {
   bare,
@@ -10,15 +12,16 @@ import {
   setArgument,
   setOptions,
   slotAt,
+  writtenAt,
   type Option,
   type OptionsSlot,
 } from '../edits/options';
 import { indentOf } from '../edits/style';
 import { withhold } from '../fix';
-import { optionsAfterMetadata } from '../options-argument';
+import { optionsAfterMetadata, optionsOf } from '../options-argument';
 import type { Site } from '../site';
-import { timeoutCode, type Duration } from './budget';
-import { givenSignal } from './given-signal';
+import { durationCode, durationFor, type Duration } from './budget';
+import { givenSignal, type GivenSignal } from './given-signal';
 import { inlineDuration, joinedParts, timeoutSignal } from './timeout-signal';
 
 export interface Bounding {
@@ -27,56 +30,50 @@ export interface Bounding {
   /** The call's present timeout or signal is the fault, so it is not kept. */
   overrides?: boolean;
   replaces?: Option['replaces'];
+  /** It is a default, which a signal that the call is handed takes the place of. */
+  yields?: boolean;
+  /** Stands in for a timeout signal that would be the call's only one, and gives the code for it. */
+  policySignal?: (duration: Duration, moved: ts.Node[]) => string;
   /** Other options to set beside it. */
   others?: Option[];
 }
 
-export function takesSignal(bound: Bound): boolean {
-  return bound.mechanism === 'signal-option' || (bound.mechanism === 'chained' && bound.takes === 'signal');
+/** The ways to bound a call at the call itself, the best first. */
+export function callBounds({ bounds, call }: Site): Bound[] {
+  return boundsOnCall(bounds, call.operation);
 }
 
-/** The ways to bound a call at the call itself, the best first. */
-export function callBounds(_draft: Draft, site: Site): Bound[] {
-  const usable = site.bounds.filter((bound) => {
-    if (bound.mechanism === 'number-option') {
-      return (
-        bound.on === 'call' && !bound.needs && !bound.droppedBy && !bound.option.startsWith('dispatcher.')
-      );
-    }
-    if (bound.mechanism === 'signal-option') return bound.on === 'call' || bound.derivedBy !== undefined;
-    return bound.mechanism === 'chained' || bound.mechanism === 'deadline-option';
-  });
-  // A signal can end a stream with no error, and a timeout that ends at the headers misses a stalled body.
-  const isStream = site.call.operation === 'stream';
-  const isWeak = (bound: Bound): boolean => {
-    if (bound.mechanism !== 'number-option') return false;
-    return isStream ? bound.covers === 'total' : bound.covers === 'headers';
-  };
-  return usable.toSorted((first, second) => Number(isWeak(first)) - Number(isWeak(second)));
+/** Several fixes in one draft may each want to set a call's timeout. */
+export function onceFor(draft: Draft, { at }: OutboundCall, write: () => void): void {
+  draft.once(`timeout ${at.file} ${at.end}`, write);
 }
 
 export function boundCall(draft: Draft, site: Site, bound: Bound, bounding: Bounding = {}): void {
-  const { duration, overrides, replaces, others = [] } = bounding;
-  const ms = timeoutCode(draft, site, bound, duration);
+  const { overrides, replaces, others = [] } = bounding;
+  const { servesRequestsToo, operation } = site.call;
+  if (servesRequestsToo && !bounding.duration)
+    withhold(`its callers differ: one needs time for a ${operation}, and another makes a quick request`);
+  const duration = durationFor(draft, site, bound, bounding.duration);
+  const ms = durationCode(draft, site, duration);
+  const signal = (given?: GivenSignal): string => signalCode(draft, site, { ...bounding, duration }, given);
   if (bound.mechanism === 'chained') {
     const written = chainedArgument(site, bound.method);
-    const given = overrides ? undefined : written?.getText();
     const code =
       bound.takes === 'signal'
-        ? timeoutSignal(draft, site.file, ms, given)
+        ? signal({ code: written?.getText(), written, mayHide: false })
         : orElse(overrides ? undefined : written, ms);
     return chain(draft, site, bound.method, code);
   }
   if (bound.mechanism === 'signal-option' && bound.derivedBy) {
     const receiver = receiverOf(site.node) ?? withhold('its client is not written before the call');
-    const options = objectOf([{ name: bound.option, value: timeoutSignal(draft, site.file, ms) }]);
+    const options = objectOf([{ name: bound.option, value: signal() }]);
     return draft.insertAfter(receiver, `.${bound.derivedBy}(${options})`);
   }
   if (!('option' in bound)) withhold(`${site.entry.label} has no option for it`);
   const slot = optionsAfterMetadata(draft, site);
   const option =
     bound.mechanism === 'signal-option'
-      ? signalOption(draft, site, slot, bound.option, ms, overrides)
+      ? signalOption(draft, site, slot, bound.option, { ...bounding, duration })
       : numberOption(
           bound.option,
           bound.mechanism === 'deadline-option' ? `Date.now() + ${ms}` : ms,
@@ -86,24 +83,31 @@ export function boundCall(draft: Draft, site: Site, bound: Bound, bounding: Boun
 }
 
 /** Hands the timeout to the user's own wrapper, where that takes one. */
-export function boundThroughWrapper(draft: Draft, site: Site, { duration }: Bounding = {}): void {
-  const { argument, option, takes } =
+export function boundThroughWrapper(draft: Draft, site: Site, bounding: Bounding = {}): void {
+  const { argument, option, takes, timerDelay } =
     site.call.wrapper?.timeoutInput ?? withhold('its wrapper takes no timeout');
-  const bound = site.bounds.find((each) => takesSignal(each) === (takes === 'signal'));
-  const ms = timeoutCode(draft, site, bound, duration);
+  const isSignal = takes === 'signal';
+  const bound = timerDelay ? undefined : site.bounds.find((each) => takesSignal(each) === isSignal);
+  const duration = durationFor(draft, site, bound, bounding.duration);
+  const ms = durationCode(draft, site, duration);
+  const { overrides } = bounding;
   const slot = slotAt(site.node, argument);
   const name = option.join('.');
   if (name) {
-    const isSignal = takes === 'signal';
     return setOptions(draft, slot, [
-      isSignal ? signalOption(draft, site, slot, name, ms) : numberOption(name, ms),
+      isSignal
+        ? signalOption(draft, site, slot, name, { duration, overrides })
+        : numberOption(name, ms, overrides),
     ]);
   }
-  const given = slot.given && !isNothing(slot.given) ? slot.given : undefined;
+  const written = slot.given && !isNothing(slot.given) ? slot.given : undefined;
+  const given = { code: written?.getText(), written, mayHide: false };
   setArgument(
     draft,
     slot,
-    takes === 'signal' ? timeoutSignal(draft, site.file, ms, given?.getText()) : orElse(given, ms),
+    isSignal
+      ? signalCode(draft, site, { duration, overrides }, given)
+      : orElse(overrides ? undefined : written, ms),
   );
 }
 
@@ -126,22 +130,37 @@ function orElse(written: ts.Expression | undefined, ms: string): string {
   );
 }
 
-function signalOption(
-  draft: Draft,
-  site: Site,
-  slot: OptionsSlot,
-  name: string,
-  ms: string,
-  overrides = false,
-): Option {
+function signalOption(draft: Draft, site: Site, slot: OptionsSlot, name: string, bounding: Bounding): Option {
   const given = givenSignal(site, slot, name);
-  if (overrides) {
-    const kept = joinedParts(given.written)?.[0]?.getText();
-    return { name, value: timeoutSignal(draft, site.file, ms, kept), overridesSpread: true };
+  const overridesSpread = bounding.overrides === true || given.code !== undefined || !given.mayHide;
+  return { name, value: signalCode(draft, site, bounding, given), overridesSpread };
+}
+
+/** The code for a signal that ends the call in time, and keeps the one that it is handed working. */
+function signalCode(draft: Draft, site: Site, bounding: Bounding, given?: GivenSignal): string {
+  const { duration = {}, overrides, replaces, yields, policySignal } = bounding;
+  const ms = durationCode(draft, site, duration);
+  if (!overrides && inlineDuration(given?.written))
+    withhold('a spread after its timeout signal may replace it');
+  const kept = overrides ? joinedParts(given?.written)?.[0]?.getText() : given?.code;
+  if (kept === undefined) {
+    const moved = [given?.written, replaces].filter((node) => node !== undefined);
+    return policySignal?.(duration, moved) ?? timeoutSignal(draft, site.file, ms);
   }
-  if (inlineDuration(given.written)) withhold('a spread after its timeout signal may replace it');
-  const value = timeoutSignal(draft, site.file, ms, given.code);
-  return { name, value, overridesSpread: given.code !== undefined || !given.mayHide };
+  if (!yields) return timeoutSignal(draft, site.file, ms, kept);
+  const bindsLoosely = / (\?|\|\||&&) /.test(kept.replaceAll(/\([^()]*\)/g, ''));
+  return `${bindsLoosely ? `(${kept})` : kept} ?? ${timeoutSignal(draft, site.file, ms)}`;
+}
+
+/** The signal that is written out in the place where this bound takes one. */
+export function writtenSignal(site: Site, bound: Bound): ts.Expression | undefined {
+  if (!takesSignal(bound)) return undefined;
+  if (bound.mechanism === 'chained') return chainedArgument(site, bound.method);
+  if (bound.mechanism !== 'signal-option') return undefined;
+  const receiver = bound.derivedBy ? receiverOf(site.node) : undefined;
+  const isDerived = receiver && isCall(receiver) && calleeName(receiver) === bound.derivedBy;
+  if (bound.derivedBy) return isDerived ? writtenAt(receiver.arguments?.[0], bound.option) : undefined;
+  return writtenAt(optionsOf(site).given, bound.option);
 }
 
 export function chainedArgument({ node }: Site, method: string): ts.Expression | undefined {

@@ -11,12 +11,14 @@ import {
   withWrappers,
 } from '../../analysis/syntax/nodes';
 import { referencesTo } from '../../analysis/syntax/scopes';
+import { takesSignal } from '../../plan/bounds';
+import { timesOnePhase } from '../../plan/plan';
 import type { Draft } from '../edits/draft';
 import { bare, operand, replaceValue, setOptions, valueOf } from '../edits/options';
 import { withhold } from '../fix';
 import { optionsOf } from '../options-argument';
 import type { Site } from '../site';
-import { callBounds, chain, takesSignal, type Bounding } from './bound-call';
+import { callBounds, chain, type Bounding } from './bound-call';
 import { timeoutMsFor } from './budget';
 import { givenSignal } from './given-signal';
 
@@ -49,7 +51,7 @@ export function takeOver(draft: Draft, site: Site, timeout: Flawed): Bounding {
   const { ms } = timeout;
   if (timeout.state === 'reused') return { duration: { ms }, overrides: true };
   // An option that times one phase says nothing about how long the whole call may take.
-  if (/covers only|starts only|ends with|hint to/.test(timeout.reason)) return {};
+  if (timesOnePhase(timeout.reason)) return {};
   const property = draft.nodeAt(timeout.at);
   const isOwnOption =
     timeout.flaw === 'ignored-option' &&
@@ -99,7 +101,7 @@ function unusedSignal(draft: Draft, { node, file, call }: Site, made: ts.Node): 
   const guard = call.paths[0]?.guards.findLast(({ kind }) => kind === 'timeout');
   const run =
     isFunction(callback) && callback.parameters.length === 0 ? callTaking(callback)?.call : undefined;
-  if (!run || !isFunction(callback) || !/\.(execute|read|write)$/.test(run.expression.getText())) {
+  if (!run || !isFunction(callback) || !/\.(execute|run|read|write)$/.test(run.expression.getText())) {
     withhold("the policy's signal is out of reach");
   }
   return draft.once(`signal parameter ${file} ${callback.pos}`, () => {
@@ -112,7 +114,7 @@ function unusedSignal(draft: Draft, { node, file, call }: Site, made: ts.Node): 
 }
 
 function passSignal(draft: Draft, site: Site, signal: string): void {
-  const bound = callBounds(draft, site).find(takesSignal) ?? withhold(`${site.entry.label} takes no signal`);
+  const bound = callBounds(site).find(takesSignal) ?? withhold(`${site.entry.label} takes no signal`);
   if (bound.mechanism === 'chained') return chain(draft, site, bound.method, signal);
   if (bound.mechanism !== 'signal-option' || site.call.wrapper) withhold('its wrapper takes no signal');
   const slot = optionsOf(site);

@@ -5,67 +5,61 @@ import { calleeName, receiverOf, withWrappers, type CallNode } from '../../analy
 import { declarationOf } from '../../analysis/syntax/scopes';
 import type { Bound } from '../../catalog/client-entry';
 import { matches } from '../../catalog/lookup';
+import { boundOnClient } from '../../plan/bounds';
+import { runsOf } from '../../plan/root';
+import { plannedMs, timingOf } from '../../plan/timeout';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
-import { objectOf, setOptions, slotAt, type Option, type OptionsSlot } from '../edits/options';
+import { objectOf, setOptions, slotAt, type OptionsSlot } from '../edits/options';
 import { insertStatementAfter } from '../edits/statements';
 import { numeral } from '../edits/style';
 import { withhold } from '../fix';
-import { allCalls, type Site, siteOf } from '../site';
-import { numberOption } from './bound-call';
-import { timeoutMsFor } from './budget';
+import { allCalls, libraryCallOf, siteOf, type Site } from '../site';
+import { callBounds, numberOption } from './bound-call';
+import { overrideDefault, sharedDefault } from './shared-default';
 
-export function clientBound({ bounds }: Pick<Site, 'bounds'>): Bound | undefined {
-  return bounds.find((bound) =>
-    bound.mechanism === 'number-option'
-      ? bound.on === 'client' && !bound.needs && !bound.droppedBy
-      : bound.mechanism === 'setter' && bound.style === 'call',
-  );
+/** Sets the timeout where the client is made. The calls that need another value get one of their own. */
+export function defaultOnClient(draft: Draft, reviewer: Reviewer, call: OutboundCall, keptMs?: number): void {
+  const site = siteOf(draft, libraryCallOf(reviewer, call));
+  const bound = boundOnClient(site.bounds) ?? withhold(`${site.entry.label} has no timeout for this call`);
+  setOnClient(draft, site, bound, () => {
+    const timing = timingOf(bound);
+    const others = callsOnClient(draft, reviewer, site.call).filter(
+      ({ timeout }) => timeout.state === 'absent',
+    );
+    if (keptMs !== undefined) return keptMs;
+    const { ms, exceptions } = sharedDefault(draft, others.length > 0 ? others : [call], timing);
+    // Where only the client takes a timeout, the slowest call decides, and the check judges the others.
+    if (callBounds(site).length === 0)
+      return Math.max(ms, ...exceptions.map((each) => plannedMs(draft.workspace, each, timing)));
+    for (const each of exceptions) overrideDefault(draft, each, timing);
+    return ms;
+  });
 }
 
-/** The timeouts that the calls on the same client would each be given, leaving out those that have one. */
-export function timeoutsOnClient(draft: Draft, reviewer: Reviewer, site: Site): number[] {
-  const isSibling = ({ client, clientCreation, timeout }: OutboundCall): boolean =>
-    (sameSpan(clientCreation, site.call.clientCreation) ||
-      (client === site.call.client && !clientCreation && !site.call.clientCreation)) &&
-    (timeout.state !== 'present' || !timeout.setAt);
-  const timeouts = [timeoutMsFor(draft, site, clientBound(site))];
-  for (const call of allCalls(draft, reviewer).filter(isSibling)) {
-    if (sameSpan(call.at, site.call.at)) continue;
-    draft.attempt(() => timeouts.push(timeoutMsFor(draft, siteOf(draft, call), clientBound(site))));
-  }
-  return timeouts;
+function callsOnClient(draft: Draft, reviewer: Reviewer, model: OutboundCall): OutboundCall[] {
+  const isSibling = ({ client, clientCreation }: OutboundCall): boolean =>
+    model.clientCreation
+      ? sameSpan(clientCreation, model.clientCreation)
+      : client === model.client && !clientCreation;
+  return allCalls(draft, reviewer)
+    .filter((each) => !each.wrapper && isSibling(each))
+    .flatMap((each) => runsOf(reviewer, each));
 }
 
-/** Sets the timeout where the client is made. Its slowest call decides the value, unless one is given. */
-export function boundClient(
-  draft: Draft,
-  reviewer: Reviewer,
-  site: Site,
-  given?: { ms: number; others: Option[] },
-): void {
+function setOnClient(draft: Draft, site: Site, bound: Bound, decide: () => number): void {
   const { entry, call } = site;
-  const bound = clientBound(site) ?? withhold(`${entry.label} has no timeout for this call`);
   const made = call.clientCreation && draft.callAt(call.clientCreation);
   const file = made?.getSourceFile().fileName ?? site.file;
   draft.once(`client timeout ${file} ${made?.pos ?? entry.id}`, () => {
-    const ms = numeral(
-      given?.ms ?? Math.max(...timeoutsOnClient(draft, reviewer, site)),
-      draft.styleOf(file),
-    );
-    if (bound.mechanism === 'setter')
-      return callSetter(
-        draft,
-        site,
-        made,
-        `${bound.member}(${bound.within ? objectOf([{ name: bound.within, value: ms }]) : ms})`,
-      );
+    const ms = numeral(decide(), draft.styleOf(file));
+    if (bound.mechanism === 'setter') {
+      const argument = bound.within ? objectOf([{ name: bound.within, value: ms }]) : ms;
+      return callSetter(draft, site, made, `${bound.member}(${argument})`);
+    }
     if (!made || bound.mechanism !== 'number-option')
       withhold('the place where its client is made is not known');
-    setOptions(draft, creationOptions(site, made), [
-      numberOption(bound.option, ms),
-      ...(given?.others ?? []),
-    ]);
+    setOptions(draft, creationOptions(site, made), [numberOption(bound.option, ms)]);
   });
 }
 

@@ -1,0 +1,58 @@
+import type { Span } from '../../analysis/inventory';
+import type { Finding } from '../../rules/finding';
+import { TIMEOUT_RULES, type RuleId } from '../../rules/rule-ids';
+import type { Mended } from '../fix';
+import { placeKey, type Follow, type Snapshot } from './pairs';
+
+/** These move from call to call, and between a wrapper and its callers. The calls themselves are compared. */
+const FOLLOWS_CALLS: RuleId[] = ['missing-timeout', 'missing-breaker', 'missing-bulkhead'];
+
+/** Nothing cures these in passing, so one that vanishes has only been hidden. */
+const CURED_ONLY_BY: Partial<Record<RuleId, RuleId[]>> = {
+  'unread-body': [],
+  'call-in-transaction': [],
+  'unsafe-fallback': [],
+  'unbounded-fan-out': ['unbounded-fan-out'],
+  'unbounded-retry': ['unbounded-retry'],
+};
+
+export interface FindingHarm {
+  finding: Finding;
+  isInEditedText: boolean;
+  /** Worded to be followed by the finding's place. */
+  reason: string;
+}
+
+export function harmToFindings(
+  before: Snapshot,
+  after: Snapshot,
+  follow: Follow,
+  mended: Mended[],
+): FindingHarm | undefined {
+  const keyBefore = ({ rule, at }: { rule: RuleId; at: Span }): string => `${rule} ${follow(at)}`;
+  const keyAfter = ({ rule, at }: Finding): string => `${rule} ${placeKey(at)}`;
+  const earlier = new Set(before.findings.map(keyBefore));
+  const later = new Set(after.findings.map(keyAfter));
+  const countIn = ({ findings }: Snapshot, rule: RuleId): number =>
+    findings.filter((each) => each.rule === rule).length;
+  const growthOf = (rule: RuleId): number => countIn(after, rule) - countIn(before, rule);
+
+  const gained = after.findings.find(
+    (each) => !earlier.has(keyAfter(each)) && !FOLLOWS_CALLS.includes(each.rule) && growthOf(each.rule) > 0,
+  );
+  if (gained?.rule === 'unused-ignore')
+    return { finding: gained, isInEditedText: true, reason: 'it would overrule the ignore comment' };
+  if (gained) return { finding: gained, isInEditedText: true, reason: `it would raise ${gained.rule}` };
+
+  const hidden = before.findings.find(({ rule, at }) => {
+    const cures = CURED_ONLY_BY[rule];
+    const isCured = !cures || mended.some((each) => cures.includes(each.rule));
+    return !isCured && !later.has(keyBefore({ rule, at })) && growthOf(rule) < 0;
+  });
+  if (hidden) return { finding: hidden, isInEditedText: false, reason: `it would only hide ${hidden.rule}` };
+
+  const isTiming = (rule: RuleId): boolean => TIMEOUT_RULES.some((each) => each === rule);
+  const aimedAt = new Set(mended.filter(({ rule }) => isTiming(rule)).map(keyBefore));
+  const left = after.findings.find((each) => aimedAt.has(keyAfter(each)));
+  return left && { finding: left, isInEditedText: true, reason: `it would not mend ${left.rule}` };
+}

@@ -1,0 +1,50 @@
+import { append } from '../../analysis/collections';
+import type { OutboundCall } from '../../analysis/inventory';
+import { isUnbounded, repeats } from '../../plan/timeout';
+import { describeHold, holdCaveats } from '../../rules/hold-wording';
+import { duration, listed, subject } from '../../rules/wording';
+import type { Pair } from './pairs';
+
+/** What the user should know of the timeouts that an edit sets. Each sentence stands once, for all its calls. */
+export function timeoutNotes(pairs: Pair[]): string[] {
+  const names = new Map<string, string[]>();
+  for (const { before, after } of pairs) {
+    const isNew = isUnbounded(before) || before.holdMs !== after?.holdMs;
+    const text = after && isNew ? sentencesOn(after).join(' ') : '';
+    if (text) append(names, text, subject(before.dependency));
+  }
+  return [...names].map(([text, all]) => `${listed([...new Set(all)].map((name) => ({ name })))}: ${text}`);
+}
+
+function sentencesOn(call: OutboundCall): string[] {
+  const { timeout, operation, effect, paths } = call;
+  if (timeout.state !== 'present' || timeout.ms === undefined) return [];
+  const retries = paths.flatMap(({ guards }) => guards.filter((guard) => guard.kind === 'retry'));
+  const isResent = effect !== 'read' && (retries.length > 0 || repeats(call, timeout));
+  const isCut = timeout.covers === 'total' && ['stream', 'download', 'upload'].includes(operation);
+  const more = [
+    ...(retries.length > 0
+      ? [
+          retriesAround(
+            call,
+            retries.map(({ attempts }) => attempts),
+          ),
+        ]
+      : []),
+    ...holdCaveats(call),
+    ...(isCut ? [`A healthy ${operation} that takes over ${duration(timeout.ms)} is cut off too.`] : []),
+    ...(isResent
+      ? [
+          'It is retried after a timeout, so a write may now be sent twice: check that it has an idempotency key.',
+        ]
+      : []),
+  ];
+  return more.length > 0 || repeats(call, timeout) ? [`a call waits ${describeHold(call)}.`, ...more] : [];
+}
+
+function retriesAround({ holdMs = 0 }: OutboundCall, attempts: (number | 'endless' | undefined)[]): string {
+  const most = Math.max(...attempts.map((each) => (typeof each === 'number' ? each : Infinity)));
+  return Number.isFinite(most)
+    ? `The retry around it makes ${most} tries, or ${duration(most * holdMs)} in all, plus its backoff.`
+    : 'The retry around it waits that long for each try.';
+}

@@ -1,0 +1,77 @@
+import type { OutboundCall } from '../../analysis/inventory';
+import { isPerAttempt, takesSignal } from '../../plan/bounds';
+import { rootOf } from '../../plan/root';
+import { repeats, roomFor, timingOf } from '../../plan/timeout';
+import type { Reviewer } from '../../reviewer';
+import type { TimeoutRule } from '../../rules/rule-ids';
+import type { Draft } from '../edits/draft';
+import { withhold } from '../fix';
+import { siteOf, type Site } from '../site';
+import { boundCall, boundThroughWrapper, callBounds, onceFor, type Bounding } from './bound-call';
+import { defaultInWrapper } from './default-in-wrapper';
+import { defaultOnClient } from './default-on-client';
+import { repairInPlace, takeOver } from './repair';
+
+/** Gives a call that can wait without end the plan's timeout, at the root where the draft prefers that. */
+export function setTimeoutOf(
+  draft: Draft,
+  reviewer: Reviewer,
+  call: OutboundCall,
+  given: Bounding = {},
+): void {
+  const root = draft.prefersRoot ? rootOf(reviewer, call) : undefined;
+  const atRoot = (): void => {
+    (root === 'client' ? defaultOnClient : defaultInWrapper)(draft, reviewer, call);
+    draft.usedRoot = true;
+  };
+  const onCall = (): void =>
+    onceFor(draft, call, () => setOnCall(draft, reviewer, siteOf(draft, call), given));
+  if (!root || draft.attempt(atRoot) !== undefined) onCall();
+}
+
+function setOnCall(draft: Draft, reviewer: Reviewer, site: Site, given: Bounding): void {
+  const { call } = site;
+  const { timeout } = call;
+  const isFlawed = timeout.state === 'ineffective' || timeout.state === 'reused';
+  if (isFlawed && draft.attempt(() => repairInPlace(draft, site, timeout)) === undefined) return;
+  const bounding = { ...given, ...(isFlawed && takeOver(draft, site, timeout)) };
+  if (call.wrapper?.timeoutInput) return boundThroughWrapper(draft, site, bounding);
+  if (call.wrapper || (!isFlawed && reviewer.callersOf(call).length > 0))
+    return defaultInWrapper(draft, reviewer, call);
+  addTimeout(draft, reviewer, site, bounding);
+}
+
+function addTimeout(draft: Draft, reviewer: Reviewer, site: Site, bounding: Bounding): void {
+  const { call } = site;
+  const onCall = callBounds(site).map((bound) => () => {
+    // Under the deadline of a race or policy, all the attempts together must fit.
+    const timing = timingOf(bound);
+    const ms = Math.min(bounding.duration?.ms ?? Infinity, roomFor(call, timing));
+    const mustFit = bounding.duration && call.enclosingDeadline && repeats(call, timing);
+    boundCall(draft, site, bound, mustFit ? { ...bounding, duration: { ms } } : bounding);
+  });
+  const onClient = (): void => defaultOnClient(draft, reviewer, call, bounding.duration?.ms);
+  draft.firstOf([...onCall, onClient], 'its client has no timeout');
+}
+
+/** For a timeout that works, but misses the body or outlasts the caller. */
+export function mendTimeout(draft: Draft, rule: TimeoutRule, call: OutboundCall): void {
+  const site = siteOf(draft, call);
+  const { timeout } = call;
+  if (timeout.state !== 'present') withhold('it has no timeout');
+  if (rule === 'untimed-body') {
+    const bound = callBounds(site).find(takesSignal) ?? withhold(`${site.entry.label} cannot time a body`);
+    const bounding = call.operation === 'request' ? { duration: { ms: timeout.ms } } : {};
+    return call.wrapper
+      ? boundThroughWrapper(draft, site, bounding)
+      : boundCall(draft, site, bound, bounding);
+  }
+  const { perAttempt, setAt } = timeout;
+  const bound = callBounds(site).find((each) => isPerAttempt(each) === perAttempt);
+  if (!bound || call.wrapper) withhold('its timeout is set for other calls too');
+  const isInline = setAt?.file === site.file && site.node.pos <= setAt.start && setAt.end <= site.node.end;
+  boundCall(draft, site, bound, {
+    duration: { ms: roomFor(call, timingOf(bound)) },
+    overrides: perAttempt || isInline,
+  });
+}

@@ -1,0 +1,64 @@
+import type { Range } from 'vscode-languageserver';
+import { getOrCreate, uniqueBy } from '../analysis/collections';
+import { TooSlow, type Fix } from '../fixes/fix';
+import { fixesFor, fixesOnCall, ignoreFixesFor } from '../fixes/fixes-for';
+import { workOut, type Outcome } from '../fixes/work-out';
+import type { Reviewer } from '../reviewer';
+import type { Finding } from '../rules/finding';
+import { isBefore } from './positions';
+import type { Session } from './session';
+
+/** Up to this many files, a review of them all is quick enough to run while the cursor moves. */
+const MAX_FILES_AT_ONCE = 150;
+
+export interface Offer {
+  fix: Fix;
+  findings: Finding[];
+  /** Checked once for each state of the workspace. With `mayDefer`, absent where that would take long. */
+  outcome(mayDefer: boolean): Outcome | undefined;
+}
+
+const outcomes = new WeakMap<Reviewer, { revision: number; known: Map<string, Outcome | undefined> }>();
+
+/** The fixes for the findings on a call that the range touches, each once, and then the ways to ignore them. */
+export function offersAt(session: Session, uri: string, range: Range): Offer[] {
+  const file = session.fileOf(uri) ?? '';
+  const reviewer = session.reviewerOf(file);
+  const call = session.callAt({ uri, position: range.start });
+  const findings = session.review(file).findings.filter(({ at }) => {
+    const { start, end } = session.rangeOf(at);
+    return !isBefore(end, range.start) && !isBefore(range.end, start);
+  });
+  const first = findings.filter(({ at }) => at.start === findings[0]?.at.start);
+  const offers = [fixesFor, ignoreFixesFor].flatMap((list) =>
+    first.flatMap((finding) => list(reviewer, finding).map((fix) => ({ fix, finding }))),
+  );
+  const others = call ? fixesOnCall(reviewer, call).map((fix) => ({ fix, finding: undefined })) : [];
+  return uniqueBy([...offers, ...others], ({ fix }) => fix.title)
+    .sort((one, other) => Number(other.fix.isPreferred ?? false) - Number(one.fix.isPreferred ?? false))
+    .map(({ fix, finding }) => ({
+      fix,
+      findings: offers.filter((each) => each.fix.title === fix.title).map((each) => each.finding),
+      outcome: (mayDefer) => outcomeOf(reviewer, fix, `${file} ${(finding ?? call)?.at.end}`, mayDefer),
+    }));
+}
+
+function outcomeOf(reviewer: Reviewer, fix: Fix, place: string, mayDefer: boolean): Outcome | undefined {
+  const { workspace } = reviewer;
+  const { revision } = workspace;
+  const kept = outcomes.get(reviewer);
+  const known = kept?.revision === revision ? kept.known : new Map<string, Outcome | undefined>();
+  outcomes.set(reviewer, { revision, known });
+  const isQuick = mayDefer && workspace.sourceFiles().length > MAX_FILES_AT_ONCE;
+  // A fix that was refused once it was chosen shows its reason from then on.
+  const full = known.get(`${place} false ${fix.title}`);
+  if (full) return full;
+  return getOrCreate(known, `${place} ${isQuick} ${fix.title}`, () => {
+    try {
+      return workOut(reviewer, fix, isQuick);
+    } catch (error) {
+      if (error instanceof TooSlow) return undefined;
+      throw error;
+    }
+  });
+}

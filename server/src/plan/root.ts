@@ -1,0 +1,40 @@
+import type { OutboundCall } from '../analysis/inventory';
+import { sameSpan } from '../analysis/same-span';
+import type { Reviewer } from '../reviewer';
+import { boundOnClient, boundsOf } from './bounds';
+import { isOrdinary, isUnbounded } from './timeout';
+
+/** The library's own call behind a call of the user's wrapper. Absent where its file is not reviewed. */
+export function libraryCallBehind(
+  reviewer: Reviewer,
+  call: OutboundCall,
+  at = call.wrapper?.libraryCall,
+): OutboundCall | undefined {
+  if (!at) return call;
+  const calls = reviewer.review(at.file).inventory?.calls;
+  return calls?.find(({ expression, wrapper }) => !wrapper && sameSpan(expression, at));
+}
+
+/** A library call as each of its wrapper's callers makes it, or else the call itself. */
+export function runsOf(reviewer: Reviewer, library: OutboundCall): OutboundCall[] {
+  const callers = reviewer.callersOf(library);
+  return callers.length > 0 ? callers : [library];
+}
+
+/** Where one default would serve this call and others. A transfer or a poll needs a value of its own. */
+export function rootOf(reviewer: Reviewer, call: OutboundCall): 'client' | 'wrapper' | undefined {
+  const library = libraryCallBehind(reviewer, call);
+  if (!library || call.timeout.state !== 'absent') return undefined;
+  const bare = (each: OutboundCall): OutboundCall[] =>
+    runsOf(reviewer, each).filter((run) => isUnbounded(run) && isOrdinary(run));
+  if (call.wrapper ? !isOrdinary(call) : bare(call).length === 0) return undefined;
+
+  const { clientCreation, isClientExposed, at } = library;
+  if (clientCreation && boundOnClient(boundsOf(library))) {
+    const neighbours = (reviewer.review(at.file).inventory?.calls ?? []).filter(
+      (each) => !each.wrapper && sameSpan(each.clientCreation, clientCreation),
+    );
+    if (isClientExposed || neighbours.flatMap(bare).length > 1) return 'client';
+  }
+  return call.wrapper && bare(library).length > 1 ? 'wrapper' : undefined;
+}

@@ -1,0 +1,82 @@
+import { backoffOf } from '../analysis/calls/hold';
+import type { OutboundCall } from '../analysis/inventory';
+import type { Bound, OperationKind, TimeoutCover } from '../catalog/client-entry';
+import type { Workspace } from '../workspace/workspace';
+import { isPerAttempt } from './bounds';
+import { policyTimeoutOf } from './policy-timeout';
+
+const USUAL_MS: Record<OperationKind, number> = {
+  request: 10_000,
+  'long-poll': 90_000,
+  model: 180_000,
+  upload: 600_000,
+  download: 600_000,
+  stream: 600_000,
+};
+const IDLE_MS = 60_000;
+/** What a call may take of an enclosing deadline, so that its caller has time left to answer. */
+const SHARE_OF_DEADLINE = 0.8;
+/** A long poll is answered at the end of its hold, and the answer has still to travel. */
+const POLL_MARGIN = 1.5;
+
+/** A longer timeout was chosen for a transfer or a model, and does not protect an ordinary request. */
+export const LONGEST_ORDINARY_MS = 60_000;
+
+/** What a timeout measures. */
+export interface Timing {
+  covers: TimeoutCover;
+  perAttempt: boolean;
+}
+
+/** Without a bound it is a deadline for the whole call. */
+export function timingOf(bound: Bound | undefined): Timing {
+  return {
+    covers: bound && 'covers' in bound ? bound.covers : 'total',
+    perAttempt: bound !== undefined && isPerAttempt(bound),
+  };
+}
+
+/** Whether one figure for a dependency's latency describes the call. */
+export function isOrdinary({ operation }: OutboundCall): boolean {
+  return operation === 'request' || operation === 'model';
+}
+
+export function isUnbounded({ timeout }: OutboundCall): boolean {
+  return timeout.state === 'absent' || timeout.state === 'ineffective' || timeout.state === 'reused';
+}
+
+/** Twice the p99. */
+export function configuredMs(call: OutboundCall): number | undefined {
+  const { p99Ms } = call.dependency;
+  return p99Ms !== undefined && isOrdinary(call) ? Math.ceil(2 * p99Ms) : undefined;
+}
+
+/** The timeout for a call that has none. */
+export function plannedMs(workspace: Workspace, call: OutboundCall, timing: Timing): number {
+  const { operation, serverHoldMs = 0, timeout } = call;
+  const isIdle = timing.covers === 'idle' && (operation === 'stream' || operation === 'download');
+  const usual = isIdle ? IDLE_MS : Math.max(USUAL_MS[operation], POLL_MARGIN * serverHoldMs);
+  // A policy's timeout is for the whole call, so it is no value for each of several attempts.
+  const followsPolicy = operation === 'request' && !repeats(call, timing);
+  const declared = followsPolicy ? policyTimeoutOf(workspace, call) : undefined;
+  const ms =
+    (declared && declared <= LONGEST_ORDINARY_MS ? declared : undefined) ?? configuredMs(call) ?? usual;
+  // The client's option takes the place of its default, which must not grow.
+  const defaultMs = timing.perAttempt && 'defaultMs' in timeout ? timeout.defaultMs : undefined;
+  return Math.min(ms, defaultMs ?? Infinity, roomFor(call, timing));
+}
+
+/** The most that fits under the enclosing deadline. */
+export function roomFor(call: OutboundCall, timing: Timing): number {
+  const { enclosingDeadline: deadline, attempts } = call;
+  if (!deadline) return Infinity;
+  const eachTry = (deadline.ms * SHARE_OF_DEADLINE) / deadline.attempts;
+  const afterSleeps = eachTry - backoffOf(attempts);
+  const ms = repeats(call, timing) ? (afterSleeps > 0 ? afterSleeps : eachTry) / attempts.count : eachTry;
+  const grain = 10 ** Math.max(0, Math.floor(Math.log10(ms)) - 1);
+  return Math.max(1, Math.floor(ms / grain) * grain);
+}
+
+export function repeats({ attempts }: OutboundCall, { perAttempt }: Timing): boolean {
+  return perAttempt && attempts.afterTimeout && attempts.count > 1;
+}
