@@ -86,7 +86,7 @@ test('seawall/protect writes the chosen values, or says why not', async () => {
   const values = { timeoutMs: 321, bulkhead: { limit: 7 } };
   const { edit } = await request('seawall/protect', { uri: uri('a.ts'), position, values });
   expect(edit.documentChanges[1].edits[0].newText).toContain(
-    "name: 'pay',\n  timeoutMs: 321,\n  bulkhead: { limit: 7 },\n",
+    'name: "pay",\n  timeoutMs: 321,\n  bulkhead: { limit: 7 },\n',
   );
   const nowhere = { uri: uri('a.ts'), position: { line: 4, character: 0 }, values };
   expect(await request('seawall/protect', nowhere)).toHaveProperty('withheld');

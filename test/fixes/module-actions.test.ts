@@ -1,6 +1,6 @@
 import * as prettier from 'prettier';
 import { describe, expect, test } from 'vitest';
-import { workOut } from '../../server/src/fixes/fixes-for';
+import { workOut } from '../../server/src/fixes/work-out';
 import { additionsIn } from '../../server/src/fixes/module/additions';
 import { moduleFixes } from '../../server/src/fixes/module/module-fixes';
 import { addPolicy, requireAddition } from '../../server/src/fixes/module/policy-module';

@@ -23,15 +23,19 @@ test('the wrap writes a module, a policy and the library, and changes the call b
   const made = fixable({ 'src/a.ts': READ, 'pnpm-lock.yaml': '' });
   const { notes } = made.apply(FULL, 'src/a.ts');
   expect(made.text('src/a.ts')).toBe(
-    `import { payExamplePolicy } from './resilience.js';\n\n${inFunction(`return (await payExamplePolicy.read((signal) => fetch(${URL}, { signal }))).json();`)}`,
+    `import { payExamplePolicy } from './resilience.js';\n\n${inFunction(`return (await payExamplePolicy.run((signal) => fetch(${URL}, { signal }))).json();`)}`,
   );
   expect(JSON.parse(made.text('package.json')).dependencies).toEqual({ cockatiel: '^3.2.1' });
-  expect(notes).toEqual(['cockatiel is now in package.json: run "pnpm install".']);
+  expect(notes).toEqual([
+    'cockatiel is now in package.json: run "pnpm install".',
+    "The bulkhead admits 100 calls at once (the service's slots are not known); one more throws BulkheadRejectedError.",
+    'While the breaker is open, a call throws BrokenCircuitError.',
+  ]);
   expect(made.rules()).toEqual([]);
   expect(made.calls('src/a.ts')[0]).toMatchObject({
     timeout: { state: 'present', ms: 10_000 },
-    breaker: { guard: { settings: { window: 20, threshold: 0.5, jitter: 0.2, probes: 3 } } },
-    bulkhead: { guard: { limit: 25 } },
+    breaker: { guard: { settings: { window: 20, threshold: 0.5, jitter: 0.2, probes: 1 } } },
+    bulkhead: { guard: { limit: 100 } },
   });
 });
 
@@ -112,9 +116,9 @@ describe('an existing deadline keeps its value', () => {
   });
 });
 
-test("the caller's signal goes to the policy", () => {
+test("a caller's signal stays with the call", () => {
   const made = wrapped(inFunction(`await fetch(${URL}, { signal });`, 'signal: AbortSignal'));
-  expect(made.text()).toContain(`(signal) => fetch(${URL}, { signal }), { signal });`);
+  expect(made.text()).toContain(`run(() => fetch(${URL}, { signal }));`);
 });
 
 describe('what a callback would change is taken out first', () => {
@@ -193,10 +197,8 @@ export const a = () => Promise.race([get(${URL}, AbortSignal.timeout(200)), late
 export const b = () => get('https://mail.example.com');\n`,
   });
   made.apply(FULL, 'a.ts');
-  expect(made.calls('a.ts').map(({ timeout }) => timeout)).toMatchObject([
-    { state: 'present' },
-    { ms: 10_000 },
-  ]);
+  const callers = made.reviewer.callersOf(made.calls('get.ts')[0]!);
+  expect(callers.map(({ holdMs }) => holdMs)).toEqual([200, 10_000]);
 });
 
 test('the wrap is seen in functions that only call each other', () => {
@@ -217,7 +219,7 @@ describe('a wrapper that sends in two ways', () => {
   test('has both wrapped by one fix', () => {
     const made = fixable(files(`fetch(url, { redirect: 'manual' })`));
     made.apply(FULL, 'a.ts');
-    expect(made.text('get.ts').match(/Policy\.read\(/g)).toHaveLength(2);
+    expect(made.text('get.ts').match(/Policy\.run\(/g)).toHaveLength(2);
     expect(made.rules()).toEqual([]);
   });
 
@@ -262,12 +264,12 @@ describe("imports and style are the project's", () => {
 +import { payExamplePolicy } from "./resilience"\r
  export function run() {\r
 -\treturn fetch("https://pay.example.com/" + id)\r
-+\treturn payExamplePolicy.read((signal) => fetch("https://pay.example.com/" + id, { signal }))\r
++\treturn payExamplePolicy.run((signal) => fetch("https://pay.example.com/" + id, { signal }))\r
  }\r
 `);
-    const made = wrapped({ 'a.ts': before, 'id.ts': 'export const id = 1' });
+    const made = wrapped({ '.editorconfig': '', 'a.ts': before, 'id.ts': 'export const id = 1' });
     expect(made.text()).toBe(after);
-    expect(made.text('resilience.ts')).toContain('} from "cockatiel"\r\n');
+    expect(made.text('resilience.ts')).toContain(' from "cockatiel"\r\n');
     expect(made.text('resilience.ts')).not.toMatch(/;\r|[^\r]\n|^ {2}/m);
   });
 

@@ -40,10 +40,24 @@ function directCall(site: Invocation): OutboundCall | undefined {
       ? { state: 'unknown', reason: `only some callers of ${wrapper} set one` }
       : shown.timeout,
     holdMs: leftToCallers.timeout ? undefined : shown.holdMs,
+    enclosingDeadline: leftToCallers.timeout ? call.enclosingDeadline : deadlineOverCallers(site, call),
     dependency: leftToCallers.dependency
       ? { name: `the hosts of ${wrapper}`, namedBy: 'code', hostVaries: true }
       : call.dependency,
   };
+}
+
+/** One caller's long timeout says nothing about the short deadline above another. */
+function deadlineOverCallers(
+  { node, frame }: Invocation,
+  call: OutboundCall,
+): OutboundCall['enclosingDeadline'] {
+  if (!call.enclosingDeadline || call.timeout.state !== 'present') return call.enclosingDeadline;
+  const callers = callersOf(frame.project, node.getSourceFile(), call.expression);
+  const isExceeded = callers.some(
+    ({ holdMs = 0, enclosingDeadline: deadline }) => deadline && holdMs * deadline.attempts > deadline.ms,
+  );
+  return callers.length === 0 || isExceeded ? call.enclosingDeadline : undefined;
 }
 
 function wrapperCall(site: Invocation): OutboundCall | undefined {
