@@ -41,6 +41,8 @@ export function overlay(base: Workspace, texts: ReadonlyMap<string, string>): Wo
         specifier,
         importer,
       ),
+    sharesAlias: (...given) => base.sharesAlias(...given),
+    compilerSettingsFor: (file) => base.compilerSettingsFor(file),
     configFiles: () => base.configFiles(),
     packageOf: (file) => base.packageOf(file),
     versionOf: (name, importer) => base.versionOf(name, importer),
