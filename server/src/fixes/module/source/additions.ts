@@ -106,7 +106,7 @@ export function createPolicy(options: Options) {
   /** Only for a call that changes nothing. */
   async function read<T/*<fallback>*/, F = never/*</fallback>*/>(call: Call<T>, given: ReadOptions/*<fallback>*/<F>/*</fallback>*/ = {}) {
     const ms = given.timeoutMs ?? options.timeoutMs;
-    let failed: boolean | undefined = true; // As it stays after a rejection.
+    let failed = true as boolean | undefined; // As it stays after a rejection.
     // <retries>
     const { retries = options.retries ?? 0 } = given;
     // </retries>
@@ -129,7 +129,10 @@ export function createPolicy(options: Options) {
     // </fallback|last-good>
     // <last-good>
     const inputs = JSON.stringify([/*<keys>*/given.key, /*</keys>*/given.lastGood]);
-    if (given.lastGood && !failed) remember(lastGood, inputs, await outcome);
+    if (given.lastGood && failed === false) {
+      lastGood.delete(inputs); // After a 4xx, the old answer no longer holds.
+      remember(lastGood, inputs, await outcome);
+    }
     const stale = given.lastGood && failed && lastGood.get(inputs);
     if (stale) {
       discard(outcome);
@@ -231,16 +234,16 @@ function discard(outcome: Promise<unknown>) {
 /** Node 20 cancels a response's body once its clone is garbage-collected. */
 const clones = new WeakMap<object, unknown>();
 
-/** Keeps a way to make copies of a good result. Anything else is forgotten. */
+/** Keeps a way to make copies of a good result. It is never shared. */
 function remember(kept: Map<string, unknown>, inputs: string, result: unknown) {
-  const { status, headers, data, error } = Object(result);
-  kept.delete(inputs);
+  const { status, statusText, headers, data, error } = Object(result);
+  const { Response } = Object(globalThis); // Older types of Node lack it.
   if (status >= 400 || error) return;
   try {
-    if (typeof Response !== "undefined" && result instanceof Response) {
-      const clone = result.clone();
-      clones.set(result, clone);
-      const init = { status, statusText: result.statusText, headers };
+    if (Response && result instanceof Response) {
+      const clone = Object(result).clone();
+      clones.set(Object(result), clone);
+      const init = { status, statusText, headers };
       const keep = (body: ArrayBuffer) => {
         const copy = () => new Response(body.byteLength ? body : null, init);
         keepRecent(kept, inputs, copy);

@@ -39,7 +39,7 @@ export function isFailure(outcome: unknown, depth = 0): boolean | undefined {
   const status = reply.status ?? reply.statusCode ?? reply.httpStatusCode;
   const code = it.data?.httpStatus ?? status ?? it.code;
   if (code >= 400 && code < 600) return code >= 500;
-  if (code === 4 || code === 14) return true; // gRPC's deadline, unavailable
+  if (it.code > 1 && it.code < 17) return [4, 14].includes(it.code); // gRPC
   const lost =
     /timed?out|connection|socket|network|ECONN|EPIPE|ENOTFOUND|EAI_|UNREACH|BAD_RESPONSE|StripeAPI|application_error|slack\w+request/i;
   if (lost.test(`${it.constructor?.name} ${it.name} ${it.code}`)) return true;
