@@ -39,7 +39,7 @@ test('a project that does not check for null needs none for a property that is s
       'tsconfig.json': '{ "compilerOptions": { "strict": false } }',
     },
   );
-  const { files } = fixAll(made.reviewer, [`${made.root}/a.ts`], WRAP);
+  const { files } = fixAll(made.reviewer, { files: [`${made.root}/a.ts`], rules: WRAP });
   for (const { file, after } of files) made.write(file.slice(made.root.length + 1), after);
   expect(made.text()).toContain('Policy');
   expect(constantsIn(made.text())).toEqual([]);

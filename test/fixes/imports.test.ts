@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Draft } from '../../server/src/fixes/edits/draft';
 import { imported } from '../../server/src/fixes/edits/imports';
 import { textAfter } from '../../server/src/fixes/fix';
-import { homeFolder, projectFolderOf } from '../../server/src/fixes/policy/module-home';
+import { homeFolder, isPartOf, projectFolderOf } from '../../server/src/fixes/policy/module-home';
 import { project } from '../support/project';
 
 const EXPORT = 'export const db = 1;\n';
@@ -128,4 +128,18 @@ test.each<[string, string, Record<string, string>]>([
   const found = homeFolder(workspace, file, folder);
   expect(found).toBe(home === '.' ? root : `${root}/${home}`);
   expect(projectFolderOf(workspace, `${found}/resilience.ts`)).toBe(folder);
+});
+
+test('a module above a project is its own only where the project imports it', () => {
+  const { root, reviewer } = project({
+    'package.json': '{}',
+    'apps/resilience.ts': EXPORT,
+    'apps/api/project.json': '{}',
+    'apps/api/src/a.ts': "import { db } from '../../resilience';\n",
+    'apps/web/project.json': '{}',
+    'apps/web/src/a.ts': EXPORT,
+  });
+  const isIn = (name: string) =>
+    isPartOf(reviewer.workspace, `${root}/apps/resilience.ts`, `${root}/apps/${name}`);
+  expect([isIn('api'), isIn('web')]).toEqual([true, false]);
 });

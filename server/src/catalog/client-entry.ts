@@ -27,6 +27,8 @@ export interface ClientEntry {
   sendsThrough?: { on: Place; option: string; bound: Bound | undefined };
   /** Its options declare an `AbortSignal` of their own, which does not pass for the global one. */
   hasOwnSignalType?: true;
+  /** From this version of a package, its types let the body and these options hold undefined. */
+  looseTypes?: { package: string; since: string; options: string[] };
   /** Exported types and classes whose values are clients. */
   types?: RegExp;
   /** The first that matches is taken. A call that matches none is local. */

@@ -28,6 +28,18 @@ export const NARROWED: [body: string, constants: string[]][] = [
   [`switch (p.auth.kind) {\ncase 'key': {\n${withId('p.auth.key')}\n}\n}`, ['auth']],
   [`if (!('key' in p.auth)) return;\n${withId('p.auth.key')}`, ['auth']],
   [`if (!p.login.isDone) return;\n${withId('p.login.token')}`, ['login']],
+  [
+    `if (!p.user.id || p.user.id === p.user.name) return;\n${send('{ headers: { id: p.user.id } as Record<string, string> }')}`,
+    [],
+  ],
+  [
+    `if (!p.user.id) return;\nawait axios.post('https://pay.example.com', { id: p.user.id }, { headers: { id: p.user.id }, params: { id: p.user.id } });`,
+    [],
+  ],
+  [
+    `if (!p.user.id) return;\nawait axios.post<object, unknown, { id: string }>('https://pay.example.com', { id: p.user.id });`,
+    ['id'],
+  ],
   [`if (!p.sign) return;\n${withId('p.sign()')}`, []],
   [`console.log(p.media?.length ? 1 : 0);\n${withId("p.media?.length ? p.media[0]!.path : ''")}`, []],
   [`if (!p.media?.length) return;\n${withId("p.media?.length ? p.media[0]!.path : ''")}`, []],
@@ -74,7 +86,7 @@ declare global {
 export function narrowedFiles() {
   const files = NARROWED.map(([body], index) => [
     `f${index}.ts`,
-    `import type { Payload } from './types.js';\nexport async function run(p: Payload) {\nvoid p;\n${body}\n}\n`,
+    `${body.includes('axios') ? "import axios from 'axios';\n" : ''}import type { Payload } from './types.js';\nexport async function run(p: Payload) {\nvoid p;\n${body}\n}\n`,
   ]);
   return { ...Object.fromEntries(files), 'types.ts': TYPES, 'redirects.ts': REDIRECTS };
 }

@@ -4,6 +4,7 @@ export const axios: ClientEntry = {
   id: 'axios',
   label: 'axios',
   hasOwnSignalType: true,
+  looseTypes: { package: 'axios', since: '1.3.4', options: ['data', 'params', 'headers'] },
   packages: ['axios'],
   evidence: 'ran',
   addressOptions: ['baseURL'],

@@ -8,7 +8,7 @@ import type { Draft } from '../edits/draft';
 import { imported, isCommonJs } from '../edits/imports';
 import { restyle, type Style } from '../edits/style';
 import { withhold } from '../fix';
-import { homeFolder, projectFolderOf } from '../policy/module-home';
+import { homeFolder, isPartOf, projectFolderOf } from '../policy/module-home';
 import { editsBetween } from './add-parts';
 import { ADDITIONS, additionsIn, type Addition } from './additions';
 import type { Dialect } from './dialects';
@@ -45,7 +45,7 @@ export function policyModuleFor(draft: Draft, file: string): PolicyModule {
 export function filesHolding(workspace: Workspace, text: string, folder: string): string[] {
   return workspace
     .filesMentioning(/\w+/.exec(text)?.[0] ?? text)
-    .filter((file) => projectFolderOf(workspace, file) === folder && workspace.text(file)?.includes(text));
+    .filter((file) => workspace.text(file)?.includes(text) && isPartOf(workspace, file, folder));
 }
 
 function dialectOf(source: ts.SourceFile, workspace: Workspace): Dialect {

@@ -7,6 +7,7 @@ import { writesTo } from '../../analysis/syntax/writes';
 import type { Draft } from '../edits/draft';
 import { insertStatementBefore, statementAround } from '../edits/statements';
 import { withhold } from '../fix';
+import type { Site } from '../site';
 import { constantName, declareConstants } from './constants';
 import { isAccess, pathOf } from './earlier-tests';
 import { isCursor, isNeverUnion, mayBeKnownPresent, narrowedIn } from './narrowing';
@@ -21,6 +22,7 @@ export function prepareForClosure(
   target: ts.Expression,
   moved: ts.Node[],
   reread: ts.Expression[],
+  site?: Site,
 ): string[] {
   const nodes = evaluatedIn(target).filter((node) => !moved.some((each) => contains(each, node)));
   if (nodes.some(ts.isYieldExpression)) withhold('its arguments yield');
@@ -40,7 +42,7 @@ export function prepareForClosure(
   }
   const staying = nodes.filter((node) => !effects.some((each) => contains(each, node)));
   const { isTypeScript } = draft.styleOf(target.getSourceFile().fileName);
-  const narrowed = isTypeScript ? narrowedIn(staying, target, draft.workspace) : [];
+  const narrowed = isTypeScript ? narrowedIn(staying, target, draft.workspace, site) : [];
   // A copy of a paging cursor would make the result's type depend on itself, and one of a method would lose `this`.
   const asserted = narrowed.filter((node) => isCursor(node, target) || (isAccess(node) && callOf(node)));
   const paths = [

@@ -106,7 +106,8 @@ function testedIn(test: ts.Expression, aliases: number): Narrowing[] {
     if (/^(&&|\|\||\?\?|,)$/.test(operator)) return sides.flatMap(inner);
     if (operator === 'in' || operator === 'instanceof') return sides.flatMap((each) => read(each, 'type'));
     if (!/^[=!]==?$/.test(operator)) return sides.flatMap(chainedIn);
-    return sides.flatMap(sides.some(isNothing) ? inner : comparedIn);
+    if (sides.some(isNothing)) return sides.flatMap(inner);
+    return sides.flatMap(sides.some(isConstant) ? comparedIn : (each) => read(each, 'presence'));
   }
   const declaration = ts.isIdentifier(node) && aliases > 0 ? declarationOf(node) : undefined;
   const alias = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
@@ -114,6 +115,11 @@ function testedIn(test: ts.Expression, aliases: number): Narrowing[] {
     ? [{ path: pathOf(node.expression), kind: 'type', ifTaggedBy: node.name.text }]
     : [];
   return [...read(node, 'presence'), ...tagged, ...(alias ? testedIn(alias, aliases - 1) : [])];
+}
+
+/** A literal, or a name that is written as constants and enums are. */
+function isConstant(node: ts.Expression): boolean {
+  return /^(['"`\d-]|(true|false)$)|(^|\.)[A-Z]/.test(bare(node).getText());
 }
 
 /** Comparing `a.kind` narrows `a` too. */

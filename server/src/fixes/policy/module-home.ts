@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import ts from 'typescript';
 import { folderOf, foldersUpFrom, inFolder, isWithin, relativePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 
@@ -23,6 +24,22 @@ export function projectFolderOf(workspace: Workspace, file: string): string {
     .find((folder) => PROJECT_FILES.some((name) => workspace.text(inFolder(folder, name)) !== undefined));
   const part = MONOREPO_PART.exec(relativePath(top, file))?.[0];
   return project ?? (part === undefined ? top : inFolder(top, part));
+}
+
+/** Whether a file is the project's, or is one of its package that it imports, as version 0.1 may have placed one. */
+export function isPartOf(workspace: Workspace, file: string, folder: string): boolean {
+  const own = projectFolderOf(workspace, file);
+  if (own === folder) return true;
+  if (!isWithin(own, folder) || !isWithin(workspace.packageOf(`${folder}/package.json`)?.folder ?? own, file))
+    return false;
+  const importsIt = (user: string): boolean =>
+    ts.preProcessFile(workspace.text(user) ?? '', true, true).importedFiles.some(({ fileName }) => {
+      const found = workspace.resolve(fileName, user);
+      return found.kind === 'file' && found.file === file;
+    });
+  return workspace
+    .filesMentioning(/\w+/.exec(posix.basename(file))?.[0] ?? '')
+    .some((user) => projectFolderOf(workspace, user) === folder && importsIt(user));
 }
 
 /** With the project's shared code, in a folder that its build takes in. */

@@ -1,26 +1,31 @@
-import lt from 'semver/functions/lt';
+import satisfies from 'semver/functions/satisfies';
 import ts from 'typescript';
 import { conditionsOf, loopAround } from '../../analysis/syntax/control-flow';
 import { evaluatedIn } from '../../analysis/syntax/evaluation';
-import { contains, isCall, nodesWithin, ownerOf } from '../../analysis/syntax/nodes';
+import { contains, nodesWithin, ownerOf } from '../../analysis/syntax/nodes';
 import { declarationOf, isReference } from '../../analysis/syntax/scopes';
 import { writesTo } from '../../analysis/syntax/writes';
 import type { Workspace } from '../../workspace/workspace';
 import { isNothing } from '../edits/options';
 import { writtenTypeOf } from '../edits/written-type';
-import { isAccess, narrowingsAt, pathOf, testOf, type Narrowing } from './earlier-tests';
-
-type Kind = Narrowing['kind'];
+import type { Site } from '../site';
+import { isAccess, narrowingsAt, pathOf, type Narrowing } from './earlier-tests';
+import { isTolerated, looseArgumentsOf } from './tolerance';
 
 /** Properties that tell apart the results of well-known libraries. */
 const USUAL_TAGS = /^(ok|success|error|data|done|valid)$/;
-const TAKES_ANYTHING = /^(JSON\.stringify|String|Number|Boolean)$/;
 
 /** The references that would no longer compile in a callback, where the compiler forgets what it has narrowed. */
-export function narrowedIn(nodes: ts.Node[], target: ts.Expression, workspace: Workspace): ts.Node[] {
+export function narrowedIn(
+  nodes: ts.Node[],
+  target: ts.Expression,
+  workspace: Workspace,
+  site?: Site,
+): ts.Node[] {
   const file = target.getSourceFile().fileName;
   const narrowings = narrowingsAt(target);
-  const kindOf = (node: ts.Node): Kind | undefined => {
+  const loose = site ? looseArgumentsOf(site, workspace) : [];
+  const kindOf = (node: ts.Node): Narrowing['kind'] | undefined => {
     const kinds = narrowings
       .filter(({ path }) => path === pathOf(node))
       .filter(({ ifTaggedBy }) => ifTaggedBy === undefined || isTag(ifTaggedBy, workspace))
@@ -33,7 +38,7 @@ export function narrowedIn(nodes: ts.Node[], target: ts.Expression, workspace: W
     const kind = isForgotten ? kindOf(node) : undefined;
     if (kind === undefined || isNeverUnion(node) || isTestedAgain(node, target)) return false;
     if (kind === 'presence' && !workspace.compilerSettingsFor(file).checksNulls) return false;
-    return hasEvolvingType(node) || !isTolerated(node, kind);
+    return hasEvolvingType(node) || !isTolerated(node, kind, loose);
   });
 }
 
@@ -98,9 +103,8 @@ function isForgottenVariable(name: ts.Identifier, target: ts.Expression, workspa
 }
 
 function remembersNarrowing(workspace: Workspace, file: string): boolean {
-  const version = workspace.versionOf('typescript', file);
   const isDeclared = workspace.packageOf(file)?.dependencies.typescript !== undefined;
-  return isDeclared && /^\d+\.\d+\.\d+$/.test(version ?? '') && !lt(version ?? '', '5.4.0');
+  return isDeclared && satisfies(workspace.versionOf('typescript', file) ?? '', '>=5.4');
 }
 
 /** As in `let id: string | null = 'a'`. */
@@ -128,38 +132,6 @@ function hasEvolvingType(node: ts.Node): boolean {
 function isTestedAgain(node: ts.Node, target: ts.Expression): boolean {
   return conditionsOf(node, target).some(
     ({ test }) => test && evaluatedIn(test).some((each) => pathOf(each) === pathOf(node)),
-  );
-}
-
-/** Whether the place of an expression takes the wider type as well. */
-function isTolerated(node: ts.Node, kind: Kind): boolean {
-  const { parent } = node;
-  if (ts.isTemplateSpan(parent)) return !ts.isTaggedTemplateExpression(parent.parent.parent);
-  if (ts.isTypeOfExpression(parent) || parent.getText() === `!${node.getText()}`) return true;
-  if (ts.isConditionalExpression(parent)) return parent.condition === node || isTolerated(parent, kind);
-  if (ts.isBinaryExpression(parent)) {
-    if (/^[=!]==?$/.test(parent.operatorToken.getText())) return true;
-    const hasDefault = kind === 'presence' && parent.left === node && parent.operatorToken.getText() !== '&&';
-    return testOf(parent) !== undefined && (hasDefault || isTolerated(parent, kind));
-  }
-  if (isCall(parent) && parent.expression !== node) return TAKES_ANYTHING.test(parent.expression.getText());
-  if (ts.isParenthesizedExpression(parent) || ts.isArrayLiteralExpression(parent))
-    return isTolerated(parent, kind);
-  if (
-    ts.isShorthandPropertyAssignment(parent) ||
-    (ts.isPropertyAssignment(parent) && parent.initializer === node)
-  )
-    return isTolerated(parent.parent, kind);
-  if (kind === 'type') return false;
-  // A cast asks only that the types overlap.
-  if (ts.isAssertionExpression(parent)) return parent.type.getText() !== 'const';
-  if (ts.isNonNullExpression(parent))
-    return parent.expression === node && (isAccess(node) || ts.isIdentifier(node));
-  return (
-    isAccess(parent) &&
-    parent.expression === node &&
-    parent.questionDotToken !== undefined &&
-    isTolerated(parent, kind)
   );
 }
 

@@ -54,7 +54,7 @@ export function wrapInOwnPolicy(draft: Draft, reviewer: Reviewer, site: Site, wa
     withhold(`${policy.name} retries or falls back, which may not suit this call`);
   }
   const target = wrapTarget(site);
-  prepareForClosure(draft, target, [], []);
+  prepareForClosure(draft, target, [], [], site);
   const close = openWrap(draft, target, {
     runner: `${imported(draft, file, policy.file, policy.name)}.execute`,
     parameter: '',

@@ -66,7 +66,7 @@ function wrap(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection):
   const wrapped = { draft, reviewer, module, site, wanted, timing };
   const policy = policyFor(wrapped);
 
-  const [host] = prepareForClosure(draft, target, timing.moved, address ? [address] : []);
+  const [host] = prepareForClosure(draft, target, timing.moved, address ? [address] : [], site);
   const route = routeKeyOf(site, routesOf(draft, site));
   const key = address
     ? keyOutside(draft, target, address, `${helperFrom(draft, module, file, 'hostOf')}(${host})`)
