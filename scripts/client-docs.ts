@@ -20,6 +20,10 @@ one, or else the lowest that package.json allows. For any other client, use \`cl
 - A call's **hold** is how long a silent dependency keeps it: the timeout, times the attempts that follow a timeout,
   plus the longest backoff between them. Wherever it is stated, Seawall adds what can outlast it: a body that
   trickles or stalls, a sleep for \`Retry-After\`, slow errors that are retried, or a backoff that the code sets.
+- Where each method has its **options** in an argument of its own, the positions come from the types of several
+  releases of the package. A timeout in another argument is reported as ineffective. If a method is in none of those
+  releases, or its position changed and the version does not settle it, a timeout on the call counts as unknown and
+  no fix writes one there.
 - **Run** means that \`npm run test:clients\` checks the entry against the real package and a loopback server:
   each bound and what it covers, each option that does not bound, the attempts and the sleeps between them, how a failure shows and the
   socket limits. Defaults above 30 s are only checked to be that long. Where an entry names several packages,
@@ -34,7 +38,9 @@ const ADDING = `## Add a client
 3. Install the package in \`test/clients/\` and add a driver to \`test/clients/drivers/\`, with fake credentials and
    the loopback server's address. The checks are made from the entry. If the package cannot be run that way, set
    \`evidence: 'read'\`.
-4. Run \`npx tsx scripts/client-docs.ts\` to rewrite this page.`;
+4. If its methods take their options in different positions, list it in \`test/clients/signatures/sdks.ts\` and run
+   \`npx tsx test/clients/signatures/generate.ts\`. Run that after updating such a package too.
+5. Run \`npx tsx scripts/client-docs.ts\` to rewrite this page.`;
 
 export async function clientsPage(): Promise<string> {
   const entries = CLIENTS.toSorted((first, second) => first.label.localeCompare(second.label, 'en'));
@@ -70,6 +76,12 @@ function section(entry: ClientEntry): string {
     ],
     ['Unknown with', bounds.filter(isTransport).map(boundText)],
     ['Not bounded', [...decoys, ...calls.flatMap((form) => form.decoys ?? [])].map(decoyText)],
+    [
+      'Options',
+      calls.some((form) => form.signatures)
+        ? ["each method's position is taken from the package's types"]
+        : [],
+    ],
     ['Attempts set by', retries?.options.map(optionText) ?? []],
     ['Between attempts', [retries, ...calls.map((form) => form.retries)].flatMap(sleepsText)],
     ['Sockets capped by', socketLimits.map(optionText)],
@@ -102,10 +114,12 @@ function attemptsText(retries: Retries | undefined): string {
 function sleepsText(retries: Retries | undefined): string[] {
   if (!retries?.backoff) return [];
   const { firstMs, factor, maxMs } = retries.backoff;
+  const versions =
+    typeof retries.sleepsThroughSignal === 'string' ? ` in ${code(retries.sleepsThroughSignal)}` : '';
   return [
     `it sleeps up to ${duration(firstMs)}, × ${Number(factor.toFixed(1))} each time${maxMs ? `, to at most ${duration(maxMs)}` : ''}`,
     ...(retries.retryAfter ? ['it obeys `Retry-After`'] : []),
-    ...(retries.sleepsThroughSignal ? ['a signal does not end the sleep'] : []),
+    ...(retries.sleepsThroughSignal ? [`a signal does not end the sleep${versions}`] : []),
   ];
 }
 

@@ -5,6 +5,7 @@ import { factsAbout } from '../../server/src/summary/call-facts';
 import { project } from '../support/project';
 
 const IMPORTS = `import Anthropic from '@anthropic-ai/sdk';
+import { Storage } from '@google-cloud/storage';
 import { WebClient } from '@slack/web-api';
 import axios from 'axios';
 import got from 'got';
@@ -13,9 +14,11 @@ import OpenAI from 'openai';
 import Stripe from 'stripe';
 const signal = (ms: number) => ({ signal: AbortSignal.timeout(ms) });`;
 
-function reviewed(code: string) {
+function reviewed(code: string, versions = {}) {
   const { calls, findings } = project({
-    'package.json': JSON.stringify({ dependencies: { stripe: '23.4.0', ky: '2.2.0', got: '14.6.6' } }),
+    'package.json': JSON.stringify({
+      dependencies: { stripe: '23.4.0', ky: '2.2.0', got: '14.6.6', ...versions },
+    }),
     'a.ts': `${IMPORTS}\nexport async function run(url: string) { return ${code}; }`,
   });
   return { call: calls('a.ts')[0]!, messages: findings('a.ts').map(({ message }) => message) };
@@ -31,7 +34,10 @@ test.for([
     '87.5 s in all: 7 attempts of 10 s, with backoff, or longer with a trickling body',
   ],
   [OPENAI, '25 s in all: attempts of 20 s until the deadline, or longer with a Retry-After'],
-  [OPENAI.replace('OpenAI', 'Anthropic'), '25 s in all: attempts of 20 s until the deadline'],
+  [
+    `new Anthropic({ timeout: 20_000 }).messages.create({}, signal(25_000))`,
+    '25 s in all: attempts of 20 s until the deadline',
+  ],
   [
     `new Anthropic({ timeout: 2_000 }).messages.create({})`,
     '7.5 s in all: 3 attempts of 2 s, with backoff, or longer with a Retry-After',
@@ -58,6 +64,20 @@ test.for([
   [`fetch(url, signal(2_000))`, '2 s'],
 ] as const)('%s holds for %s', ([code, hold]) => {
   expect(factsAbout(reviewed(code).call)).toContainEqual({ label: 'Worst-case hold', text: hold });
+});
+
+test('a signal ends the sleep of a newer OpenAI', () => {
+  expect(holdCaveats(reviewed(OPENAI, { openai: '7.17.0' }).call)).toEqual([]);
+});
+
+test.for([
+  ['maxRetries: 1', 2],
+  ['maxRetries: 0', 4],
+  ['autoRetry: false, maxRetries: 2', 1],
+  ['autoRetry: true, maxRetries: 2', 3],
+] as const)('Google Cloud Storage with %s makes %i attempts', ([options, count]) => {
+  const { call } = reviewed(`new Storage({ retryOptions: { ${options} } }).bucket('b').exists()`);
+  expect(call.attempts.count).toBe(count);
 });
 
 test('the hold and its caveats can be had apart', () => {

@@ -32,6 +32,8 @@ export interface OutboundCall {
   /** The id of the catalog entry, and the index of the call form in it. Both describe the library call. */
   client: string;
   form: number;
+  /** Set where the form alone does not say which argument of the library call holds its options. */
+  optionsPlace?: OptionsPlace;
   /** The expression that made the client, such as `axios.create(…)`. */
   clientCreation?: Span;
   /** The client is kept where other files can call it. */
@@ -68,6 +70,15 @@ export interface OutboundCall {
   width?: number;
   /** The response is a stream that nothing reads or releases. */
   unreadBody: boolean;
+}
+
+export interface OptionsPlace {
+  /** The argument that holds the options or would: none if it takes none, and several if that is in doubt. */
+  indexes: number[];
+  /** What a fix writes for a missing argument before them. */
+  filler?: string;
+  /** Why a fix may not write them. */
+  doubt?: string;
 }
 
 export interface WrapperUse {

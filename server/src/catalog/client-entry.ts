@@ -64,13 +64,17 @@ export interface ClientForm {
 export interface CallForm {
   /** From the client to the callee, such as `charges.create`. The empty path calls the client itself. */
   path: RegExp;
-  /** Narrows the form to calls whose first argument is an object, or is `new` of a matching class. */
+  /** Narrows the form to calls whose first argument is an object, a matching string or `new` of a matching class. */
   firstArgument?: 'object' | RegExp;
+  /** Narrows the form to calls with just this many arguments. */
+  argumentCount?: number;
   /** An argument, or an option of the call. */
   url?: number | string;
   /** Which argument holds the call's options. Absent where it takes none. */
   options?: number;
-  /** Optional arguments before the options may be left out, or more ids may push them back. */
+  /** In place of `options`, where each method has a position of its own. */
+  signatures?: Signatures;
+  /** An argument before the options may be left out, or one after them may hold more of them. */
   optionsFloat?: { from: number };
   /** What a fix writes for a missing argument before the options. The default is `undefined`. */
   filler?: string;
@@ -89,6 +93,24 @@ export interface CallForm {
   decoys?: Decoy[];
   retries?: Retries;
 }
+
+export interface Signatures {
+  /** The package whose version chooses between signatures. */
+  package: string;
+  methods: SignatureTable;
+  /** In these versions, an object with only these keys is taken as the options in the place of a `~` argument. */
+  earlyOptions?: { versions: string; keys: string[] };
+}
+
+/**
+ * By resource, then by method, and then by semver range where the versions differ. It is generated from the
+ * package's types.
+ *
+ * A signature has a letter for each argument before the options: `s` is a string or number, `x` is any other
+ * required argument, `?` is an optional object, `~` is one that the options may replace, and `u` is any other
+ * optional argument. `-` is a method without options, and `|` separates overloads.
+ */
+export type SignatureTable = Record<string, Record<string, string | Record<string, string>>>;
 
 export type Effect = 'read' | 'write' | 'payment' | 'unknown';
 export type OperationKind = 'request' | 'upload' | 'download' | 'model' | 'stream' | 'long-poll';
@@ -158,15 +180,15 @@ export interface Retries {
   afterTimeout: boolean;
   readsOnly?: true;
   /** `retries` leaves the first attempt out of its count. */
-  options: { on: Place; option: string; counts: 'retries' | 'attempts' }[];
+  options: { on: Place; option: string; counts: 'retries' | 'attempts'; ignoresZero?: true }[];
   /** Absent where it tries again at once. */
   backoff?: Backoff;
   /** Options of the call or the client that replace the backoff. */
   backoffOptions?: string[];
   /** It sleeps for as long as a Retry-After header asks: before a retry, or even with its retries off. */
   retryAfter?: 'before-retry' | 'always';
-  /** A signal that fires during a sleep is noticed only after it. */
-  sleepsThroughSignal?: true;
+  /** A signal that fires during a sleep is noticed only after it: always, or in a semver range. */
+  sleepsThroughSignal?: true | string;
 }
 
 /** The longest sleeps between attempts, with any jitter at its worst. */

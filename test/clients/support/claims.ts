@@ -302,7 +302,7 @@ function sleepClaims(quick: Subject, retries: Retries): Claim[] {
   const check = async () => {
     const outcome = await run(subject, { ...usageOf(signal), behaviour, waitMs: BACKOFF_PATIENCE_MS });
     expectEnded(outcome);
-    expect(outcome.elapsedMs > RETRY_AFTER_MS - 100).toBe(sleepsThroughSignal === true);
+    expect(outcome.elapsedMs > RETRY_AFTER_MS - 100).toBe(sleepsThroughSignal !== undefined);
   };
   return [
     ...claims,

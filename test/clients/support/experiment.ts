@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallForm, ClientEntry, Place } from '../../../server/src/catalog/client-entry';
 import { matches } from '../../../server/src/catalog/lookup';
+import { fillerFor, signaturesOf } from '../../../server/src/catalog/signatures';
 import type { Driver, Options, SampleCall } from './driver';
 import { startServer, type Behaviour, type Protocol, type Server } from './servers';
 
@@ -42,8 +43,9 @@ export interface Outcome {
 export function formOf(entry: ClientEntry, sample: SampleCall): CallForm {
   const [first] = sample.args?.({ url: 'http://127.0.0.1', port: 80, requests: 0, times: [] }) ?? [];
   const form = entry.calls.find(
-    ({ path, firstArgument }) =>
+    ({ path, firstArgument, argumentCount }) =>
       matches(path, sample.path) &&
+      argumentCount === undefined &&
       (!firstArgument ||
         (firstArgument === 'object'
           ? typeof first === 'object'
@@ -75,12 +77,15 @@ export async function run(subject: Subject, experiment: Experiment): Promise<Out
 }
 
 function argumentsFor({ driver, sample, form }: Subject, server: Server, settings: Setting[]): unknown[] {
+  const [signature] = form.signatures ? signaturesOf(form.signatures, sample.path, undefined) : [];
+  const { options, filler } =
+    signature === undefined ? form : { options: signature.length, filler: fillerFor(signature) };
   const args = sample.args?.(server) ?? [];
   for (const on of new Set(settings.map((setting) => setting.on))) {
     if (on === 'client') continue;
-    const index = on === 'call' ? form.options : on;
+    const index = on === 'call' ? options : on;
     if (index === undefined) throw new Error(`${sample.path} takes no options`);
-    while (args.length < index) args.push(form.filler && JSON.parse(form.filler));
+    while (args.length < index) args.push(filler && JSON.parse(filler));
     args[index] = optionsFrom(settings, on, driver, args[index] as Options);
   }
   return args;

@@ -1,4 +1,6 @@
 import type { Effect, Retries } from '../../catalog/client-entry';
+import { packageNameOf } from '../../catalog/lookup';
+import { isWithin } from '../../catalog/signatures';
 import type { Attempts } from '../attempts';
 import { numberFrom, Reader } from '../graph/reader';
 import { calleesOf, resolve } from '../graph/resolve';
@@ -14,7 +16,7 @@ import { optionAt, writtenOption } from './options';
 export function attemptsOf(found: LibraryCall, effect: Effect): Attempts {
   const retries = found.form.retries ?? found.entry.retries;
   if (!retries) return pluginAttempts(found, effect) ?? { count: 1, afterTimeout: false };
-  const { afterTimeout, backoff, backoffOptions = [], retryAfter, sleepsThroughSignal } = retries;
+  const { afterTimeout, backoff, backoffOptions = [], retryAfter } = retries;
   const counted = retries.readsOnly && effect !== 'read' ? { count: 1 } : countOf(found, retries);
   if (counted.count === 1 && retryAfter !== 'always') return { ...counted, afterTimeout };
   const hasOwnBackoff = backoffOptions.some(
@@ -25,19 +27,30 @@ export function attemptsOf(found: LibraryCall, effect: Effect): Attempts {
     afterTimeout,
     backoff: hasOwnBackoff ? 'custom' : backoff,
     obeysRetryAfter: retryAfter && true,
-    sleepsThroughSignal,
+    sleepsThroughSignal: sleepsThroughSignal(found, retries) || undefined,
   };
+}
+
+/** Where the version is unknown, it may. */
+function sleepsThroughSignal(
+  { call, client }: LibraryCall,
+  { sleepsThroughSignal: versions }: Retries,
+): boolean {
+  if (typeof versions !== 'string') return versions === true;
+  const file = call.node.getSourceFile().fileName;
+  const version = call.frame.project.workspace.versionOf(packageNameOf(client.value.module), file);
+  return version === undefined || isWithin(version, versions);
 }
 
 function countOf(found: LibraryCall, retries: Retries): Pick<Attempts, 'count' | 'setAt'> {
   const byPlace = retries.options.toSorted(
     (first, second) => Number(second.on === 'call') - Number(first.on === 'call'),
   );
-  for (const { on, option, counts } of byPlace) {
+  for (const { on, option, counts, ignoresZero } of byPlace) {
     const slot = optionAt(found, on, option, new Reader('joined')).find(({ node }) => node);
     const isOff = slot?.values.every((value) => value.kind === 'constant' && value.value === false);
     const number = isOff ? 0 : slot && numberFrom(slot.values);
-    if (!slot?.node || number === undefined) continue;
+    if (!slot?.node || number === undefined || (ignoresZero && number === 0)) continue;
     return { count: Math.max(1, counts === 'retries' ? number + 1 : number), setAt: spanOf(slot.node) };
   }
   return { count: retries.attempts };

@@ -18,6 +18,7 @@ import { withInjectedClients } from './injected-clients';
 import { libraryCallsAt, type LibraryCall } from './library-call';
 import { effectOf, methodOf } from './operation';
 import { operationAt } from './operation-signs';
+import { optionsPlaceOf } from './options-place';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
 
 const MAX_PATHS = 50;
@@ -40,6 +41,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     expression: spanOf(site.node),
     client: found.entry.id,
     form: found.entry.calls.indexOf(found.form),
+    optionsPlace: optionsPlaceOf(found),
     clientCreation: creation && spanOf(creation),
     isClientExposed: creation && isExposed(creation, found.call.node),
     leftToCallers: { timeout: false, dependency: false },

@@ -9,6 +9,7 @@ import {
   ANY_KEY,
   madeBy,
   ofKind,
+  stringsIn,
   trailOf,
   type External,
   type Invocation,
@@ -23,6 +24,8 @@ export interface LibraryCall {
   entry: ClientEntry;
   form: CallForm;
   client: Client;
+  /** From the client to the callee, such as `charges.create`. */
+  path: string;
   /** The callee's last member, such as `get`; empty where the client itself is called. */
   member: string;
 }
@@ -61,7 +64,7 @@ function match(call: Invocation, callee: External, entry: ClientEntry): LibraryC
     const path = between(client.value, callee);
     if (matches(entry.localCalls, path)) return undefined;
     const form = formFor(call, entry, path);
-    if (form) return { call, entry, form, client, member: path.split('.').at(-1) ?? '' };
+    if (form) return { call, entry, form, client, path, member: path.split('.').at(-1) ?? '' };
   }
   return undefined;
 }
@@ -109,12 +112,16 @@ function formFor(call: Invocation, { calls }: ClientEntry, path: string): CallFo
   const candidates = calls.filter(
     (form) => matches(form.path, path) && !(path === '' && ts.isNewExpression(call.node)),
   );
-  return candidates.find(({ firstArgument }) => !firstArgument || firstArgumentFits(call, firstArgument));
+  return candidates.find(
+    ({ firstArgument, argumentCount = call.args.length }) =>
+      argumentCount === call.args.length && (!firstArgument || firstArgumentFits(call, firstArgument)),
+  );
 }
 
 function firstArgumentFits(call: Invocation, wanted: 'object' | RegExp): boolean {
   const values = resolve(argumentOf(call, 0));
-  if (wanted !== 'object') return values.some((value) => matches(wanted, madeByName(value)));
+  if (wanted !== 'object')
+    return [...values.map(madeByName), ...stringsIn(values)].some((name) => matches(wanted, name));
   const [first] = call.args;
   if (!first || /Document$/.test(first.getText())) return false;
   if (values.some(isObject)) return true;
@@ -129,7 +136,7 @@ export function isNamedLikeOptions(argument: ts.Expression): boolean {
   return /(opts|options?|config|params|settings)(\(.*\))?$/is.test(argument.getText());
 }
 
-function isObject(value: Value): boolean {
+export function isObject(value: Value): boolean {
   return value.kind === 'mutated' ? value.base.some(isObject) : ['object', 'merged'].includes(value.kind);
 }
 

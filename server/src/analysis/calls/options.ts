@@ -7,6 +7,7 @@ import { overlay } from '../values/objects';
 import { UNKNOWN, type Values } from '../values/value';
 import { requestMadeBy } from './address';
 import { isNamedLikeOptions, type LibraryCall } from './library-call';
+import { optionsPlaceOf } from './options-place';
 
 /** An option of the call or of its client. A number stands for another argument of the call. */
 export function optionAt(
@@ -21,6 +22,7 @@ export function optionAt(
 
 function callOption(found: LibraryCall, option: string, reader: Reader): Slot[] {
   const { call, form } = found;
+  if (form.signatures) return atPlace(found, option, reader);
   if (form.options === undefined) return MISSING;
   const inArgument = (index: number): Slot[] => {
     const slots = reader.option(argumentOf(call, index), option);
@@ -34,6 +36,14 @@ function callOption(found: LibraryCall, option: string, reader: Reader): Slot[] 
       () => inArgument(options),
     ]);
   return overlay(call.args.slice(from).map((_, offset) => () => inArgument(from + offset)));
+}
+
+/** Where the position is in doubt, an option in any argument that may hold the options makes it unknown. */
+function atPlace(found: LibraryCall, option: string, reader: Reader): Slot[] {
+  const indexes = optionsPlaceOf(found)?.indexes ?? [];
+  const slots = indexes.flatMap((index) => reader.option(argumentOf(found.call, index), option));
+  if (slots.every(({ isMissing }) => isMissing)) return MISSING;
+  return indexes.length === 1 ? slots : [{ values: UNKNOWN }];
 }
 
 /** A Request, in the place of a URL, brings its own method and signal. */

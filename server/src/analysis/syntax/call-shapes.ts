@@ -11,7 +11,10 @@ const LANGUAGE_METHODS = new Set(
 
 /** Most calls are of arrays, strings, promises and loggers. Ruling them out by name saves following their values. */
 export function isEverydayCall(call: CallNode): boolean {
-  return receiverOf(call) !== undefined && LANGUAGE_METHODS.has(calleeName(call) ?? '');
+  const name = calleeName(call) ?? '';
+  // An array's `reverse` takes no arguments. Stripe's reverses a payout.
+  if (name === 'reverse' && call.arguments?.length) return false;
+  return receiverOf(call) !== undefined && LANGUAGE_METHODS.has(name);
 }
 
 const CLIENT_WORDS =

@@ -1,6 +1,7 @@
 import { withInjectedClients } from '../calls/injected-clients';
 import type { LibraryCall } from '../calls/library-call';
 import { optionAt } from '../calls/options';
+import { optionsPlaceOf } from '../calls/options-place';
 import { numberFrom, type Reader } from '../graph/reader';
 import { optionOf } from '../guards/settings';
 import { surroundingsOf } from '../guards/surroundings';
@@ -8,6 +9,7 @@ import { callsWithin } from '../syntax/file-index';
 import { calleeName, spanOf } from '../syntax/nodes';
 import { invocationOf, openPlace } from '../values/frames';
 import { isOn, judgeBound, judgeNumber } from './bounds';
+import { misplacedBound } from './misplaced-bound';
 import { ABSENT, acrossBranches, strongest, type Verdict } from './verdict';
 
 /** A library's default above this is no protection. */
@@ -29,6 +31,9 @@ function judge(found: LibraryCall, reader: Reader): Verdict {
     ...plausible.map((bound) => judgeBound(bound, found, reader)),
     unsubscribed(found),
   ]);
+  const place = optionsPlaceOf(found);
+  if (verdict.state === 'unknown' && place?.doubt && place.indexes.length > 1)
+    return { ...verdict, reason: place.doubt };
   if (verdict.state === 'present' || verdict.state === 'unknown') return verdict;
 
   const dispatcher = globalDispatcher(found);
@@ -41,7 +46,10 @@ function judge(found: LibraryCall, reader: Reader): Verdict {
   ) {
     return { state: 'present', ...entry.defaultTimeout, perAttempt: true };
   }
-  const flawed = verdict.state === 'absent' ? (decoyIn(found, reader) ?? verdict) : verdict;
+  const flawed =
+    verdict.state === 'absent'
+      ? (decoyIn(found, reader) ?? misplacedBound(found, reader) ?? verdict)
+      : verdict;
   return defaultMs !== undefined && defaultMs > LONGEST_USEFUL_DEFAULT_MS ? { ...flawed, defaultMs } : flawed;
 }
 

@@ -1,5 +1,7 @@
 import type { ClientEntry } from '../client-entry';
-import { openai, STAINLESS_RETRIES } from './openai';
+import { openai } from './openai';
+import { ANTHROPIC_METHODS } from './signatures/anthropic';
+import { STAINLESS_RETRIES, stainlessCalls } from './stainless';
 
 /** Both SDKs come from the same generator. */
 export const anthropic: ClientEntry = {
@@ -10,8 +12,7 @@ export const anthropic: ClientEntry = {
   service: 'api.anthropic.com',
   addressOptions: ['baseURL'],
   clients: [{ path: /(Anthropic(Bedrock|Vertex)?)?\(\)/, options: 0 }],
-  // Its list of models has parameters, like any other.
-  calls: openai.calls.filter(({ options }) => options !== 0),
+  calls: stainlessCalls({ package: '@anthropic-ai/sdk', methods: ANTHROPIC_METHODS }, '<0.50'),
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total' },
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'total' },

@@ -54,6 +54,8 @@ export const aws: ClientEntry = {
       ...traits,
     })),
     { path: /send/, options: 1, effect: 'unknown' },
+    // A waiter's second argument is how long it polls for, and does not reach its requests.
+    { path: /waitUntil\w+/, effect: 'read', operation: 'long-poll' },
     ...OPERATIONS.map(([names, traits]): CallForm => ({
       path: new RegExp(names, 'i'),
       options: 1,

@@ -1,10 +1,7 @@
-import type { CallForm, ClientEntry } from '../client-entry';
+import type { ClientEntry } from '../client-entry';
+import { AZURE_BLOB_METHODS } from './signatures/azure-blob';
 
-/** The options come last, after as many arguments as the method has. */
-const after = (count: number): Pick<CallForm, 'options' | 'optionsFloat'> => ({
-  options: count,
-  optionsFloat: { from: 0 },
-});
+const signatures = { package: '@azure/storage-blob', methods: AZURE_BLOB_METHODS };
 
 export const azureBlob: ClientEntry = {
   id: 'azure-blob',
@@ -19,27 +16,28 @@ export const azureBlob: ClientEntry = {
   ],
   derivations: [{ path: /(get\w+Client|withSnapshot|withVersion)\(\)/ }],
   calls: [
-    { ...after(3), path: /uploadStream|uploadBlockBlob|stageBlock/, effect: 'write', operation: 'upload' },
-    { ...after(2), path: /upload|appendBlock/, effect: 'write', operation: 'upload' },
-    { ...after(1), path: /upload(Data|File)|sync(Upload|Copy)FromURL/, effect: 'write', operation: 'upload' },
     {
-      ...after(2),
-      path: /download/,
-      effect: 'read',
-      operation: 'download',
-      pinnedBody: 'readableStreamBody',
+      signatures,
+      path: /upload\w*|stageBlock|appendBlock|sync(Upload|Copy)FromURL/,
+      effect: 'write',
+      operation: 'upload',
     },
-    { ...after(2), path: /downloadToBuffer/, effect: 'read', operation: 'download' },
-    { ...after(3), path: /downloadToFile/, effect: 'read', operation: 'download' },
-    { ...after(0), path: /list(BlobsFlat|Containers)/, effect: 'read', returns: 'iterable' },
-    { ...after(1), path: /listBlobsByHierarchy|findBlobsByTags/, effect: 'read', returns: 'iterable' },
-    { ...after(2), path: /getUserDelegationKey/, effect: 'read' },
-    { ...after(0), path: /exists|get(Properties|Tags|AccountInfo|AccessPolicy|Statistics)/, effect: 'read' },
-    { ...after(0), path: /(create|delete|undelete)(IfExists|IfNotExists|Snapshot)?/, effect: 'write' },
-    { ...after(2), path: /setAccessPolicy/, effect: 'write' },
+    { signatures, path: /download/, effect: 'read', operation: 'download', pinnedBody: 'readableStreamBody' },
+    { signatures, path: /downloadTo(Buffer|File)/, effect: 'read', operation: 'download' },
     {
-      ...after(1),
-      path: /(create|delete)(Container|Blob)|set[A-Z]\w+|commitBlockList|beginCopyFromURL/,
+      signatures,
+      path: /list(BlobsFlat|Containers|BlobsByHierarchy)|findBlobsByTags/,
+      effect: 'read',
+      returns: 'iterable',
+    },
+    {
+      signatures,
+      path: /exists|get(Properties|Tags|AccountInfo|AccessPolicy|Statistics|UserDelegationKey)/,
+      effect: 'read',
+    },
+    {
+      signatures,
+      path: /(create|delete|undelete)(IfExists|IfNotExists|Snapshot|Container|Blob)?|set[A-Z]\w+|commitBlockList|beginCopyFromURL/,
       effect: 'write',
     },
   ],

@@ -32,7 +32,11 @@ export const googleCloudStorage: ClientEntry = {
     backoff: { firstMs: 3_000, factor: 2, maxMs: 64_000 },
     backoffOptions: ['retryOptions.retryDelayMultiplier', 'retryOptions.maxRetryDelay'],
     readsOnly: true,
-    options: [{ on: 'client', option: 'retryOptions.maxRetries', counts: 'retries' }],
+    options: [
+      // Only `false` counts here.
+      { on: 'client', option: 'retryOptions.autoRetry', counts: 'retries' },
+      { on: 'client', option: 'retryOptions.maxRetries', counts: 'retries', ignoresZero: true },
+    ],
   },
   failure: { shows: 'throws', status: ['code', 'response.status'] },
 };

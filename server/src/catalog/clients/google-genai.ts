@@ -1,4 +1,5 @@
 import type { Bound, CallForm, ClientEntry } from '../client-entry';
+import { GOOGLE_GENAI_METHODS } from './signatures/google-genai';
 
 const onClient: Bound = {
   mechanism: 'number-option',
@@ -7,9 +8,11 @@ const onClient: Bound = {
   covers: 'total',
 };
 
-const interaction = {
-  options: 1,
-  optionsFloat: { from: 1 },
+/** The newer resources take request options after their parameters, and have no `config`. */
+const NEWER = Object.keys(GOOGLE_GENAI_METHODS).join('|').replaceAll('.', '\\.');
+
+const newer = {
+  signatures: { package: '@google/genai', methods: GOOGLE_GENAI_METHODS },
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total' },
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
@@ -50,7 +53,10 @@ export const googleGenai: ClientEntry = {
     },
     { path: /files\.upload/, options: 0, effect: 'write', operation: 'upload' },
     { path: /files\.download/, options: 0, effect: 'read', operation: 'download' },
-    { ...interaction, path: /interactions\.\w+/, effect: 'unknown', operation: 'model' },
+    { ...newer, path: /interactions\.\w+/, effect: 'unknown', operation: 'model' },
+    { ...newer, path: new RegExp(`(${NEWER})\\.(get|list)\\w*`), effect: 'read' },
+    { ...newer, path: new RegExp(`(${NEWER})\\.\\w+`), effect: 'write' },
+    { path: /fileSearchStores\.downloadMedia/, effect: 'read', operation: 'download', bounds: [onClient] },
     { path: /(\w+\.)+(get|list|embed|count|compute)\w*/, options: 0, effect: 'read' },
     { path: /(\w+\.)+\w+/, options: 0, effect: 'write' },
   ],

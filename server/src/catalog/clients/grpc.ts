@@ -17,6 +17,7 @@ export const grpc: ClientEntry = {
       path: /make(Unary|ServerStream)Request/,
       options: 4,
       optionsFloat: { from: 4 },
+      metadataClass: 'Metadata',
       effect: 'unknown',
       returns: 'handle',
     },

@@ -7,7 +7,9 @@ export const needle: ClientEntry = {
   evidence: 'ran',
   clients: [{ path: /(?:)/ }],
   calls: [
-    { path: /(?:)/, url: 1, options: 3, optionsFloat: { from: 2 }, filler: 'null', effect: 'by-method' },
+    // Only these two may leave out the data.
+    { path: /(?:)/, firstArgument: /get|head/i, argumentCount: 3, url: 1, options: 2, effect: 'by-method' },
+    { path: /(?:)/, url: 1, options: 3, filler: 'null', effect: 'by-method' },
     { path: /get|head/, url: 0, options: 1, effect: 'by-method', returns: 'handle' },
     {
       path: /post|put|patch|delete/,

@@ -1,5 +1,8 @@
 import type { ClientEntry } from '../client-entry';
 import { FETCH_DEFAULT } from './fetch';
+import { RESEND_METHODS } from './signatures/resend';
+
+const signatures = { package: 'resend', methods: RESEND_METHODS };
 
 export const resend: ClientEntry = {
   id: 'resend',
@@ -10,8 +13,8 @@ export const resend: ClientEntry = {
   service: 'api.resend.com',
   clients: [{ path: /Resend\(\)/, options: 1 }],
   calls: [
-    { path: /(\w+\.)+(get|list)/, options: 1, filler: '{}', effect: 'read' },
-    { path: /(\w+\.)+\w+/, options: 1, effect: 'write' },
+    { path: /(\w+\.)+(get|list)/, signatures, effect: 'read' },
+    { path: /(\w+\.)+\w+/, signatures, effect: 'write' },
   ],
   localCalls: /webhooks\.verify|.*\.bind/,
   bounds: [{ mechanism: 'signal-option', on: 'call', option: 'signal' }],

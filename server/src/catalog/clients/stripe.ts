@@ -1,48 +1,45 @@
-import type { CallForm, ClientEntry, Effect, Retries } from '../client-entry';
+import type { CallForm, ClientEntry, Effect, Retries, Signatures } from '../client-entry';
+import { STRIPE_METHODS } from './signatures/stripe';
 
-/** Methods that take `(params, options)`. */
-const WITHOUT_ID: [RegExp, Effect][] = [
+const signatures: Signatures = {
+  package: 'stripe',
+  methods: STRIPE_METHODS,
+  earlyOptions: {
+    versions: '<22',
+    keys: [
+      'apiKey',
+      'idempotencyKey',
+      'stripeAccount',
+      'apiVersion',
+      'maxNetworkRetries',
+      'timeout',
+      'host',
+      'authenticator',
+      'stripeContext',
+      'headers',
+      'additionalHeaders',
+      'streaming',
+    ],
+  },
+};
+
+const EFFECTS: [RegExp, Effect][] = [
   [/(paymentIntents|charges|refunds|transfers|payouts|topups|subscriptions)\.create/, 'payment'],
-  [/(\w+\.)+(list|search)|(balance|balanceSettings|tax\.settings)\.retrieve/, 'read'],
-  [/invoices\.(createPreview|retrieveUpcoming|listUpcomingLines)|accounts\.retrieveCurrent/, 'read'],
-  [/(\w+\.)+(create|createFrom\w+)|(balanceSettings|tax\.settings)\.update|oauth\.\w+/, 'write'],
-];
-
-/** Methods that take one or more ids before `(params, options)`. */
-const WITH_ID: [RegExp, Effect][] = [
   [
     /(paymentIntents|charges|invoices|payouts|transfers)\.(confirm|capture|pay|reverse|createReversal)/,
     'payment',
   ],
-  [/(\w+\.)+(retrieve|list)\w*/, 'read'],
+  [/(\w+\.)+(search|(retrieve|list)\w*)|invoices\.createPreview/, 'read'],
   [/(\w+\.)+\w+/, 'write'],
+  [/rawRequest/, 'unknown'],
 ];
 
-/** Before version 22, the options could stand in the place of the parameters. */
-function callForms(optionsMayComeEarly: boolean): CallForm[] {
-  const form = ([path, effect]: [RegExp, Effect], options: number): CallForm => ({
-    path,
-    effect,
-    options,
-    optionsFloat: { from: optionsMayComeEarly ? options - 1 : options },
-    filler: '{}',
-    returns: effect === 'read' ? 'extended-promise' : 'promise',
-    decoys: optionsMayComeEarly
-      ? []
-      : [
-          {
-            on: options - 1,
-            option: 'timeout',
-            because: 'is sent to Stripe: the options come after the parameters',
-          },
-        ],
-  });
-  return [
-    ...WITHOUT_ID.map((each) => form(each, 1)),
-    ...WITH_ID.map((each) => form(each, 2)),
-    { path: /rawRequest/, options: 3, filler: '{}', effect: 'unknown' },
-  ];
-}
+const calls = EFFECTS.map(([path, effect]): CallForm => ({
+  path,
+  effect,
+  signatures,
+  returns: effect === 'read' ? 'extended-promise' : 'promise',
+}));
 
 function retries(attempts: number, maxBackoffMs: number): Retries {
   return {
@@ -65,8 +62,8 @@ export const stripe: ClientEntry = {
   service: 'api.stripe.com',
   addressOptions: ['host'],
   clients: [{ path: /(Stripe)?\(\)/, options: 1 }],
-  calls: callForms(false),
-  localCalls: /(webhooks|errors|_\w+)\..*|oauth\.authorizeUrl|.*\.(bind|toString)/,
+  calls,
+  localCalls: /(webhooks|errors|Decimal|_\w+)\..*|oauth\.authorizeUrl|.*\.(bind|toString)/,
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'idle' },
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'idle' },
@@ -81,7 +78,6 @@ export const stripe17: ClientEntry = {
   ...stripe,
   id: 'stripe-17',
   versions: '>=17 <22',
-  calls: callForms(true),
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'headers' },
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers' },

@@ -29,6 +29,13 @@ export function repairInPlace(draft: Draft, site: Site, timeout: Flawed): void {
   const at = draft.nodeAt(timeout.at);
   if (timeout.state === 'reused') return makeSignalPerCall(draft, at);
   if (timeout.flaw === 'signal-not-passed') return passSignal(draft, site, unusedSignal(draft, site, at));
+  if (
+    timeout.flaw === 'ignored-option' &&
+    site.form.signatures &&
+    isOwnProperty(site, at) &&
+    isSignalOption(site, at)
+  )
+    return moveSignal(draft, site, at);
   const { parent } = withWrappers(site.node);
   const canAwait = hasModifier(ownerOf(site.node), ts.SyntaxKind.AsyncKeyword) && !isAwaited(site.node);
   const clearsInFinally = ts.findAncestor(
@@ -53,10 +60,7 @@ export function takeOver(draft: Draft, site: Site, timeout: Flawed): Bounding {
   // An option that times one phase says nothing about how long the whole call may take.
   if (timesOnePhase(timeout.reason)) return {};
   const property = draft.nodeAt(timeout.at);
-  const isOwnOption =
-    timeout.flaw === 'ignored-option' &&
-    (ts.isPropertyAssignment(property) || ts.isShorthandPropertyAssignment(property)) &&
-    contains(site.node, property);
+  const isOwnOption = timeout.flaw === 'ignored-option' && isOwnProperty(site, property);
   if (!isOwnOption || /signal/i.test(keyOf(property.name) ?? '')) return { duration: { ms } };
   // Beside other fields, a `timeout` in the body may be meant for the server.
   if (/is sent/.test(timeout.reason) && property.parent.properties.length > 1) return {};
@@ -67,6 +71,28 @@ export function takeOver(draft: Draft, site: Site, timeout: Flawed): Bounding {
   const code = mayBeUnset ? `${operand(value)} ?? ${timeoutMsFor(draft, site)}` : value.getText();
   const isRightOption = keyOf(property.name) === 'deadline';
   return { duration: { code }, overrides: isRightOption, replaces: isRightOption ? undefined : property };
+}
+
+type Property = ts.PropertyAssignment | ts.ShorthandPropertyAssignment;
+
+function isOwnProperty(site: Site, node: ts.Node): node is Property {
+  return (
+    (ts.isPropertyAssignment(node) || ts.isShorthandPropertyAssignment(node)) && contains(site.node, node)
+  );
+}
+
+function isSignalOption({ bounds }: Site, { name }: Property): boolean {
+  return bounds.some((bound) => bound.mechanism === 'signal-option' && bound.option === keyOf(name));
+}
+
+/** From the argument in which it does nothing to the options. */
+function moveSignal(draft: Draft, site: Site, property: Property): void {
+  const name = keyOf(property.name) ?? '';
+  const slot = optionsOf(site);
+  const given = givenSignal(site, slot, name);
+  if (given.code) withhold('it has another signal');
+  const value = valueOf(property).getText();
+  setOptions(draft, slot, [{ name, value, overridesSpread: !given.mayHide, replaces: property }]);
 }
 
 /** `const signal = AbortSignal.timeout(ms)` becomes a function, which each use calls. */
