@@ -2,6 +2,7 @@ import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { bookmarkOf, followCall } from '../../server/src/cascade/follow-call';
+import { USUAL_BREAKER } from '../../simulation/study/protect';
 import { languageClient } from '../support/language-client';
 import { project } from '../support/project';
 
@@ -133,4 +134,22 @@ test('saved numbers name the version of the document that they were worked out f
   const { id } = cascade.figures.find(({ kind }: any) => kind === 'slots');
   const { edit } = await request('seawall/saveFigures', { ...target, edits: { [id]: 35 } });
   expect(edit.documentChanges).toMatchObject([{ textDocument: { uri: uri('seawall.json'), version: 2 } }]);
+});
+
+test('a wrap edits the unsaved text of package.json', async () => {
+  const { request, type, uri, target } = await simulating(file(USER), 3);
+  const manifest = '{\n  "name": "unsaved",\n  "dependencies": { "express": "^5.0.0" }\n}\n';
+  await type('package.json', manifest);
+  const { edit } = await request('seawall/protect', {
+    ...target,
+    values: { ...values, breaker: USUAL_BREAKER },
+  });
+  const { textDocument, edits } = edit.documentChanges.find(
+    (each: any) => each.textDocument?.uri === uri('package.json'),
+  );
+  expect(textDocument.version).toBe(1);
+  const { dependencies } = JSON.parse(
+    TextDocument.applyEdits(TextDocument.create('', '', 1, manifest), edits),
+  );
+  expect(Object.keys(dependencies).sort()).toEqual(['cockatiel', 'express']);
 });

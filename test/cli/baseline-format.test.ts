@@ -66,6 +66,7 @@ describe('version 2', () => {
         return fetch('https://a.example.com/${path}', { signal: AbortSignal.timeout(900) }); }));`;
     expect(reported(code('a'), code('b'))).toEqual(['1 unbounded-fan-out']);
     expect(reported(code('a'), code('a', 'console.log(id);'))).toEqual([]);
+    expect(reported(code('a'), code('a').replace('{ signal', '{ body: id, signal'))).toEqual([]);
   });
 
   test('tells dependencies apart, and follows one that loses its first call or gets a name', () => {

@@ -123,7 +123,10 @@ function codeOf(node: ts.Node): string {
   )
     return codeOf(node.expression);
   if (isCall(node)) return callCode(node);
-  if (ts.isFunctionLike(node)) return `=>{${awaitedCalls(node).map(codeOf).join(';')}}`;
+  if (ts.isFunctionLike(node))
+    return `=>{${awaitedCalls(node)
+      .map((call) => callCode(call, 1))
+      .join(';')}}`;
   if (ts.isObjectLiteralExpression(node)) return objectCode(node);
   if (ts.isArrayLiteralExpression(node)) return `[${node.elements.map(codeOf).join(',')}]`;
   if (ts.isStringLiteralLike(node)) return `'${textOf(node).replaceAll(/['\\]/g, '\\$&')}'`;
@@ -147,8 +150,8 @@ function textOf({ text }: ts.LiteralLikeNode): string {
   return text.replaceAll(/\n[ \t]+/g, '\n');
 }
 
-function callCode(call: Call): string {
-  const given = call.arguments?.map(codeOf) ?? [];
+function callCode(call: Call, maxArguments?: number): string {
+  const given = call.arguments?.slice(0, maxArguments).map(codeOf) ?? [];
   // What is left of an options argument that holds only a timeout, and of the placeholders before it.
   const needed = given.slice(0, given.findLastIndex((code) => code !== '{}' && code !== 'undefined') + 1);
   return `${ts.isNewExpression(call) ? 'new ' : ''}${codeOf(call.expression)}(${needed.join(',')})`;
@@ -167,7 +170,10 @@ function objectCode({ properties }: ts.ObjectLiteralExpression): string {
   return `{${parts.join(',')}}`;
 }
 
-/** A callback counts by the innermost calls that it awaits or returns, so that a new log line or a wrap changes nothing. */
+/**
+ * A callback counts by the innermost calls that it awaits or returns, and by their first arguments, so that a new
+ * log line, a new field in a body or a wrap changes nothing.
+ */
 function awaitedCalls(node: ts.Node, isAwaited = false): Call[] {
   const found: Call[] = [];
   const awaits = isAwaited || ts.isAwaitExpression(node) || ts.isReturnStatement(node);
