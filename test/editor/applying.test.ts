@@ -27,7 +27,9 @@ async function goToLine(line: number) {
 
 test('a call that is commented out is gone, and comes back on undo', async () => {
   await editor.openFile(FILE, 7, 24);
-  await editor.page.locator('.codelens-decoration a', { hasText: 'Simulate cascade' }).first().click();
+  // The first finding waits for the extension and its server to start.
+  await editor.page.locator('.squiggly-warning').first().waitFor({ timeout: 120_000 });
+  await editor.runCommand('Seawall: Simulate Cascade');
   await button('Apply to code').waitFor();
   await editor.runCommand('View: Toggle Primary Side Bar Visibility');
   await goToLine(7);
