@@ -35,14 +35,7 @@ function policyEntry(marker: string, defaults: Partial<Record<BreakerSettingName
 }
 
 /** What the module's breaker does where a policy does not say. */
-export const BREAKER_DEFAULTS = {
-  window: 20,
-  minimumCalls: 10,
-  threshold: 0.5,
-  openMs: 5000,
-  jitter: 0.2,
-  probes: 1,
-};
+const DEFAULTS = { window: 20, minimumCalls: 10, threshold: 0.5, openMs: 5000, jitter: 0.2, probes: 1 };
 
-export const generatedPolicy = policyEntry(POLICY_MARKER_V2, BREAKER_DEFAULTS);
+export const generatedPolicy = policyEntry(POLICY_MARKER_V2, DEFAULTS);
 export const releasedPolicy = policyEntry(POLICY_MARKER, {});
