@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { fixesOnCall } from '../../server/src/fixes/fixes-for';
 import { workOut } from '../../server/src/fixes/work-out';
@@ -80,6 +81,11 @@ test.each<[string, Code, RegExp]>([
   ['its emptiness is the answer', fn(`${ITEMS}\nreturn items.length === 0;`), /yes or no/],
   ['its emptiness picks true or false', fn(`${ITEMS}\nif (items.length) return false;\nreturn true;`), /yes or no/],
   ['its emptiness guards a write', DB + fn(`${ITEMS}\nif (items.length > 0) return items;\nawait db.clear();`), /whether "db.clear\(\)" runs/],
+  ['a loop searches it', fn(`${ITEMS}\nfor (const item of items) if (item === id) return 'yes';\nreturn 'no';`, 'id: string'), /yes or no/],
+  ['a callback sets a flag', fn(`${ITEMS}\nlet hit = false;\nitems.forEach((item) => {\nif (item === 'a') hit = true;\n});\nreturn hit;`), /total or a verdict/],
+  ['a loop sums it', fn(`${ITEMS}\nlet sum = 0;\nfor (const item of items) sum += item.length;\nreturn sum;`), /total or a verdict/],
+  ['its emptiness opens other data', fn(`${ITEMS}\nreturn items.length ? { items } : { report };`, 'report: string'), /whether report is shown/],
+  ['a write follows its success', DB + fn(`${ITEMS}\nawait db.save(1);\nreturn items;`), /keeps "db.save\(1\)" from running/],
   ['it is saved', DB + fn(`${ITEMS}\nawait db.save({ items });\nreturn items;`), /goes to db.save/],
   ['a caller saves each item', DB + `async function load() {\n${ITEMS}\nreturn { items };\n}\n` + fn('for (const item of (await load()).items) await db.save(item);'), /db.save/],
   ['it is cached', `let kept: string[] = [];\n${fn(`${ITEMS}\nkept = items;\nreturn kept;`)}`, /kept in kept/],
@@ -170,6 +176,11 @@ describe('the last good value', () => {
     ['a client for each user', `const clientOf = (id: string) => axios.create({ headers: { id } });\n${viaApi().replace('api.', 'clientOf(id).')}`, /may differ/],
   ])('is withheld for %s', withheld(LAST_GOOD));
 
+  test('is withheld on a module that would hand out one object', () => {
+    const released = readFileSync(`${__dirname}/fixtures/released/cockatiel.ts.txt`, 'utf8');
+    expect(fixable({ 'a.ts': LIST, 'resilience.ts': released }).withheld(LAST_GOOD)).toMatch(/same object/);
+  });
+
   test('two calls to one URL do not share their values', () => {
     const call = (language: string) =>
       `await (await fetch(${URL}, { headers: { language: '${language}' } })).json()`;
@@ -193,6 +204,7 @@ describe('leaving it out', () => {
   test.each<[string, Code, string]>([
     ['a caller that chains', banner() + fn("return (await banner())?.text ?? '';"), 'if (response === undefined) return undefined;'],
     ['a caller that checks', banner('null') + fn("const found = await banner();\nif (!found) return '';\nreturn found.text;"), 'if (response === null) return null;'],
+    ['a caller that shows the rest without it', banner() + fn("const found = await banner();\nif (!found) return { page };\nreturn { page, text: found.text };", 'page: string'), 'return undefined;'],
     ['a route that sends it in an object', route('res.json({ banner: await banner() });') + banner(), 'return undefined;'],
     ['a function that gives nothing on failure', fn(`${GET}\nif (!response.ok) return null;\nreturn response.json();`), 'if (response === null) return null;'],
     ['a handler that copes as it is', route(`const response = await axios.get(${URL});\nres.json({ extra: response?.data });`).replace('\n', "\nimport axios from 'axios';\n"), '() => undefined'],
@@ -210,6 +222,7 @@ describe('leaving it out', () => {
     ['a caller that destructures', banner() + fn('const { text } = (await banner())!;\nreturn text;'), /does not cope/],
     ['a caller that prints it', banner() + fn('return `Hello ${(await banner())?.text}`;'), /does not cope/],
     ['a caller that answers 404', route('const found = await banner();\nif (!found) return res.sendStatus(404);\nres.json(found);') + banner(), /decides whether/],
+    ['callers that cannot be seen, and were promised a value', fn(`return (await axios.get(${URL}))?.data;`), /must return a value/],
     ['a function that must return a value', fn(`${ITEMS}\nreturn items;`, '', 'string[]'), /must return a value/],
   ])('is withheld for %s', withheld(LEAVE_OUT));
 
