@@ -24,10 +24,11 @@ export function lastGood(read: Read): Option {
 
 /** The first release's module copies a fetch `Response`, and hands out any other result itself. */
 function requireCopies({ draft: { workspace }, site }: Read): void {
-  const sharesResults = filesHolding(workspace, POLICY_MARKER, projectFolderOf(workspace, site.file)).some((file) =>
-    /copy: \(\) => result\b/.test(workspace.text(file) ?? ''),
+  const sharesResults = filesHolding(workspace, POLICY_MARKER, projectFolderOf(workspace, site.file)).some(
+    (file) => /copy: \(\) => result\b/.test(workspace.text(file) ?? ''),
   );
-  if (sharesResults) withhold('the policy module would give every caller the same object; use "Mend this module" on it first');
+  if (sharesResults)
+    withhold('the policy module would give every caller the same object; use "Mend this module" on it first');
 }
 
 /** A policy's calls share one store, and two of them may differ only in their client or a constant header. */

@@ -16,6 +16,7 @@ import {
 import { declarationOf, isReference, referencesTo } from '../../analysis/syntax/scopes';
 import { writesTo } from '../../analysis/syntax/writes';
 import { numberIn } from '../../analysis/values/value';
+import { GENEROUS_LIMIT } from '../../plan/bulkhead';
 import type { Reviewer } from '../../reviewer';
 import { valuesOf } from '../callers';
 import type { Draft } from '../edits/draft';
@@ -30,8 +31,6 @@ export const SETS_UP = /^(on|once|on[A-Z]\w+|fallback)$/;
 const RUNS_OR_READS = /^(execute|fire|call|read|write|state|opened|closed|halfOpen|stats|name|\w+Slots)$/;
 const BUILDS_POLICY =
   /^(handle\w+|or[A-Z]\w+|\w+(Breaker|Backoff)|bulkhead|createPolicy|min|max|round|floor|Number)$/;
-/** Below this, a limit that was harmless for one request turns an ordinary burst away. */
-const GENEROUS_LIMIT = 100;
 
 /** Withholds where one breaker for all requests would let one caller's trouble, or answer, reach another. */
 export function requireShareableBreaker(draft: Draft, reviewer: Reviewer, breaker: Breaker): void {
@@ -54,6 +53,7 @@ export function requireShareableBulkhead(draft: Draft, { expression }: Bulkhead)
   if (limit) requireGenerous(draft, limit);
 }
 
+/** A limit that was harmless for one request can turn an ordinary burst away. */
 function requireGenerous(draft: Draft, written: ts.Expression): void {
   const limit = numberIn(valuesOf(new Project(draft.workspace), written));
   if (limit === undefined || limit < GENEROUS_LIMIT) {
