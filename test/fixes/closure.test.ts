@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { fixAll } from '../../server/src/fixes/fix-all';
 import { compileErrors } from './support/compile';
 import { fixable, WRAP } from './support/fixing';
+import { released } from './support/module';
 import { NARROWED, narrowedFiles } from './support/narrowed-calls';
 
 const constantsIn = (text: string) =>
@@ -45,4 +46,13 @@ test('a project that does not check for null needs none for a property that is s
   expect(constantsIn(made.text())).toEqual([]);
   const lax = { strict: false, noUncheckedIndexedAccess: false };
   expect(compileErrors(made.root, [`${made.root}/a.ts`], lax)).toEqual([]);
+});
+
+test('a variable that may be undefined is still narrowed by a read under the module of version 0.1', () => {
+  const made = fixable({
+    'a.ts': narrowedFiles()['redirects.ts'],
+    'resilience.ts': released('cockatiel.ts'),
+  });
+  made.fix(WRAP);
+  expect(made.text()).toMatch(/const result = await \w+\.read\([^]*\n {4}response = result;\n/);
 });

@@ -79,7 +79,8 @@ describe('an import takes its place', () => {
     ['last, in a list with no order', ['zod', 'axios', './b', '../db/pool', '+../resilience']],
     ['below the comment that opens the file', ['// Ours.', '+../resilience', './b']],
     ['above a comment on the next import', ['axios', '+../resilience', '// For b.', './b']],
-    ['below an import for its effect', ['./b', "import 'dotenv/config';", '+../resilience']],
+    ['below an opening import for its effect', ["import './b';", '+../resilience']],
+    ['above a later one', ['axios', '+../resilience', "import './b';"]],
     ['in a new group, as in the files around', ['axios', '+', '+../resilience'], GROUPED],
   ])('%s', (_, list, files) => {
     const body = '\n\nconsole.log(xappdbpool);\n';

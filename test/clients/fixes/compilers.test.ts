@@ -39,6 +39,7 @@ const CALLERS = `${[
   ['taken', '{}'],
   ['generic', ''],
   ['global', '{}'],
+  ['namesake', '{}'],
 ]
   .map(([name, given]) => `import * as ${name}Client from './${name}.js';\nvoid ${name}Client.run(${given});`)
   .join('\n')}\n`;

@@ -51,11 +51,11 @@ export function placeAmong(
   isOwn: boolean,
   workspace: Workspace,
 ): ImportPlace | undefined {
-  // An import for its effect may have to run first, so nothing goes above one.
-  const barrier = imports.findLastIndex(
-    ({ statement }) => ts.isImportDeclaration(statement) && !statement.importClause,
+  // An import for its effect that opens the file may have to run first, so nothing goes above it.
+  const start = imports.findIndex(
+    ({ statement }) => !ts.isImportDeclaration(statement) || statement.importClause,
   );
-  const movable = imports.slice(barrier + 1);
+  const movable = start < 0 ? [] : imports.slice(start);
   const [first, last] = [movable[0], imports.at(-1)];
   if (!first || !last) return last && { side: 'after', statement: last.statement, isApart: false };
 
