@@ -23,7 +23,7 @@ one, or else the lowest that package.json allows. For any other client, use \`cl
 - Where each method has its **options** in an argument of its own, the positions come from the types of several
   releases of the package. A timeout in another argument is reported as ineffective. If a method is in none of those
   releases, or its position changed and the version does not settle it, a timeout on the call counts as unknown and
-  no fix writes one there.
+  no fix writes one there. A release older or newer than all of them is taken to be like the nearest.
 - **Run** means that \`npm run test:clients\` checks the entry against the real package and a loopback server:
   each bound and what it covers, each option that does not bound, the attempts and the sleeps between them, how a failure shows and the
   socket limits. Defaults above 30 s are only checked to be that long. Where an entry names several packages,

@@ -16,7 +16,7 @@ export function optionsOf({ call, node, form, entry }: Site): OptionsSlot {
   if (form.signatures) return slotAt(node, index, place?.filler);
   const all = [...(node.arguments ?? [])];
   // A call that streams its requests has no argument before its callback.
-  const from = form.metadataClass ? 0 : Math.max(1, form.optionsFloat?.from ?? 1);
+  const from = (form.optionsFloat?.from ?? 1) - (form.metadataClass ? 1 : 0);
   const callback = all.findIndex((each, position) => position >= from && isCallback(bare(each)));
   const args = callback < 0 ? all : all.slice(0, callback);
   if (form.optionsFloat && args.some(ts.isSpreadElement)) withhold('its arguments are spread');

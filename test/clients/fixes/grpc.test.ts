@@ -38,6 +38,8 @@ const caller = (call: string, port: number) => `import * as grpc from '@grpc/grp
 import { StockClient } from './stock';
 const stock = new StockClient('127.0.0.1:${port}', grpc.credentials.createInsecure());
 export const metadata = new grpc.Metadata();
+export const context = new grpc.Metadata();
+export const tuning = { propagate_flags: 0 };
 export function run() {
   return new Promise((_, done) => {
     // seawall: dependency=stock p99=100ms
@@ -51,6 +53,8 @@ const DEADLINE_EXCEEDED = 4;
 test.for([
   "stock.get('a', done)",
   "stock.get('a', metadata, done)",
+  "stock.get('a', context, done)",
+  "stock.get('a', context, tuning, done)",
   "stock.watch('a').on('error', done)",
   'stock.upload(done)',
   "stock.chat().on('error', done)",
@@ -64,5 +68,11 @@ test.for([
 
 test('a call with no request is left alone where its package cannot import Metadata', () => {
   const made = fixable({ 'stock.ts': STOCK, 'a.ts': caller('stock.upload(done)', 1) }, MODULES);
-  expect(made.withheld('Add a')).toMatch(/@grpc\/grpc-js/);
+  expect(made.withheld('Add a timeout')).toMatch(/@grpc\/grpc-js/);
+});
+
+test('an argument that may be the metadata or the options is left alone', () => {
+  const source = caller("stock.get('a', JSON.parse('{}').metadata, done)", 1);
+  const made = fixable({ 'package.json': MANIFEST, 'stock.ts': STOCK, 'a.ts': source }, MODULES);
+  expect(made.withheld('Add a timeout')).toMatch(/may be its metadata or its options/);
 });

@@ -17,7 +17,7 @@ export function optionsPlaceOf(found: LibraryCall): OptionsPlace | undefined {
 }
 
 /** The options follow the metadata, or else they are an object after the request. Absent where neither is seen. */
-function placeByMetadata({ call }: LibraryCall, metadataClass: string): OptionsPlace | undefined {
+function placeByMetadata({ call, form }: LibraryCall, metadataClass: string): OptionsPlace | undefined {
   const names = new RegExp(`\\b${metadataClass}\\b`);
   const isMetadata = (value: Value): boolean =>
     value.kind === 'mutated'
@@ -30,7 +30,7 @@ function placeByMetadata({ call }: LibraryCall, metadataClass: string): OptionsP
     .map((given) => [...given, ...resolve(given)]);
   const metadata = args.findLastIndex((values) => values.some(isMetadata));
   const index = metadata >= 0 ? metadata + 1 : args.findLastIndex((values) => values.some(isOptions));
-  return index > 0 ? { indexes: [index] } : undefined;
+  return index >= (form.options ?? 1) ? { indexes: [index] } : undefined;
 }
 
 function placeIn({ call, entry, path }: LibraryCall, signatures: Signatures): OptionsPlace {
