@@ -16,8 +16,10 @@ const gone = () => editor.webview.getByText('This call is no longer in the code'
 const onDisk = (name: string) => readFileSync(path.join(editor.folder, name), 'utf8');
 
 /** Two clicks before the page can draw again, which only the extension can tell from one. */
-const clickTwiceAtOnce = (name: string) =>
-  button(name).evaluate((element: any) => [element.click(), element.click()]);
+async function clickTwiceAtOnce(name: string) {
+  await expect.poll(() => button(name).isEnabled()).toBe(true);
+  await button(name).evaluate((element: any) => [element.click(), element.click()]);
+}
 
 async function goToLine(line: number) {
   // A file opens in the group that has the focus, where it would cover the page.
@@ -75,6 +77,8 @@ test('two clicks at once change a value once', async () => {
   await field('Timeout in milliseconds').fill('12000');
   await clickTwiceAtOnce('Apply to code');
   await editor.webview.getByText('The code already has these.').waitFor();
+  // Save All passes over an edited file until its tab has opened.
+  await editor.page.locator('.tab.dirty', { hasText: 'resilience.ts' }).waitFor();
   await editor.runCommand('File: Save All Files');
   await expect.poll(() => onDisk('resilience.ts')).toMatch(/timeoutMs: 12_?000\b/);
   expect(await field('Timeout in milliseconds').inputValue()).toBe('12000');
