@@ -3,7 +3,6 @@ import { uniqueBy } from '../collections';
 import { carriesTraffic } from '../entry-points/traffic';
 import { Reader } from '../graph/reader';
 import { routesTo, type Hop, type Route } from '../graph/routes';
-import { widthOf } from '../guards/fan-out';
 import type { CallPath, Dependency, OutboundCall } from '../inventory';
 import { commentsIn } from '../read-comments';
 import { nameOf, spanOf } from '../syntax/nodes';
@@ -20,6 +19,7 @@ import { effectOf, methodOf } from './operation';
 import { operationAt } from './operation-signs';
 import { optionsPlaceOf } from './options-place';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
+import { widthOf } from './width';
 
 const MAX_PATHS = 50;
 
@@ -35,7 +35,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
   const attempts = attemptsOf(rival ? found : injected, effect);
   const creation = others.length > 0 || rival ? undefined : clientCreationOf(injected);
   const path = requestPathOf(found, new Reader('joined'));
-  const width = Math.max(...routes.map(({ guards }) => widthOf(guards)));
+  const width = Math.max(...routes.map(widthOf));
   return {
     at: spanOf(site.node.expression),
     expression: spanOf(site.node),

@@ -1,7 +1,8 @@
 import ts from 'typescript';
-import type { FanOutGuard, Guard } from '../inventory';
+import type { FanOutGuard } from '../inventory';
 import { loopAround } from '../syntax/control-flow';
-import { calleeName, callTaking, isOwner, keyOf, receiverOf, spanOf } from '../syntax/nodes';
+import { callsWithin } from '../syntax/file-index';
+import { calleeName, callTaking, isFunction, isOwner, keyOf, receiverOf, spanOf } from '../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import type { Frame } from '../values/frames';
 import type { Invocation } from '../values/value';
@@ -13,12 +14,22 @@ const RUNS_ALL_AT_ONCE = /^(map|flatMap|forEach|each|from|mergeMap)$/;
 export function fanOutOver({ node, frame }: Invocation): FanOutGuard | undefined {
   const name = calleeName(node) ?? '';
   const list = name === 'from' ? node.arguments?.[0] : receiverOf(node);
-  if (!RUNS_ALL_AT_ONCE.test(name) || (name === 'from' && keyOf(receiverOf(node)) !== 'Array'))
-    return undefined;
+  const isAllAtOnce = name === 'reduce' ? gathers(node.arguments?.[0]) : RUNS_ALL_AT_ONCE.test(name);
+  if (!isAllAtOnce || (name === 'from' && keyOf(receiverOf(node)) !== 'Array')) return undefined;
   if (!list && name !== 'mergeMap') return undefined;
   const taker = callTaking(node)?.call;
   const join = taker && keyOf(receiverOf(taker)) === 'Promise' ? taker : node;
   return { kind: 'fan-out', at: spanOf(join.expression), size: list && sizeOf(list, frame) };
+}
+
+/** A reducer that neither awaits nor chains on its accumulator only gathers promises. */
+function gathers(reducer: ts.Expression | undefined): boolean {
+  if (!reducer || !isFunction(reducer) || !reducer.body) return false;
+  const accumulator = reducer.parameters[0]?.name.getText();
+  const chains = callsWithin(reducer).some(
+    (call) => calleeName(call) === 'then' && keyOf(receiverOf(call)) === accumulator,
+  );
+  return !chains && !pauses(reducer.body);
 }
 
 /** A loop that never waits starts the calls of all its turns at once. */
@@ -41,13 +52,4 @@ function sizeOf(list: ts.Expression, frame: Frame): number | undefined {
   return only?.kind === 'array' && !other && only.items.length > 0 && !only.items.some(ts.isSpreadElement)
     ? only.items.length
     : undefined;
-}
-
-/** How many calls one run through these guards can have in flight. */
-export function widthOf(guards: readonly Guard[]): number {
-  const sizes = guards.flatMap((guard) => (guard.kind === 'fan-out' ? (guard.size ?? Infinity) : []));
-  const caps = guards.flatMap((guard) => (guard.kind === 'limiter' ? (guard.limit ?? Infinity) : []));
-  // A limiter is there because many calls come at once, even where the fan-out itself is out of sight.
-  const started = caps.length > 0 ? Infinity : sizes.reduce((product, size) => product * size, 1);
-  return Math.min(started, ...caps);
 }
