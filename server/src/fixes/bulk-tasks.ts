@@ -8,8 +8,8 @@ import { withhold } from './fix';
 import { callOfFinding, fixesFor } from './fixes-for';
 import type { Task } from './harmless-tasks';
 import { isIgnored } from './ignore';
-import { isSameDependency } from './policy/dependency-policy';
 import { lacksIsolation, wrapTask } from './policy/policy-fixes';
+import { isSameDependency } from './policy/policy-name';
 import { fixTimeout, isTimeoutRule } from './timeouts/timeout-fixes';
 
 /** The findings that a bulk fix is for. */

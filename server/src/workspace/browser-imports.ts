@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import type { Workspace } from './workspace';
 
 const VALUE_IMPORT = /\b(?:import|export)(?!\s+type\b)(?:[\s\w$,*{}]+from\s*|\s*\(?\s*)['"]([^'"\n]+)['"]/g;
+/** The compiler drops an import whose names are all types. */
+const ONLY_TYPES = /^\w+\s*\{(?:\s*type\s[^,}]+,)*(?:\s*type\s[^,}]+|\s*(?<=,\s*))\}/;
 const SERVER_ONLY = /^(import )?['"](use server|server-only)['"]/m;
 
 const knownImports = new WeakMap<Workspace, Map<string, { text: string; files: string[] }>>();
@@ -44,7 +46,9 @@ function importsOf(workspace: Workspace, file: string): string[] {
   const text = workspace.text(file) ?? '';
   const cached = known.get(file);
   if (cached?.text === text) return cached.files;
-  const imports = SERVER_ONLY.test(text) ? [] : [...text.matchAll(VALUE_IMPORT)];
+  const imports = SERVER_ONLY.test(text)
+    ? []
+    : [...text.matchAll(VALUE_IMPORT)].filter(([whole]) => !ONLY_TYPES.test(whole));
   const files = imports.flatMap(([, specifier = '']) => {
     const target = workspace.resolve(specifier, file);
     return target.kind === 'file' ? target.file : [];

@@ -1,4 +1,6 @@
+import ts from 'typescript';
 import { Reader } from '../graph/reader';
+import { ownerOf } from '../syntax/nodes';
 import { type Invocation, GLOBALS } from '../values/value';
 import { baseAddresses, requestAddresses } from './dependency';
 import { libraryCallsAt, type LibraryCall } from './library-call';
@@ -7,6 +9,7 @@ const RELATIVE = /^\.{0,2}\/(?!\/)/;
 
 /** Node's clients refuse a relative URL, and `data:` and `blob:` URLs never leave the process. */
 export function staysInBrowser(call: Invocation): boolean {
+  if (isInPropCallback(call.node)) return true;
   return libraryCallsAt(call).every((found) => {
     const reader = new Reader('joined');
     const bases = baseAddresses(found, reader);
@@ -18,10 +21,16 @@ export function staysInBrowser(call: Invocation): boolean {
   });
 }
 
+/** A function that is handed to an element runs in the browser, unless it is a server action. */
+function isInPropCallback(node: ts.Node): boolean {
+  const attribute = ts.findAncestor(ownerOf(node), ts.isJsxAttribute);
+  return attribute !== undefined && !attribute.getText().includes('use server');
+}
+
 function takesNoBase({ client, entry, call }: LibraryCall): boolean {
   const { workspace } = call.frame.project;
   const isSetSomewhere = (option: string): boolean =>
-    workspace.filesMentioning(option).some((file) => workspace.text(file)?.includes(`.${option}`));
+    workspace.filesMentioning(option).some((file) => new RegExp(`\\.${option}\\s*(\\?\\?|\\|\\|)?=[^=]`).test(workspace.text(file) ?? ''));
   return (
     client.value.module === GLOBALS ||
     (client.value.path === '' && entry.addressOptions?.every((option) => !isSetSomewhere(option)) === true)

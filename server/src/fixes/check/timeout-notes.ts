@@ -1,4 +1,4 @@
-import { append } from '../../analysis/collections';
+import { append, getOrCreate } from '../../analysis/collections';
 import type { OutboundCall } from '../../analysis/inventory';
 import { isUnbounded, repeats } from '../../plan/timeout';
 import { describeHold, holdCaveats } from '../../rules/hold-wording';
@@ -7,13 +7,16 @@ import type { Pair } from './pairs';
 
 /** What the user should know of the timeouts that an edit sets. Each sentence stands once, for all its calls. */
 export function timeoutNotes(pairs: Pair[]): string[] {
-  const names = new Map<string, string[]>();
+  const namesBySentence = new Map<string, Set<string>>();
   for (const { before, after } of pairs) {
     const isNew = isUnbounded(before) || before.holdMs !== after?.holdMs;
-    const text = after && isNew ? sentencesOn(after).join(' ') : '';
-    if (text) append(names, text, subject(before.dependency));
+    for (const sentence of after && isNew ? sentencesOn(after) : [])
+      getOrCreate(namesBySentence, sentence, () => new Set()).add(subject(before.dependency));
   }
-  return [...names].map(([text, all]) => `${listed([...new Set(all)].map((name) => ({ name })))}: ${text}`);
+  const sentencesByNames = new Map<string, string[]>();
+  for (const [sentence, names] of namesBySentence)
+    append(sentencesByNames, listed([...names].map((name) => ({ name }))), sentence);
+  return [...sentencesByNames].map(([names, sentences]) => `For ${names}: ${sentences.join(' ')}`);
 }
 
 function sentencesOn(call: OutboundCall): string[] {
@@ -39,7 +42,9 @@ function sentencesOn(call: OutboundCall): string[] {
         ]
       : []),
   ];
-  return more.length > 0 || repeats(call, timeout) ? [`a call waits ${describeHold(call)}.`, ...more] : [];
+  return more.length > 0 || repeats(call, timeout)
+    ? [`A call waits up to ${describeHold(call)}.`, ...more]
+    : [];
 }
 
 function retriesAround({ holdMs = 0 }: OutboundCall, attempts: (number | 'endless' | undefined)[]): string {

@@ -28,7 +28,10 @@ export function declareLibrary(draft: Draft, file: string, name: string, range: 
       withhold('its package.json is not valid');
     }
     const indent = /^[ \t]+/m.exec(text)?.[0];
-    const edits = modify(text, ['dependencies', name], range, {
+    const ranges = Object.values(own.dependencies);
+    const isPinned =
+      ranges.length > 3 && ranges.filter((each) => /^\d+\.\d+\.\d/.test(each)).length > 0.9 * ranges.length;
+    const edits = modify(text, ['dependencies', name], isPinned ? range.replace('^', '') : range, {
       formattingOptions: indent
         ? { insertSpaces: !indent.includes('\t'), tabSize: indent.length }
         : undefined,

@@ -1,18 +1,19 @@
-import { posix } from 'node:path';
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
+import { isTooWideFor } from '../../plan/bulkhead';
 import { planFor } from '../../plan/plan';
 import { plannedMs, timingOf } from '../../plan/timeout';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { setIn, writtenAt, type Option } from '../edits/options';
 import { numeral, quoted, type Style } from '../edits/style';
+import { withhold } from '../fix';
 import { declaredPolicy } from '../module/declared-policy';
 import { addPolicy, rejectionErrorsOf, requireAddition, type PolicyModule } from '../module/policy-module';
 import { allCalls, type Site } from '../site';
 import { commonest } from '../timeouts/shared-default';
 import { timingAfterFix, type CallTiming } from './call-timing';
-import { policyNameFor } from './policy-name';
+import { namesOf, policyNameFor, sharesPolicy } from './policy-name';
 import { breakerCode, type Protection } from './policy-values';
 
 /** A policy as a call sees it. */
@@ -35,26 +36,15 @@ export interface Wrapped {
 /** The dependency's policy, which is declared if need be. */
 export function policyFor(wrapped: Wrapped): PolicySettings & { file: string; name: string } {
   const { draft, module, site } = wrapped;
-  const name = nameOfDependency(module, site);
+  const { name, stem } = namesOf(draft, module, site);
   return draft.once(`policy ${module.file} ${name}`, () => {
     const declared = declaredPolicy(draft, module, name, site.file);
     if (declared) return { ...declared, ...completeOptions(wrapped, declared.options) };
 
     const { options, settings } = optionsFor(wrapped, module.style, undefined);
     const lines = [`name: ${quoted(name)}`, ...options.map((each) => `${each.name}: ${String(each.value)}`)];
-    const stem = name === site.call.dependency.name ? name : stemOf(name);
     return { file: module.file, name: addPolicy(draft, module, policyNameFor(stem), lines), ...settings };
   });
-}
-
-/** A name that is taken from the code, such as `url`, means another host in another file. */
-function nameOfDependency(module: PolicyModule, { call: { dependency }, file }: Site): string {
-  if (dependency.namedBy !== 'code' || dependency.name.startsWith('the hosts of')) return dependency.name;
-  return `${posix.relative(posix.dirname(module.file), file).replace(/\.\w+$/, '')} ${dependency.name}`;
-}
-
-function stemOf(localName: string): string {
-  return posix.basename(localName.replace(/(\/(index|route))? .*/s, ''));
 }
 
 /** Gives an existing policy what it lacks. Values that the user chose also replace those that it has. */
@@ -88,8 +78,7 @@ function optionsFor(
   const setsTimeout = isSafe && (wanted.chosen?.timeoutMs !== undefined || !writtenAt(declared, 'timeoutMs'));
   const timeoutMs = setsTimeout ? policyTimeoutFor(wrapped) : undefined;
   const breaker = wanted.breaker && isToSet('breaker') ? { ...plan.breaker, ...wanted.breaker } : undefined;
-  const limit =
-    wanted.bulkhead && isToSet('bulkhead') ? (wanted.bulkhead.limit ?? plan.bulkhead.limit) : undefined;
+  const limit = wanted.bulkhead && isToSet('bulkhead') ? limitFor(wrapped, plan.bulkhead.limit) : undefined;
   const retries = retriesFor(wrapped);
   if (breaker && breaker.probes > 1) requireAddition(draft, module, 'probes');
   if (retries) requireAddition(draft, module, 'retries');
@@ -117,9 +106,33 @@ function policyTimeoutFor({ draft, reviewer, site: { call }, wanted, timing }: W
   const usualMs = plannedMs(draft.workspace, ordinary, timingOf(undefined));
   if (ownMs === undefined || ownMs === usualMs || wanted.chosen?.timeoutMs !== undefined) return ownMs;
   const values = allCalls(draft, reviewer)
-    .filter((other) => !other.wrapper && isSameDependency(call, other))
+    .filter((other) => !other.wrapper && sharesPolicy(call, other))
     .flatMap((other) => timingAfterFix(reviewer, other, {}).total?.ms ?? []);
   return values.includes(usualMs) ? usualMs : commonest(values.length > 0 ? values : [ownMs]);
+}
+
+/** None where every call to the dependency would have to bypass it. */
+function limitFor(
+  { draft, reviewer, site: { call }, wanted }: Wrapped,
+  plannedLimit: number,
+): number | undefined {
+  const limit = wanted.bulkhead?.limit ?? plannedLimit;
+  const isOfUse =
+    !isTooWideFor(call, limit) ||
+    allCalls(draft, reviewer).some(
+      (other) => !other.wrapper && sharesPolicy(call, other) && !isTooWideFor(other, limit),
+    );
+  if (isOfUse) return limit;
+  if (!wanted.chosen && !wanted.callOptions && (call.breaker.state === 'present' || !wanted.breaker))
+    withhold(whyNoBulkhead(limit));
+  draft.note(
+    `A dependency whose calls are all beneath a fan-out gets no bulkhead, as one of ${limit} would reject healthy calls. Cap the fan-out, and then add one.`,
+  );
+  return undefined;
+}
+
+export function whyNoBulkhead(limit: number): string {
+  return `it is beneath a fan-out, so a bulkhead of ${limit} would reject healthy calls; cap the fan-out first`;
 }
 
 function retriesFor({ draft, site: { call }, wanted: { retries } }: Wrapped): number | undefined {
@@ -140,13 +153,6 @@ export function noteRejections(
   if (limit !== undefined)
     draft.note(`The bulkhead admits ${limit} calls at once${reason}; one more throws ${errors.bulkhead}.`);
   if (wanted.breaker) draft.note(`While the breaker is open, a call throws ${errors.breaker}.`);
-}
-
-export function isSameDependency(first: OutboundCall, second: OutboundCall): boolean {
-  const isLocalName = first.dependency.namedBy === 'code';
-  return (
-    first.dependency.name === second.dependency.name && (!isLocalName || first.at.file === second.at.file)
-  );
 }
 
 export function isRetried({ attempts, paths }: OutboundCall): boolean {

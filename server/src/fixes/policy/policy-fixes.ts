@@ -7,7 +7,7 @@ import { TooSlow, withhold, type Fix } from '../fix';
 import { harmlessBatch, type Task } from '../harmless-tasks';
 import { isIgnored } from '../ignore';
 import { everyCall } from '../site';
-import { isSameDependency } from './dependency-policy';
+import { isSameDependency } from './policy-name';
 import { FULL_POLICY } from './policy-values';
 import { protectCall } from './protect';
 

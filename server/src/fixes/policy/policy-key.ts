@@ -1,24 +1,33 @@
 import ts from 'typescript';
+import { receiverOf } from '../../analysis/syntax/nodes';
+import type { Draft } from '../edits/draft';
 import { bare, writtenAt } from '../edits/options';
 import { withhold } from '../fix';
 import type { Site } from '../site';
 
-/** The expression from which `hostOf` can tell the host, for a call whose host is chosen at run time. */
-export function addressOf({ node, form, entry }: Site): ts.Expression {
+/** From which `hostOf` can tell the host: an expression of the call, or code that reads its client's base URL. */
+export function addressOf(draft: Draft, { node, form, entry, call }: Site): ts.Expression | string {
   const options = form.options === undefined ? undefined : node.arguments?.[form.options];
   const isWrittenOut = options && ts.isObjectLiteralExpression(bare(options));
   const url =
     typeof form.url === 'number'
       ? node.arguments?.[form.url]
       : form.url && (isWrittenOut ? writtenAt(options, form.url) : options);
-  const base = entry.addressOptions?.map((option) => writtenAt(options, option)).find(Boolean);
-  const address = base ?? url;
+  const { addressOptions = [] } = entry;
+  const base = addressOptions.map((option) => writtenAt(options, option)).find(Boolean);
+  if (base) return base;
+
   // A path says nothing about the host of the client that it is given to.
-  const isPath = address && /^['"`]\//.test(address.getText());
-  if (!address || isPath || ts.isSpreadElement(address)) {
-    withhold('its host is chosen at run time, out of sight of the call, and hosts must not share a breaker');
-  }
-  return originOf(address);
+  const creation = call.clientCreation ? draft.nodeAt(call.clientCreation).getText() : '';
+  const isPath =
+    url && (/^['"`]\//.test(url.getText()) || addressOptions.some((each) => creation.includes(each)));
+  if (url && !isPath && !ts.isSpreadElement(url)) return originOf(url);
+  const client = (receiverOf(node) ?? node.expression).getText();
+  return entry.id === 'axios' && isPath && form.returns !== 'observable' && /^[\w$.#]+$/.test(client)
+    ? `${client}.defaults.baseURL`
+    : withhold(
+        'its host is chosen at run time, out of sight of the call, and hosts must not share a breaker',
+      );
 }
 
 /** `base` says all that `${base}/orders/${id}` says about the host. */

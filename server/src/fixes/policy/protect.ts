@@ -7,7 +7,7 @@ import { quoted } from '../edits/style';
 import { withhold } from '../fix';
 import { helperFrom, policyModuleFor, requireAddition } from '../module/policy-module';
 import { libraryCallOf, siteOf, type Site } from '../site';
-import { refuseBrowserCode } from './browser-reach';
+import { refuseBrowserCode, refusePageCode } from './browser-reach';
 import { timeCall } from './call-timing';
 import { keyOutside, prepareForClosure } from './closure';
 import { optionsWith, policyFor } from './dependency-policy';
@@ -36,6 +36,7 @@ function protectLibraryCall(draft: Draft, reviewer: Reviewer, call: OutboundCall
     if (runAround(site.node, MODULE_METHODS) && call.paths.some(({ guards }) => guards.some(isOfModule)))
       withhold('it is wrapped already');
     refuseBrowserCode(draft, site.file);
+    refusePageCode(site.node);
     const missing = { ...wanted };
     if (call.breaker.state === 'present') delete missing.breaker;
     if (call.bulkhead.state === 'present') delete missing.bulkhead;
@@ -53,7 +54,7 @@ function wrap(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection):
   const { call, file } = site;
   const module = policyModuleFor(draft, file);
   const target = wrapTarget(site);
-  const address = call.dependency.hostVaries ? addressOf(site) : undefined;
+  const address = call.dependency.hostVaries ? addressOf(draft, site) : undefined;
   // The released module would replace the error of a timeout that the call has now.
   const mayTakeSignal = !module.isReleased || call.timeout.state !== 'present';
   const timing = timeCall(
@@ -66,11 +67,13 @@ function wrap(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection):
   const wrapped = { draft, reviewer, module, site, wanted, timing };
   const policy = policyFor(wrapped);
 
-  const [host] = prepareForClosure(draft, target, timing.moved, address ? [address] : [], site);
+  const written = typeof address === 'object' ? address : undefined;
+  const [host = address] = prepareForClosure(draft, target, timing.moved, written ? [written] : [], site);
+  const hostKey = address && `${helperFrom(draft, module, file, 'hostOf')}(${String(host)})`;
   const route = routeKeyOf(site, routesOf(draft, site));
-  const key = address
-    ? keyOutside(draft, target, address, `${helperFrom(draft, module, file, 'hostOf')}(${host})`)
-    : route && quoted(route, draft.styleOf(file).quote);
+  const key =
+    (written && hostKey ? keyOutside(draft, target, written, hostKey) : hostKey) ??
+    (route && quoted(route, draft.styleOf(file).quote));
   if (key) requireAddition(draft, module, 'keys');
   const run = runFor(wrapped, policy, target);
   const options = [...optionsWith({ key }), ...run.options];

@@ -8,6 +8,7 @@ import {
   isRetried,
   noteRejections,
   optionsWith,
+  whyNoBulkhead,
   type PolicySettings,
   type Wrapped,
 } from './dependency-policy';
@@ -57,10 +58,7 @@ function bypassesBulkhead(
   limit: number | undefined,
 ): boolean {
   if (limit === undefined || !isTooWideFor(call, limit)) return false;
-  if (wanted.bulkhead && !wanted.breaker && !wanted.chosen)
-    withhold(
-      `it is beneath a fan-out, so a bulkhead of ${limit} would reject healthy calls; cap the fan-out first`,
-    );
+  if (wanted.bulkhead && !wanted.breaker && !wanted.chosen) withhold(whyNoBulkhead(limit));
   requireAddition(draft, module, 'bypass');
   draft.note(
     `A call beneath a fan-out bypasses the bulkhead of ${limit}, which would reject healthy ones. Cap the fan-out, then remove "bulkhead: false".`,
