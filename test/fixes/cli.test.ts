@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { pendingWrite } from '../../server/src/cli/fix-files';
 import { seawall } from '../support/cli';
 import { project } from '../support/project';
+import { released } from './support/module';
 
 const CALL = "export const run = () => fetch('https://pay.example.com');\n";
 const read = (root: string, name = 'a.ts') => readFileSync(`${root}/${name}`, 'utf8');
@@ -56,4 +57,30 @@ test('a file that changed, or appeared, since it was read is refused', () => {
   const file = `${project({ 'a.ts': CALL }).root}/a.ts`;
   expect(() => pendingWrite({ file, before: 'older', after: '' })).toThrow('has changed since it was read');
   expect(() => pendingWrite({ file, before: undefined, after: '' })).toThrow('exists already');
+});
+
+test('--dependency fixes only its calls, and refuses a name that nothing calls', () => {
+  const { root } = project({ 'a.ts': CALL, 'b.ts': CALL.replace('pay.', 'mail.') });
+  expect(seawall(root, 'fix', '--dependency', 'pay.example.org')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('The nearest is "pay.example.com"'),
+  });
+  expect(seawall(root, 'fix', '--dependency', 'mail.example.com').stdout).toMatch(
+    /^changed b.ts\nMade 1 fix/,
+  );
+  seawall(root, 'fix', '--dependency', 'pay.example.com', '--rule', 'missing-breaker');
+  expect([read(root), read(root, 'b.ts')].map((text) => text.includes('Policy'))).toEqual([true, false]);
+});
+
+test("the first release's module is extended in its own form, and mended on request", () => {
+  const { root } = project({
+    'a.ts': CALL,
+    'package.json': '{}\n',
+    'resilience.ts': released('cockatiel.ts'),
+  });
+  expect(seawall(root, 'fix', '--rule', 'missing-breaker').stdout).toContain('`seawall fix --mend-policy`');
+  expect(read(root)).toContain('Policy.read((signal) =>');
+  expect(seawall(root, 'fix', '--mend-policy').stdout).toMatch(/^changed resilience.ts\nMade 1 fix/);
+  expect(seawall(root, 'check').stdout).toContain('No findings');
+  expect(seawall(root, 'fix', '--mend-policy').stdout).toMatch(/Made 0 fixes.*\nLeft resilience.ts as it is/);
 });

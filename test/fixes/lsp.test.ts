@@ -91,3 +91,21 @@ test('seawall/protect writes the chosen values, or says why not', async () => {
   const nowhere = { uri: uri('a.ts'), position: { line: 4, character: 0 }, values };
   expect(await request('seawall/protect', nowhere)).toHaveProperty('withheld');
 });
+
+test('the hover says why a fix is withheld', async () => {
+  const { request, uri } = await editor();
+  const { contents } = await request('textDocument/hover', { textDocument: { uri: uri('a.ts') }, position });
+  expect(contents.value).toMatch(/withholds:\n\n- "Add a fallback": a write must not report a success/);
+});
+
+test("a policy module's additions are on offer in it", async () => {
+  const { request, uri, type, actions } = await editor();
+  const { edit } = (await actions()).find(({ title }) => title.startsWith('Protect this call'));
+  await type('resilience.ts', edit.documentChanges[1].edits[0].newText);
+  const offered = await request('textDocument/codeAction', {
+    textDocument: { uri: uri('resilience.ts') },
+    range: { start: position, end: position },
+    context: { diagnostics: [] },
+  });
+  expect(offered.find(({ title }: any) => title === 'Add metrics').edit.documentChanges).toHaveLength(1);
+});

@@ -4,7 +4,7 @@ import { workOut } from '../../server/src/fixes/work-out';
 import { additionsIn } from '../../server/src/fixes/module/additions';
 import { moduleFixes } from '../../server/src/fixes/module/module-fixes';
 import { addPolicy, requireAddition } from '../../server/src/fixes/module/policy-module';
-import { mendReleasedModules } from '../../server/src/fixes/module/released';
+import { mendModule } from '../../server/src/fixes/module/released';
 import { render } from '../../server/src/fixes/module/render';
 import { released, withModule } from './support/module';
 
@@ -98,6 +98,6 @@ test.for([
 ])('a released module in which %j became %j is left alone', ([from, to]) => {
   const made = opened(released('cockatiel.ts').replace(from!, to!));
   expect(made.titles()).toEqual([]);
-  const outcome = made.attempt((draft) => mendReleasedModules(draft, draft.workspace.sourceFiles()));
+  const outcome = made.attempt(mendModule);
   expect(outcome).toHaveProperty('withheld');
 });

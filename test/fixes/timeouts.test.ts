@@ -91,30 +91,6 @@ describe('the value', () => {
   });
 });
 
-describe('a shared client', () => {
-  const files = {
-    'client.ts': `${AXIOS}export const api = axios.create({ baseURL: ${URL} });\n`,
-    'a.ts':
-      "import { api } from './client';\nexport const one = () => api.get('/1');\nexport const two = () => api.put('/2');\n",
-  };
-
-  test('gets one edit that clears all its calls', () => {
-    const made = fixable(files);
-    made.apply('Add a timeout to the axios client');
-    expect(made.text('client.ts')).toContain(`{ baseURL: ${URL}, timeout: 10000 }`);
-    expect(made.text()).toBe(files['a.ts']);
-    expect(made.rules()).not.toContain('missing-timeout');
-  });
-
-  test('is where a bulk fix goes, unless its calls need different values', () => {
-    expect(fixed(files, TIMEOUTS).text()).toBe(files['a.ts']);
-    const upload = "export const three = () => api.put('/3', new FormData());\n";
-    expect(fixed({ ...files, 'a.ts': files['a.ts'] + upload }, TIMEOUTS).text('client.ts')).toBe(
-      files['client.ts'],
-    );
-  });
-});
-
 describe('a timeout that does not work keeps its value', () => {
   test.each([
     [

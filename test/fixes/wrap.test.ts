@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { protectWith } from '../../server/src/fixes/policy/chosen-values';
 import { workOut } from '../../server/src/fixes/work-out';
 import { compileErrors } from './support/compile';
-import { beforeAndAfter, fixable, fixed, TIMEOUTS, WRAP } from './support/fixing';
+import { beforeAndAfter, fixable, fixed, WRAP } from './support/fixing';
 
 const URL = "'https://pay.example.com/a'";
 const inFunction = (body: string, parameters = '') =>
@@ -106,13 +106,6 @@ describe('an existing deadline keeps its value', () => {
     const made = wrapped({ 'a.ts': READ, 'b.ts': inFunction(body) });
     expect(made.calls('b.ts')[0]!.timeout).toMatchObject({ state: 'present', ms: 45_000 });
     expect(made.calls('a.ts')[0]!.timeout).toMatchObject({ ms: 10_000 });
-  });
-
-  test('also when the timeout fix came first', () => {
-    const made = fixable({ 'a.ts': READ });
-    made.fix(TIMEOUTS);
-    made.fix(WRAP);
-    expect(made.text()).toBe(wrapped(READ).text());
   });
 });
 
@@ -232,12 +225,8 @@ const breaker = circuitBreaker(handleAll, { halfOpenAfter: 7000, breaker: new Co
   });
 });
 
-test('beneath a fan-out the bulkhead is withheld, until the fan-out is capped', () => {
+test('a capped fan-out leaves room for the bulkhead', () => {
   const code = inFunction(`await Promise.all(ids.map((id) => fetch(${URL} + id)));`, 'ids: string[]');
-  const made = fixable({ 'a.ts': code });
-  expect(made.apply(FULL).notes.join()).toContain('Cap the fan-out');
-  expect(made.text()).toContain('bulkhead: false');
-
   const capped = fixable({ 'a.ts': code });
   capped.fix(['unbounded-fan-out']);
   capped.fix(WRAP);

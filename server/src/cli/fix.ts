@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { closest } from 'fastest-levenshtein';
 import { append } from '../analysis/collections';
@@ -6,6 +6,7 @@ import type { FileInventory } from '../analysis/inventory';
 import { isSelected } from '../fixes/bulk-tasks';
 import { fixAll, type BulkResult } from '../fixes/fix-all';
 import { formattedResult } from '../fixes/formatting/formatted-result';
+import { mendAll, releasedModulesIn } from '../fixes/module/mend-all';
 import type { Reviewer } from '../reviewer';
 import { isRuleId, TIMEOUT_RULES, type RuleId } from '../rules/rule-ids';
 import { counted } from '../rules/wording';
@@ -19,6 +20,7 @@ import { writeAll, type PendingWrite } from './write-files';
 interface FixOptions {
   rule?: readonly RuleId[];
   dependency?: string[];
+  mendPolicy?: boolean;
   dryRun?: boolean;
   baseline: boolean;
 }
@@ -38,6 +40,12 @@ export function addFixCommand(program: Command): void {
       'fix only the calls to this dependency, as `seawall calls` names it; may be repeated',
       (name: string, names: string[] = []) => [...names, name],
     )
+    .addOption(
+      new Option(
+        '--mend-policy',
+        'mend the faults of a policy module from the first release, and fix nothing else',
+      ).conflicts(['rule', 'dependency']),
+    )
     .option('--dry-run', 'print a unified diff and change nothing')
     .option('--no-baseline', 'also fix the findings that the baseline accepts')
     .action(fix);
@@ -50,7 +58,7 @@ function addRule(rule: string, rules: RuleId[] = []): RuleId[] {
 
 async function fix(
   paths: string[],
-  { rule: rules = TIMEOUT_RULES, dependency: dependencies, dryRun = false, baseline }: FixOptions,
+  { rule: rules = TIMEOUT_RULES, dependency: dependencies, mendPolicy, dryRun = false, baseline }: FixOptions,
 ): Promise<void> {
   const targets = openTargets(paths, baseline);
   const reviews = reviewTargets(targets);
@@ -64,7 +72,12 @@ async function fix(
   for (const { reviewer, file } of targets) append(byProject, reviewer, file);
   const results = await Promise.all(
     [...byProject].map(([reviewer, files]) =>
-      formattedResult(reviewer.workspace, fixAll(reviewer, { files, rules, dependencies }, whyUnwritable)),
+      formattedResult(
+        reviewer.workspace,
+        mendPolicy
+          ? mendAll(reviewer, files, whyUnwritable)
+          : fixAll(reviewer, { files, rules, dependencies }, whyUnwritable),
+      ),
     ),
   );
 
@@ -74,7 +87,12 @@ async function fix(
   else writeAll(writes);
   // A dry run keeps standard output for the diff, so that it can be piped to `git apply`.
   const lines = report(results, writes, dryRun).map(plain);
-  if (accepted.length > 0)
+  const mendable = mendPolicy
+    ? []
+    : [...byProject].flatMap(([reviewer, files]) => releasedModulesIn(reviewer, files));
+  for (const { file } of mendable.filter(({ isUnedited }) => isUnedited))
+    lines.push(plain(`${shownPath(file)} has faults that \`seawall fix --mend-policy\` mends in place.`));
+  if (accepted.length > 0 && !mendPolicy)
     lines.push(`The baseline accepts ${accepted.length} more, which --no-baseline also fixes.`);
   (dryRun ? process.stderr : process.stdout).write(`${lines.join('\n')}\n`);
 }

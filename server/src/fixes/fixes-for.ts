@@ -6,6 +6,9 @@ import { fallbackFixes } from './fallbacks/fallback-fixes';
 import type { Fix } from './fix';
 import { guardFixes } from './guards/guard-fixes';
 import { ignoreFix, removeIgnoreFix } from './ignore';
+import { releasedModulesIn } from './module/mend-all';
+import { mendModule } from './module/released';
+import { policyAround } from './policy/extend-policy';
 import { lacksIsolation, policyFixes } from './policy/policy-fixes';
 import { isTimeoutRule, timeoutFixes } from './timeouts/timeout-fixes';
 
@@ -36,5 +39,13 @@ export function ignoreFixesFor(reviewer: Reviewer, finding: Finding): Fix[] {
 
 /** What can be done for a call whether or not a finding is shown on it. */
 export function fixesOnCall(reviewer: Reviewer, call: OutboundCall): Fix[] {
-  return [...(lacksIsolation(call) ? policyFixes(reviewer, call) : []), ...fallbackFixes(reviewer, call)];
+  const policy = policyAround(call);
+  const mends = releasedModulesIn(reviewer, policy ? [policy.file] : [])
+    .filter(({ isUnedited }) => isUnedited)
+    .map((module): Fix => ({ title: 'Mend the policy module', write: (draft) => mendModule(draft, module) }));
+  return [
+    ...(lacksIsolation(call) ? policyFixes(reviewer, call) : []),
+    ...mends,
+    ...fallbackFixes(reviewer, call),
+  ];
 }

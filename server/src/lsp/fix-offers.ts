@@ -2,6 +2,7 @@ import type { Range } from 'vscode-languageserver';
 import { getOrCreate, uniqueBy } from '../analysis/collections';
 import { TooSlow, type Fix } from '../fixes/fix';
 import { fixesFor, fixesOnCall, ignoreFixesFor } from '../fixes/fixes-for';
+import { moduleFixes } from '../fixes/module/module-fixes';
 import { workOut, type Outcome } from '../fixes/work-out';
 import type { Reviewer } from '../reviewer';
 import type { Finding } from '../rules/finding';
@@ -33,13 +34,17 @@ export function offersAt(session: Session, uri: string, range: Range): Offer[] {
   const offers = [fixesFor, ignoreFixesFor].flatMap((list) =>
     first.flatMap((finding) => list(reviewer, finding).map((fix) => ({ fix, finding }))),
   );
-  const others = call ? fixesOnCall(reviewer, call).map((fix) => ({ fix, finding: undefined })) : [];
+  const offset = session.documents.get(uri)?.offsetAt(range.start) ?? 0;
+  const others = [...(call ? fixesOnCall(reviewer, call) : []), ...moduleFixes(reviewer, file, offset)].map(
+    (fix) => ({ fix, finding: undefined }),
+  );
   return uniqueBy([...offers, ...others], ({ fix }) => fix.title)
     .sort((one, other) => Number(other.fix.isPreferred ?? false) - Number(one.fix.isPreferred ?? false))
     .map(({ fix, finding }) => ({
       fix,
       findings: offers.filter((each) => each.fix.title === fix.title).map((each) => each.finding),
-      outcome: (mayDefer) => outcomeOf(reviewer, fix, `${file} ${(finding ?? call)?.at.end}`, mayDefer),
+      outcome: (mayDefer) =>
+        outcomeOf(reviewer, fix, `${file} ${(finding ?? call)?.at.end ?? `at ${offset}`}`, mayDefer),
     }));
 }
 

@@ -1,5 +1,5 @@
 import { basename } from 'node:path/posix';
-import { MarkupKind, type Position } from 'vscode-languageserver';
+import { MarkupKind, Range, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { append } from '../analysis/collections';
 import type { OutboundCall, Span } from '../analysis/inventory';
@@ -25,7 +25,11 @@ export function registerHover(session: Session): void {
 /** The editor shows no reason on a disabled action, so the reasons stand here. */
 function withheldAt(session: Session, uri: string, position: Position): string[] {
   const titles = new Map<string, string[]>();
-  for (const { fix, outcome } of offersAt(session, uri, { start: position, end: position })) {
+  const line = session.documents.get(uri)?.getText(Range.create(position.line, 0, position.line + 1, 0));
+  // A policy module's additions are on offer all through it, so their reasons stand only on its exports.
+  const isOnItem = session.callAt({ uri, position }) !== undefined || /^export/.test(line ?? '');
+  const offers = offersAt(session, uri, { start: position, end: position });
+  for (const { fix, outcome } of offers.filter(({ findings }) => isOnItem || findings.length > 0)) {
     const result = outcome(true);
     if (result && 'withheld' in result) append(titles, result.withheld, fix.title);
   }

@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
 import type { Addition } from '../../../server/src/fixes/module/additions';
-import { mendReleasedModules } from '../../../server/src/fixes/module/released';
+import { mendModule } from '../../../server/src/fixes/module/released';
 import { render } from '../../../server/src/fixes/module/render';
 import { textAfter } from '../../../server/src/fixes/fix';
 import { released, withModule } from '../../fixes/support/module';
@@ -25,7 +25,7 @@ export const releasedOn = (engine: string) => loaded(released(`${engine}.ts`));
 
 export function mendedOn(engine: string) {
   const made = withModule({ 'resilience.ts': released(`${engine}.ts`) });
-  const outcome = made.attempt((draft) => mendReleasedModules(draft, draft.workspace.sourceFiles()));
+  const outcome = made.attempt(mendModule);
   if ('withheld' in outcome) throw new Error(outcome.withheld);
   return loaded(textAfter(outcome.files[0]!));
 }

@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import ts from 'typescript';
 import { nodesWithin } from '../../analysis/syntax/nodes';
-import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
 import type { Draft } from '../edits/draft';
 import { indentOf, restyle } from '../edits/style';
 import { withhold } from '../fix';
 import { inDialect } from './dialects';
 import { fingerprintOf, nameOf, parse, partsOf, policyOptionsIn, type Part } from './parts';
-import { policyModuleIn, type PolicyModule } from './policy-module';
+import type { PolicyModule } from './policy-module';
 import { withRegions } from './render';
 import { SOURCE_TEXTS } from './source-texts';
 
@@ -36,18 +35,8 @@ function digestOf(source: ts.SourceFile, factory: string): string {
   return createHash('sha256').update(prints.join('\n')).digest('hex').slice(0, 16);
 }
 
-/** Mends each of these files that is an unedited module of the first release, and gives their paths. */
-export function mendReleasedModules(draft: Draft, files: readonly string[]): string[] {
-  return files
-    .filter((file) => draft.workspace.text(file)?.includes(POLICY_MARKER))
-    .filter((file) => {
-      const mend = (): void => mendModule(draft, policyModuleIn(draft, file) ?? withhold('it is no module'));
-      return draft.attempt(mend) === undefined;
-    });
-}
-
 export function mendModule(draft: Draft, module: PolicyModule): void {
-  if (!isUneditedRelease(draft, module)) withhold('the module has been edited, and mending would undo that');
+  if (!isUneditedRelease(draft, module)) withhold('it has been edited or mended since it was written');
   draft.once(`mend ${module.file}`, () => {
     const source = draft.source(module.file);
     const statements = nodesWithin(source).filter(ts.isStatement);

@@ -24,7 +24,11 @@ export function policyNameFor(name: string): string {
 }
 
 /** The `name` of a call's policy, which finds it again and stands in the log, and the stem of its constant. */
-export function namesOf(draft: Draft, module: PolicyModule, { call, file }: Site): { name: string; stem: string } {
+export function namesOf(
+  draft: Draft,
+  module: PolicyModule,
+  { call, file }: Site,
+): { name: string; stem: string } {
   const { dependency, clientCreation } = call;
   const isKeyed = dependency.hostVaries && !module.isReleased;
   const pathOf = (source: string): string => {
@@ -38,7 +42,8 @@ export function namesOf(draft: Draft, module: PolicyModule, { call, file }: Site
     const path = pathOf(clientCreation.file);
     return { name: holder ?? path, stem: holder ?? stemOf(path) };
   }
-  if (!isLocalName(call)) return { name: dependency.name, stem: dependency.name.replace(/^(the hosts of \w+)\..*/, '$1') };
+  if (!isLocalName(call))
+    return { name: dependency.name, stem: dependency.name.replace(/^(the hosts of \w+)\..*/, '$1') };
   const path = pathOf(file);
   return { name: isKeyed ? path : `${path} ${dependency.name}`, stem: stemOf(path) };
 }
@@ -55,6 +60,9 @@ export function isSameDependency(first: OutboundCall, second: OutboundCall): boo
 
 export function sharesPolicy(first: OutboundCall, second: OutboundCall): boolean {
   if (!first.dependency.hostVaries || !second.dependency.hostVaries) return isSameDependency(first, second);
-  if (first.clientCreation ?? second.clientCreation) return sameSpan(first.clientCreation, second.clientCreation);
-  return isLocalName(first) && isLocalName(second) ? first.at.file === second.at.file : isSameDependency(first, second);
+  if (first.clientCreation ?? second.clientCreation)
+    return sameSpan(first.clientCreation, second.clientCreation);
+  return isLocalName(first) && isLocalName(second)
+    ? first.at.file === second.at.file
+    : isSameDependency(first, second);
 }
