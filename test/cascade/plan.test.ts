@@ -25,6 +25,8 @@ const CLIENT = service(
   "import axios from 'axios';\nexport const api = axios.create({ baseURL: 'https://pay.example.com' });",
 );
 
+const CONFIG = JSON.stringify({ ...JSON.parse(configured()), dependencies: { pay: { hosts: ['pay.example.com'], p99Ms: 200 } } });
+
 function pageOf(made: ReturnType<typeof fixable>) {
   const { cascade } = cascadeOfCall(made.reviewer, made.calls('app.ts')[0]!, { nameFile: String });
   const phases = usualPhases('slow', cascade.scenario.durationMs);
@@ -39,7 +41,7 @@ function pageOf(made: ReturnType<typeof fixable>) {
 test.each([
   ['with no numbers', { 'app.ts': FETCH }, 10_000, 100],
   ['on a shared client', { 'app.ts': CLIENT }, 10_000, 100],
-  ['with a p99 and slots', { 'app.ts': FETCH, 'seawall.json': configured() }, 400, 10],
+  ['with a p99 and slots', { 'app.ts': FETCH, 'seawall.json': CONFIG }, 400, 10],
   [
     'with comments',
     { 'app.ts': FETCH.replace('app.post', '// seawall: slots=30 p99=300ms\napp.post') },

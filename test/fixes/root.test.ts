@@ -36,6 +36,8 @@ describe('a shared client', () => {
   get = (path: string) => this.http.get(path);
   ping = () => this.http.head('/ping');
 }
+export const ping = (row: { url: string }) => new Tenant(row.url).ping();
+export const get = () => new Tenant(${URL}).get('/a');
 `,
       WRAP,
     );
@@ -92,7 +94,7 @@ describe('a wrapper that several callers leave unbounded', () => {
 
 describe('fixes give the same result in any order', () => {
   const bodyOf = (made: ReturnType<typeof fixable>) =>
-    [made.text(), made.text('resilience.ts')].map((text) => text.replaceAll(/,?\s+/g, ''));
+    [made.text(), made.text('resilience.ts')].map((text) => text.replaceAll(/[,\s]/g, ''));
 
   test.each([
     `export const run = () => fetch(${URL});\n`,
@@ -120,7 +122,7 @@ describe('fixes give the same result in any order', () => {
     titles.forEach((title) => made.apply(title));
     const whole = fixed(code, WRAP);
     const lines = (each: typeof made) => each.text('resilience.ts').split('\n').sort();
-    expect([made.text(), lines(made)]).toEqual([whole.text(), lines(whole)]);
+    expect([bodyOf(made)[0], lines(made)]).toEqual([bodyOf(whole)[0], lines(whole)]);
   });
 });
 

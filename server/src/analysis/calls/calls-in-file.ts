@@ -7,7 +7,7 @@ import { nameOf, spanOf } from '../syntax/nodes';
 import { invocationOf, openPlace } from '../values/frames';
 import { type Invocation } from '../values/value';
 import { outermostOpen } from '../wrappers/binding';
-import { decidersOf, timeoutQuestion, type Decider } from '../wrappers/deciders';
+import { decidersOf, timeoutValueQuestion, type Decider } from '../wrappers/deciders';
 import { delegatingCallsBeneath, delegationOf } from '../wrappers/delegation';
 import { timeoutInputOf } from '../wrappers/timeout-input';
 import { describeCall } from './describe-call';
@@ -84,7 +84,7 @@ export function callersOf(project: Project, source: ts.SourceFile, { start, end 
   if (!node) return [];
   const library = invocationOf(openPlace(project, node));
   return project.remember(callersOf, library, () =>
-    decidersOf(library, timeoutQuestion)
+    decidersOf(library, timeoutValueQuestion)
       .filter(({ isUnused }) => !isUnused)
       .flatMap((decider) => describeCaller(library, decider) ?? []),
   );

@@ -44,7 +44,8 @@ function resolveWithin(values: Values, isWanted: (parameter: Parameter) => boole
     const byHops = project.remember(isWanted, value, () => new Map<number, Values>());
     return getOrCreate(byHops, hops, () => {
       const given = givenTo(value);
-      return given.length > 0 ? resolveWithin(replay(given, value), isWanted, hops - 1) : [value];
+      const passed = given.length > 0 ? resolveWithin(replay(given, value), isWanted, hops - 1) : [value];
+      return value.hasDefault ? passed.filter(({ kind }) => kind !== 'nothing') : passed;
     });
   });
 }

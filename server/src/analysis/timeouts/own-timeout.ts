@@ -1,3 +1,4 @@
+import type { Bound } from '../../catalog/client-entry';
 import { withInjectedClients } from '../calls/injected-clients';
 import type { LibraryCall } from '../calls/library-call';
 import { optionAt } from '../calls/options';
@@ -27,10 +28,12 @@ function judge(found: LibraryCall, reader: Reader): Verdict {
   const plausible = bounds.filter(
     (bound) => !(client.declaredAt && bound.mechanism === 'signal-option' && bound.on === 'client'),
   );
-  const verdict = strongest([
-    ...plausible.map((bound) => judgeBound(bound, found, reader)),
-    unsubscribed(found),
-  ]);
+  const judged = plausible.map((bound) => ({ bound, verdict: judgeBound(bound, found, reader) }));
+  const onCall = judged.flatMap(({ bound, verdict }) =>
+    bound.mechanism === 'number-option' && bound.on === 'call' && verdict.state === 'present' ? bound.option : [],
+  );
+  const inForce = judged.filter(({ bound }) => !onCall.some((option) => isDefaultFor(bound, option)));
+  const verdict = strongest([...inForce.map((each) => each.verdict), unsubscribed(found)]);
   const place = optionsPlaceOf(found);
   if (verdict.state === 'unknown' && place?.doubt && place.indexes.length > 1)
     return { ...verdict, reason: place.doubt };
@@ -51,6 +54,12 @@ function judge(found: LibraryCall, reader: Reader): Verdict {
       ? (decoyIn(found, reader) ?? misplacedBound(found, reader) ?? verdict)
       : verdict;
   return defaultMs !== undefined && defaultMs > LONGEST_USEFUL_DEFAULT_MS ? { ...flawed, defaultMs } : flawed;
+}
+
+/** A call's option takes the place of the client's, even where it is the longer. */
+function isDefaultFor(bound: Bound, callOption: string): boolean {
+  if (bound.mechanism === 'setter') return bound.member === `defaults.${callOption}`;
+  return bound.mechanism === 'number-option' && bound.on === 'client' && (bound.overriddenBy ?? bound.option) === callOption;
 }
 
 function isSwitchedOff(found: LibraryCall, reader: Reader): boolean {

@@ -1,16 +1,18 @@
 import ts from 'typescript';
 import { conditionsOf } from '../syntax/control-flow';
 import { contains, isAwaited, ownerOf } from '../syntax/nodes';
+import { resultOf } from '../syntax/policy-result';
 import type { Invocation } from '../values/value';
 import { bodyReadsOf, isReturned } from './bodies';
 import { clearsOf, finallyAround } from './controllers';
 
 /** The `clearTimeout` that runs while the call is still under way, because the call is not awaited. */
 export function earlyClear(call: Invocation, timers: Invocation[]): ts.Node | undefined {
-  if (isAwaited(call.node) || !isReturned(call.node)) return undefined;
+  const node = resultOf(call.node);
+  if (isAwaited(node) || !isReturned(node)) return undefined;
   return timers.flatMap(clearsOf).find((clear) => {
     const statement = finallyAround(clear);
-    return statement && ownerOf(statement) === ownerOf(call.node) && contains(statement.tryBlock, call.node);
+    return statement && ownerOf(statement) === ownerOf(node) && contains(statement.tryBlock, node);
   });
 }
 
@@ -39,5 +41,5 @@ function isAroundOrIn(clear: ts.Node, { node }: Invocation): boolean {
   const taker = owner.parent;
   const isFinallyCallback =
     taker && ts.isCallExpression(taker) && /\.finally$/.test(taker.expression.getText());
-  return owner === ownerOf(node) || Boolean(isFinallyCallback);
+  return owner === ownerOf(resultOf(node)) || Boolean(isFinallyCallback);
 }

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { getOrCreate } from '../collections';
 import { truthOfValue } from './conditions';
 import { evaluate } from './evaluate';
 import type { Frame } from './frames';
@@ -60,10 +61,15 @@ export function withDefault(values: Values, fallback: () => Values): Values {
   const mayBeMissing = values.length === 0 || values.some((value) => !isCertain(value));
   return mayBeMissing
     ? union(
-        values.filter((value) => value.kind !== 'nothing'),
+        values.filter((value) => value.kind !== 'nothing').map(besideDefault),
         fallback(),
       )
     : values;
+}
+
+function besideDefault(value: Value): Value {
+  if (value.kind !== 'parameter' || value.hasDefault) return value;
+  return getOrCreate(value.next, besideDefault, () => ({ ...value, hasDefault: true }));
 }
 
 function isCertain(value: Value): boolean {

@@ -112,6 +112,8 @@ export interface Parameter extends Trail<Parameter> {
   kind: 'parameter';
   node: ts.ParameterDeclaration;
   frame: Frame;
+  /** A default stands beside it, so a caller that leaves it out adds no value. */
+  hasDefault?: boolean;
 }
 
 export const GLOBALS = 'globalThis';
@@ -148,7 +150,7 @@ export function extend(value: External | Parameter, step: Step): Values {
   const [key, text] = describeStep(step, value.path === '');
   const next: Map<unknown, Value> = value.next;
   const create = (): Value =>
-    ({ ...value, path: value.path + text, parent: value, step, next: new Map() }) as Value;
+    ({ ...value, path: value.path + text, parent: value, step, next: new Map(), hasDefault: false }) as Value;
   return [getOrCreate(next, key, create)];
 }
 

@@ -54,6 +54,13 @@ export const timeoutQuestion: Question = (inner, reader) => {
   };
 };
 
+/** Also climbs past a default that a caller may override. */
+export const timeoutValueQuestion: Question = (inner, reader) => {
+  const answer = timeoutQuestion(inner, reader);
+  const isOverridable = answer !== 'never-runs' && answer.signature === 'present' && reader.open.size > 0;
+  return isOverridable ? { ...answer, isSettled: false } : answer;
+};
+
 export const dependencyQuestion: Question = (inner, reader) => {
   const found = dependenciesOf(libraryCallsAt(inner), reader);
   const isSettled =

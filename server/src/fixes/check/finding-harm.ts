@@ -8,7 +8,8 @@ import { placeKey, type Follow, type Snapshot } from './pairs';
 const FOLLOWS_CALLS: RuleId[] = ['missing-timeout', 'missing-breaker', 'missing-bulkhead'];
 
 /** Nothing cures these in passing, so one that vanishes has only been hidden. */
-const CURED_ONLY_BY: Partial<Record<RuleId, RuleId[]>> = {
+const CURED_ONLY_BY: Partial<Record<RuleId, readonly RuleId[]>> = {
+  'untimed-body': TIMEOUT_RULES,
   'unread-body': [],
   'call-in-transaction': [],
   'unsafe-fallback': [],
