@@ -25,7 +25,10 @@ const CLIENT = service(
   "import axios from 'axios';\nexport const api = axios.create({ baseURL: 'https://pay.example.com' });",
 );
 
-const CONFIG = JSON.stringify({ ...JSON.parse(configured()), dependencies: { pay: { hosts: ['pay.example.com'], p99Ms: 200 } } });
+const CONFIG = JSON.stringify({
+  ...JSON.parse(configured()),
+  dependencies: { pay: { hosts: ['pay.example.com'], p99Ms: 200 } },
+});
 
 function pageOf(made: ReturnType<typeof fixable>) {
   const { cascade } = cascadeOfCall(made.reviewer, made.calls('app.ts')[0]!, { nameFile: String });

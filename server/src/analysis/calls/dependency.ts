@@ -71,9 +71,13 @@ function candidatesFor(found: LibraryCall, reader: Reader): Dependency[] {
   // A host beside a variable is that variable's default, for development.
   const variables = addresses.flatMap(({ hole }) => (hole && environmentNameOf(hole)) ?? []);
   const hosts = addresses.flatMap((address) => hostIn(address) ?? []);
+  // Some callers name a host, and others hand over one that comes from data.
+  const isOpen =
+    found.form.url !== undefined &&
+    addresses.some((address) => address.hole && !hostIn(address) && isData(address.hole));
   const named = [
     ...variables.map((name): Dependency => ({ name, namedBy: 'environment', hostVaries: false })),
-    ...hosts.map((name): Dependency => ({ name, namedBy: 'host', hostVaries: name.includes('*') })),
+    ...hosts.map((name): Dependency => ({ name, namedBy: 'host', hostVaries: isOpen || name.includes('*') })),
   ];
   const isOneChain = variables.length > 0 && new Set([...variables, ...hosts]).size <= MAX_DEFAULTS;
   if (named.length > 0) return isOneChain ? named.slice(0, 1) : named;
@@ -82,6 +86,12 @@ function candidatesFor(found: LibraryCall, reader: Reader): Dependency[] {
   return holes.length > 0
     ? holes.map((hole) => namedByCode(hole, found, bases.length > 0))
     : [namedByCode(undefined, found, true)];
+}
+
+function isData(hole: Value): boolean {
+  const isSetting = /config|env\b|settings|options/i.test(labelOf(hole) ?? '');
+  const isDefaulted = hole.kind === 'parameter' && hole.hasDefault;
+  return !isSetting && !isDefaulted && !environmentNameOf(hole) && !configurationKeyOf(hole);
 }
 
 /** With a base URL, only a URL that is written out is worth checking for a host of its own. */

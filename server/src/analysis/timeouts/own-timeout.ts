@@ -30,7 +30,9 @@ function judge(found: LibraryCall, reader: Reader): Verdict {
   );
   const judged = plausible.map((bound) => ({ bound, verdict: judgeBound(bound, found, reader) }));
   const onCall = judged.flatMap(({ bound, verdict }) =>
-    bound.mechanism === 'number-option' && bound.on === 'call' && verdict.state === 'present' ? bound.option : [],
+    bound.mechanism === 'number-option' && bound.on === 'call' && verdict.state === 'present'
+      ? bound.option
+      : [],
   );
   const inForce = judged.filter(({ bound }) => !onCall.some((option) => isDefaultFor(bound, option)));
   const verdict = strongest([...inForce.map((each) => each.verdict), unsubscribed(found)]);
@@ -59,7 +61,11 @@ function judge(found: LibraryCall, reader: Reader): Verdict {
 /** A call's option takes the place of the client's, even where it is the longer. */
 function isDefaultFor(bound: Bound, callOption: string): boolean {
   if (bound.mechanism === 'setter') return bound.member === `defaults.${callOption}`;
-  return bound.mechanism === 'number-option' && bound.on === 'client' && (bound.overriddenBy ?? bound.option) === callOption;
+  return (
+    bound.mechanism === 'number-option' &&
+    bound.on === 'client' &&
+    (bound.overriddenBy ?? bound.option) === callOption
+  );
 }
 
 function isSwitchedOff(found: LibraryCall, reader: Reader): boolean {

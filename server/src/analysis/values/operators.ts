@@ -60,10 +60,7 @@ export function evaluateUnary(node: ts.PrefixUnaryExpression, frame: Frame): Val
 export function withDefault(values: Values, fallback: () => Values): Values {
   const mayBeMissing = values.length === 0 || values.some((value) => !isCertain(value));
   return mayBeMissing
-    ? union(
-        values.filter((value) => value.kind !== 'nothing').map(besideDefault),
-        fallback(),
-      )
+    ? union(values.filter((value) => value.kind !== 'nothing').map(besideDefault), fallback())
     : values;
 }
 

@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { holdOf } from '../../analysis/calls/hold';
 import type { OutboundCall } from '../../analysis/inventory';
 import { takesSignal } from '../../plan/bounds';
-import { planFor } from '../../plan/plan';
+import { keptMs, planFor } from '../../plan/plan';
 import { runsOf } from '../../plan/root';
 import { isUnbounded, repeats, type Timing } from '../../plan/timeout';
 import type { Reviewer } from '../../reviewer';
@@ -49,9 +49,12 @@ export function timeCall(
   const timing: CallTiming = { ...timingAfterFix(reviewer, call, wanted), moved: [] };
   const policySignal: Bounding['policySignal'] =
     nameSignal &&
-    ((total, moved) => {
+    (({ ms = keptMs(call), code }, moved) => {
+      // A value that is worked out at run time stays, as the policy would read 0 as no timeout at all.
+      if (!ms) return undefined;
+      const total = { ms, code: /^[\d_]+$/.test(code ?? '') ? undefined : code };
       Object.assign(timing, { total, moved, isBySignal: true, signal: nameSignal(moved) });
-      return timing.signal ?? '';
+      return timing.signal;
     });
   if (wanted.chosen?.timeoutMs !== undefined || wanted.chosen?.attempts !== undefined) {
     setChosenTimeout(draft, reviewer, wanted.chosen, policySignal);
@@ -74,7 +77,6 @@ export function timeCall(
   return timing;
 }
 
-/** A value that is worked out at run time stays, as the policy would read 0 as no timeout at all. */
 function moveInlineSignal(
   draft: Draft,
   site: Site,
@@ -83,16 +85,12 @@ function moveInlineSignal(
   const { timeout } = site.call;
   const bound = callBounds(site).find(takesSignal);
   const written = bound && writtenSignal(site, bound);
-  const inline = inlineDuration(written);
-  const ms = timeout.state === 'present' ? (timeout.overallMs ?? timeout.ms) : undefined;
-  if (!written || !inline || !ms || (timeout.state === 'present' && timeout.perAttempt && !timeout.overallMs))
-    return;
-  const name = policySignal({ ms, code: ts.isNumericLiteral(inline) ? undefined : inline.getText() }, [
-    written,
-  ]);
+  const code = inlineDuration(written)?.getText();
+  if (!written || !code || timeout.state !== 'present') return;
+  const name = policySignal({ ms: timeout.perAttempt ? timeout.overallMs : timeout.ms, code }, [written]);
+  if (!name) return;
   const { parent } = written;
-  if (ts.isPropertyAssignment(parent) && parent.name.getText() === name) draft.replace(parent, name);
-  else draft.replace(written, name);
+  draft.replace(ts.isPropertyAssignment(parent) && parent.name.getText() === name ? parent : written, name);
 }
 
 /** In a wrapper whose callers differ, the shortest, so that each of their timeouts is counted as one. */

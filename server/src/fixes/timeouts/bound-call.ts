@@ -33,7 +33,7 @@ export interface Bounding {
   /** It is a default, which a signal that the call is handed takes the place of. */
   yields?: boolean;
   /** Stands in for a timeout signal that would be the call's only one, and gives the code for it. */
-  policySignal?: (duration: Duration, moved: ts.Node[]) => string;
+  policySignal?: (duration: Duration, moved: ts.Node[]) => string | undefined;
   /** Other options to set beside it. */
   others?: Option[];
 }
