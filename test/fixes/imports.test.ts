@@ -38,6 +38,11 @@ describe('an import follows the alias that its file uses', () => {
     ['#db/pool', '#resilience', { 'package.json': '{ "imports": { "#*": "./src/*.ts" } }' }],
   ])('%s', (example, expected, files) => expect(specifierBeside(example, files)).toBe(expected));
 
+  test('or that its neighbour uses, where it imports nothing of its own project', () => {
+    const files = { ...PATHS, 'src/api/b.ts': "import { db } from '@app/util';\nconsole.log(db);\n" };
+    expect(withImport('', files)).toContain("'@app/resilience'");
+  });
+
   test('for types alone, where another file shows that it resolves at run time', () => {
     const files = { ...PATHS, 'src/c.ts': "import { db } from '@app/util';\nconsole.log(db);\n" };
     expect(specifierBeside('@app/db/pool', files, 'let a: db;')).toBe('@app/resilience');

@@ -10,7 +10,18 @@ const MAX_NEIGHBOURS = 50;
 
 /** The specifier for a file, written as the importer's other imports are. */
 export function pathTo(target: string, source: ts.SourceFile, workspace: Workspace): string {
-  const specifiers = ts.preProcessFile(source.text, true, true).importedFiles.map(({ fileName }) => fileName);
+  const ownImportsOf = (file: string): string[] =>
+    ts
+      .preProcessFile(workspace.text(file) ?? '', true, true)
+      .importedFiles.map(({ fileName }) => fileName)
+      .filter((specifier) => workspace.resolve(specifier, file).kind === 'file');
+  // A file that imports nothing from its project follows the nearest one that does.
+  const own = ownImportsOf(source.fileName);
+  const model =
+    own.length > 0
+      ? undefined
+      : neighboursOf(source.fileName, workspace).find((file) => ownImportsOf(file).length > 0);
+  const specifiers = model ? ownImportsOf(model) : own;
   const isNearby =
     isWithin(folderOf(source.fileName), target) && specifiers.some((each) => each.startsWith('./'));
   const aliased = isNearby ? undefined : aliasedPath(target, specifiers, source.fileName, workspace);

@@ -21,10 +21,14 @@ export interface Run {
 
 /** `result` is the expression that gives the call's result once it is under the policy. */
 export function runFor(wrapped: Wrapped, policy: PolicySettings, result: CallNode): Run {
-  const { draft, module, site, wanted } = wrapped;
+  const { draft, module, site, wanted, timing } = wrapped;
   const { call, form } = site;
   const bypasses = bypassesBulkhead(wrapped, policy.limit);
   noteRejections(wrapped, bypasses ? undefined : policy.limit);
+  if (timing.total && !timing.signal && !timing.isByPolicy && typeof policy.timeoutMs === 'number')
+    draft.note(
+      "A call that does not take its policy's signal is ended by its own timeout, so change it there.",
+    );
   const standIns = wanted.callOptions?.(site, result) ?? [];
   for (const { name } of standIns)
     requireAddition(draft, module, name === 'lastGood' ? 'last-good' : 'fallback');
