@@ -1,4 +1,5 @@
 import { Analysis } from './analysis/analysis';
+import { getOrCreate } from './analysis/collections';
 import type { EntryPoint, FileInventory, OutboundCall } from './analysis/inventory';
 import { applyRules } from './rules/apply-rules';
 import { applyBaseline } from './rules/baseline';
@@ -18,6 +19,7 @@ export interface FileReview {
 /** The core that the editor and the command line share. It follows the workspace's changes by itself. */
 export class Reviewer {
   private readonly analysis: Analysis;
+  private kept = { revision: -1, reviews: new Map<string, FileReview>() };
 
   constructor(
     readonly workspace: Workspace,
@@ -28,6 +30,12 @@ export class Reviewer {
 
   /** Never throws: a failure becomes a note, so that it costs no other file its findings. */
   review(file: string): FileReview {
+    const { revision } = this.workspace;
+    if (this.kept.revision !== revision) this.kept = { revision, reviews: new Map() };
+    return getOrCreate(this.kept.reviews, file, () => this.reviewAfresh(file));
+  }
+
+  private reviewAfresh(file: string): FileReview {
     try {
       const inventory = this.workspace.role(file) === 'server' ? this.analysis.inventory(file) : undefined;
       const findings = inventory ? applyRules(inventory, this.workspace.configFor(file).config) : [];
@@ -49,6 +57,7 @@ export class Reviewer {
 
   /** Later reviews parse again what they need. */
   releaseMemory(): void {
+    this.kept.reviews.clear();
     this.analysis.releaseMemory();
   }
 

@@ -42,6 +42,8 @@ export interface OutboundCall {
   wrapper?: WrapperUse;
   /** What this call leaves to its callers, which are listed as calls of their own and reported instead. */
   leftToCallers: { timeout: boolean; dependency: boolean };
+  /** For the library call in a wrapper: how many calls decide its timeout or dependency, and how many set no timeout. */
+  callers?: { count: number; unbounded: number };
   dependency: Dependency;
   /** Upper case, and the URL's path with `*` for what is not constant. */
   request: { method?: string; path?: string };

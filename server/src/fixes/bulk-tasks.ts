@@ -71,7 +71,7 @@ function taskFor(reviewer: Reviewer, finding: Finding): Task {
   const { rule, at } = finding;
   const call = callOf(reviewer, finding);
   if (call && isTimeoutRule(rule))
-    return { rule, at, write: (draft) => fixTimeout(draft, reviewer, rule, call) };
+    return { rule, at, call, write: (draft) => fixTimeout(draft, reviewer, rule, call) };
   const [fix] = fixesFor(reviewer, finding);
   return {
     rule,

@@ -4,6 +4,7 @@ import type { Reviewer } from '../reviewer';
 import { TIMEOUT_RULES, type RuleId } from '../rules/rule-ids';
 import type { Position } from '../workspace/workspace';
 import { tasksFor, type Selection } from './bulk-tasks';
+import { follower, placeKey } from './check/pairs';
 import { textAfter, withhold, type Changes } from './fix';
 import { harmlessBatch, type Task } from './harmless-tasks';
 
@@ -36,16 +37,29 @@ export function fixAll(
   const notes = new Set<string>();
   let total: number | undefined;
   let skipped: Skipped[] = [];
+  /** A check is not made again for a fix that has failed it. */
+  let refused = new Map<string, string | undefined>();
 
   for (let pass = 1; pass <= MAX_PASSES + 1; pass++) {
     const tasks = tasksFor(reviewer, selection).map((task) => keptWithin(task, whyUnwritable));
     total ??= tasks.length;
-    const { changes, reasons } = harmlessBatch(reviewer, tasks);
+    const earlier = refused;
+    const refusalOf = ({ rule, at }: Task): string | undefined => earlier.get(`${rule} ${placeKey(at)}`);
+    const { changes, reasons, harmful } = harmlessBatch(
+      reviewer,
+      tasks.filter((task) => !refusalOf(task)),
+    );
+    const follow = follower(changes.files);
+    refused = new Map(
+      tasks
+        .filter((task) => harmful.has(task) || refusalOf(task))
+        .map((task) => [`${task.rule} ${follow(task.at)}`, refusalOf(task) ?? reasons.get(task)]),
+    );
     skipped = tasks.map((task) => ({
       rule: task.rule,
       file: task.at.file,
       ...workspace.position(task.at.file, task.at.start),
-      reason: reasons.get(task) ?? 'its fix is in place and does not cover every case',
+      reason: refusalOf(task) ?? reasons.get(task) ?? 'its fix is in place and does not cover every case',
     }));
     if (changes.files.length === 0 || pass > MAX_PASSES) break;
     changes.notes.forEach((note) => notes.add(note));

@@ -16,7 +16,10 @@ export function workOut(reviewer: Reviewer, fix: Omit<Fix, 'title'>, isQuick = f
       return { outcome: { withheld: withheld ?? 'the code already has it' }, usedRoot: false };
     const intent = { mended: fix.mends ? [fix.mends] : [], chosenFor: fix.chosenFor, isQuick };
     const outcome = fix.isComment ? changes : checkChanges(reviewer, changes, intent);
-    return { outcome, usedRoot: draft.usedRoot };
+    return {
+      outcome: 'withheld' in outcome ? { withheld: outcome.withheld } : outcome,
+      usedRoot: draft.usedRoot,
+    };
   };
   const { outcome, usedRoot } = attempt(true);
   return 'withheld' in outcome && usedRoot ? attempt(false).outcome : outcome;

@@ -4,6 +4,7 @@ import { TooSlow, type Fix } from '../fixes/fix';
 import { fixesFor, fixesOnCall, ignoreFixesFor } from '../fixes/fixes-for';
 import { moduleFixes } from '../fixes/module/module-fixes';
 import { workOut, type Outcome } from '../fixes/work-out';
+import { hasManyCallers, libraryCallBehind } from '../plan/root';
 import type { Reviewer } from '../reviewer';
 import type { Finding } from '../rules/finding';
 import { isBefore } from './positions';
@@ -44,20 +45,34 @@ export function offersAt(session: Session, uri: string, range: Range): Offer[] {
       fix,
       findings: offers.filter((each) => each.fix.title === fix.title).map((each) => each.finding),
       outcome: (mayDefer) =>
-        outcomeOf(reviewer, fix, `${file} ${(finding ?? call)?.at.end ?? `at ${offset}`}`, mayDefer),
+        outcomeOf(reviewer, fix, file, `${(finding ?? call)?.at.end ?? `at ${offset}`}`, mayDefer),
     }));
 }
 
-function outcomeOf(reviewer: Reviewer, fix: Fix, place: string, mayDefer: boolean): Outcome | undefined {
+function outcomeOf(
+  reviewer: Reviewer,
+  fix: Fix,
+  file: string,
+  spot: string,
+  mayDefer: boolean,
+): Outcome | undefined {
   const { workspace } = reviewer;
   const { revision } = workspace;
   const kept = outcomes.get(reviewer);
   const known = kept?.revision === revision ? kept.known : new Map<string, Outcome | undefined>();
   outcomes.set(reviewer, { revision, known });
+  const place = `${file} ${spot}`;
   const isQuick = mayDefer && workspace.sourceFiles().length > MAX_FILES_AT_ONCE;
   // A fix that was refused once it was chosen shows its reason from then on.
   const full = known.get(`${place} false ${fix.title}`);
   if (full) return full;
+  const calls = reviewer.review(file).inventory?.calls ?? [];
+  if (
+    isQuick &&
+    !fix.isComment &&
+    calls.some((call) => hasManyCallers(libraryCallBehind(reviewer, call) ?? call))
+  )
+    return undefined;
   return getOrCreate(known, `${place} ${isQuick} ${fix.title}`, () => {
     try {
       return workOut(reviewer, fix, isQuick);

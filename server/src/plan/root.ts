@@ -25,16 +25,26 @@ export function runsOf(reviewer: Reviewer, library: OutboundCall): OutboundCall[
 export function rootOf(reviewer: Reviewer, call: OutboundCall): 'client' | 'wrapper' | undefined {
   const library = libraryCallBehind(reviewer, call);
   if (!library || call.timeout.state !== 'absent') return undefined;
-  const bare = (each: OutboundCall): OutboundCall[] =>
-    runsOf(reviewer, each).filter((run) => isUnbounded(run) && isOrdinary(run));
-  if (call.wrapper ? !isOrdinary(call) : bare(call).length === 0) return undefined;
+  if (call.wrapper ? !isOrdinary(call) : bareRunsOf(reviewer, call) === 0) return undefined;
 
   const { clientCreation, isClientExposed, at } = library;
   if (clientCreation && boundOnClient(boundsOf(library))) {
     const neighbours = (reviewer.review(at.file).inventory?.calls ?? []).filter(
       (each) => !each.wrapper && sameSpan(each.clientCreation, clientCreation),
     );
-    if (isClientExposed || neighbours.flatMap(bare).length > 1) return 'client';
+    if (isClientExposed || neighbours.reduce((sum, each) => sum + bareRunsOf(reviewer, each), 0) > 1)
+      return 'client';
   }
-  return call.wrapper && bare(library).length > 1 ? 'wrapper' : undefined;
+  return call.wrapper && bareRunsOf(reviewer, library) > 1 ? 'wrapper' : undefined;
+}
+
+/** Describing each of a great many callers takes as long as a review of their files. */
+export function hasManyCallers({ callers }: OutboundCall): boolean {
+  return (callers?.count ?? 0) > 25;
+}
+
+/** How many ordinary calls go through a library call with no timeout. */
+function bareRunsOf(reviewer: Reviewer, library: OutboundCall): number {
+  if (hasManyCallers(library) && library.callers?.unbounded) return library.callers.unbounded;
+  return runsOf(reviewer, library).filter((run) => isUnbounded(run) && isOrdinary(run)).length;
 }

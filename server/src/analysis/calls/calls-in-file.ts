@@ -1,4 +1,5 @@
 import type ts from 'typescript';
+import { getOrCreate } from '../collections';
 import type { OutboundCall, Span, WrapperUse } from '../inventory';
 import type { Project } from '../project';
 import { isEverydayCall } from '../syntax/call-shapes';
@@ -27,7 +28,7 @@ export function callsInFile(project: Project, source: ts.SourceFile): OutboundCa
 function directCall(site: Invocation): OutboundCall | undefined {
   const call = staysInBrowser(site) ? undefined : describeCall(site, site);
   if (!call) return undefined;
-  const { timeout, dependency, representative } = delegationOf(site);
+  const { timeout, dependency, representative, callers } = delegationOf(site);
   const leftToCallers = { timeout: timeout.size > 0, dependency: dependency.size > 0 };
   // A wrapper that no caller bounds is as unbounded as it is for any of them.
   const shown =
@@ -36,6 +37,7 @@ function directCall(site: Invocation): OutboundCall | undefined {
   return {
     ...call,
     leftToCallers,
+    callers: callers.count > 0 ? callers : undefined,
     timeout: leftToCallers.timeout
       ? { state: 'unknown', reason: `only some callers of ${wrapper} set one` }
       : shown.timeout,
@@ -94,7 +96,14 @@ function describeCaller(
   library: Invocation,
   { site, inner, unbound }: Decider,
 ): (OutboundCall & { wrapper: WrapperUse }) | undefined {
-  const call = staysInBrowser(inner) ? undefined : describeCall(site, inner);
+  const bySite = site.frame.project.remember(
+    describeCaller,
+    inner,
+    () => new Map<ts.Node, OutboundCall | undefined>(),
+  );
+  const call = getOrCreate(bySite, site.node, () =>
+    staysInBrowser(inner) ? undefined : describeCall(site, inner),
+  );
   if (!call) return undefined;
   const open = outermostOpen(unbound.frame);
   const wrapper = {

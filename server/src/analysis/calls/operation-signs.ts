@@ -2,11 +2,13 @@ import ts from 'typescript';
 import type { OperationKind } from '../../catalog/client-entry';
 import type { Hop, Route } from '../graph/routes';
 import type { OutboundCall } from '../inventory';
-import { accessOn, chainedCalls, nodesWithin, withWrappers, type CallNode } from '../syntax/nodes';
+import { conditionsOf } from '../syntax/control-flow';
+import { accessOn, chainedCalls, nodesWithin, ownerOf, withWrappers, type CallNode } from '../syntax/nodes';
 import { perNode } from '../syntax/per-node';
 import { declarationOf } from '../syntax/scopes';
 import { isReturned } from '../timeouts/bodies';
 import { laterMentionsOf } from '../timeouts/request-handles';
+import { allHold } from '../values/conditions';
 import type { Invocation } from '../values/value';
 import type { LibraryCall } from './library-call';
 import { longPollIn } from './long-poll';
@@ -33,8 +35,18 @@ export function operationAt(
 ): Operation {
   const operation = operationOf(found);
   if (operation !== 'request' || found.form.url === undefined) return { operation };
-  const code = [...new Set([site.node, found.call.node])].map(argumentCode).join('\n');
-  const usesByRoute = routes.map(({ top }) => holdersOn(top).map((holder) => useOfResponse(holder, found)));
+  const library = found.call;
+  const isWrapped = site.node !== library.node;
+  // What a wrapper does for only some of its callers says nothing about this one.
+  const isReached = (use: ts.Node): boolean =>
+    !isWrapped ||
+    ownerOf(use) !== ownerOf(library.node) ||
+    allHold(conditionsOf(use, library.node), library.frame) === true;
+  const fixedSigns = isWrapped ? (/responseType: ['"]\w+/.exec(library.node.getText())?.[0] ?? '') : '';
+  const code = argumentCode(site.node) + fixedSigns;
+  const usesByRoute = routes.map(({ top }) =>
+    holdersOn(top).map((holder) => useOfResponse(holder, found, isReached)),
+  );
   const uses = usesByRoute.flat();
   const sign = SIGNS.find(([, pattern]) => pattern.test(code))?.[0];
   const use = uses.includes('stream') ? 'stream' : sign ? undefined : uses.find(Boolean);
@@ -43,7 +55,7 @@ export function operationAt(
     return { operation: use, ...(servesRequestsToo && { servesRequestsToo }) };
   }
   if (sign) return { operation: sign };
-  const poll = longPollIn(code);
+  const poll = longPollIn(code) ?? (isWrapped ? longPollIn(library.node.getText()) : undefined);
   if (poll) return { operation: 'long-poll', serverHoldMs: poll.holdMs };
   return { operation: MODEL_PATH.test(path ?? '') ? 'model' : 'request' };
 }
@@ -73,11 +85,15 @@ function holdersOn(top: Hop): CallNode[] {
   return last < 0 ? upwards : upwards.slice(0, last + 1);
 }
 
-function useOfResponse(holder: ts.Node, { entry }: LibraryCall): OperationKind | undefined {
+function useOfResponse(
+  holder: ts.Node,
+  { entry }: LibraryCall,
+  isReached: (use: ts.Node) => boolean,
+): OperationKind | undefined {
   const { parent } = withWrappers(holder);
   const pattern =
     ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name) ? parent.name : undefined;
-  const uses = [holder, ...laterMentionsOf(holder)].flatMap((mention) => {
+  const uses = [holder, ...laterMentionsOf(holder).filter(isReached)].flatMap((mention) => {
     const access = accessOn(mention);
     return access ? [access.name.text, accessOn(access)?.name.text].filter(Boolean).join('.') : [];
   });

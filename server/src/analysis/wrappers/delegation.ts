@@ -17,6 +17,7 @@ export interface Delegation {
   dependency: BySite;
   /** Where all callers agree on the timeout, one of them. */
   representative?: Decider;
+  callers: { count: number; unbounded: number };
 }
 
 export function delegationOf(call: Invocation): Delegation {
@@ -39,6 +40,10 @@ export function delegationOf(call: Invocation): Delegation {
     return {
       timeout: bySite(agree ? [] : timing),
       dependency: bySite(servesSeveral ? naming : []),
+      callers: {
+        count: Math.max(timing.length, naming.length),
+        unbounded: isUnbounded.filter(Boolean).length,
+      },
       representative: agree && isUnbounded[0] ? timing[0] : undefined,
     };
   });

@@ -1,4 +1,5 @@
-import type { Span } from '../../analysis/inventory';
+import type { OutboundCall, Span } from '../../analysis/inventory';
+import { sameSpan } from '../../analysis/same-span';
 import { Reviewer } from '../../reviewer';
 import { overlay } from '../../workspace/overlay';
 import { isSourcePath, relativePath } from '../../workspace/paths';
@@ -7,7 +8,7 @@ import { hasSyntaxError } from '../edits/draft';
 import { textAfter, type Changes, type FileChange, type Mended } from '../fix';
 import { everyCall } from '../site';
 import { harmTo } from './call-harm';
-import { harmToFindings } from './finding-harm';
+import { harmsToFindings } from './finding-harm';
 import { follower, pairsOf, snapshotOf } from './pairs';
 import { filesReached } from './reach';
 import { timeoutNotes } from './timeout-notes';
@@ -20,12 +21,18 @@ export interface Intent {
   isQuick?: boolean;
 }
 
+export interface Refusal {
+  withheld: string;
+  /** Each call that is known to be the worse for the edit. */
+  harms: { call: OutboundCall; reason: string }[];
+}
+
 /** Reviews the edited text. Gives the changes, with notes on the timeouts they set, or the harm that they do. */
 export function checkChanges(
   reviewer: Reviewer,
   changes: Changes,
   { mended, chosenFor, isQuick }: Intent,
-): Changes | { withheld: string } {
+): Changes | Refusal {
   const { workspace } = reviewer;
   const sources = changes.files.filter(({ file }) => isSourcePath(file));
   const files = (isNew: boolean): string[] =>
@@ -35,25 +42,34 @@ export function checkChanges(
 
   const edited = overlay(workspace, new Map(changes.files.map((each) => [each.file, textAfter(each)])));
   if (sources.some(({ file }) => hasSyntaxError(edited.syntax(file))))
-    return { withheld: 'the edited code would not parse' };
+    return { withheld: 'the edited code would not parse', harms: [] };
   const after = snapshotOf(new Reviewer(edited, false), [...reached, ...files(true)]);
-  if (after.failed && !before.failed) return { withheld: 'the edited code could not be reviewed' };
+  if (after.failed && !before.failed) return { withheld: 'the edited code could not be reviewed', harms: [] };
 
   const follow = follower(changes.files);
   const pairs = pairsOf(before, after, follow);
-  for (const pair of pairs) {
+  const callHarms = pairs.flatMap((pair) => {
     const harm = harmTo(workspace, pair, pair.before.dependency.name === chosenFor);
-    if (harm) return { withheld: `the call at ${placeIn(workspace, pair.before.at)} ${harm}` };
-  }
-  const harm = harmToFindings(before, after, follow, mended);
-  if (harm) {
-    const { at } = harm.finding;
-    const change = harm.isInEditedText ? changes.files.find(({ file }) => file === at.file) : undefined;
-    return {
-      withheld: `${harm.reason} at ${placeIn(workspace, { ...at, start: offsetBefore(at, change) })}`,
-    };
-  }
-  return { ...changes, notes: [...changes.notes, ...timeoutNotes(pairs)] };
+    return harm
+      ? { call: pair.before, reason: `the call at ${placeIn(workspace, pair.before.at)} ${harm}` }
+      : [];
+  });
+  const findingHarms = harmsToFindings(before, after, follow, mended).map(
+    ({ finding: { at }, isInEditedText, reason }) => {
+      const change = isInEditedText ? changes.files.find(({ file }) => file === at.file) : undefined;
+      const call = pairs.find((pair) =>
+        sameSpan((isInEditedText ? pair.after : pair.before)?.at, at),
+      )?.before;
+      return {
+        call,
+        reason: `${reason} at ${placeIn(workspace, { ...at, start: offsetBefore(at, change) })}`,
+      };
+    },
+  );
+  const [first] = [...callHarms, ...findingHarms];
+  if (!first) return { ...changes, notes: [...changes.notes, ...timeoutNotes(pairs)] };
+  const placed = findingHarms.flatMap(({ call, reason }) => (call ? { call, reason } : []));
+  return { withheld: first.reason, harms: [...callHarms, ...placed] };
 }
 
 /** The user sees the text as it is now, so a place in the edited text is named by where it came from. */

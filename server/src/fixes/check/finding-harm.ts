@@ -24,12 +24,12 @@ export interface FindingHarm {
   reason: string;
 }
 
-export function harmToFindings(
+export function harmsToFindings(
   before: Snapshot,
   after: Snapshot,
   follow: Follow,
   mended: Mended[],
-): FindingHarm | undefined {
+): FindingHarm[] {
   const keyBefore = ({ rule, at }: { rule: RuleId; at: Span }): string => `${rule} ${follow(at)}`;
   const keyAfter = ({ rule, at }: Finding): string => `${rule} ${placeKey(at)}`;
   const earlier = new Set(before.findings.map(keyBefore));
@@ -38,22 +38,31 @@ export function harmToFindings(
     findings.filter((each) => each.rule === rule).length;
   const growthOf = (rule: RuleId): number => countIn(after, rule) - countIn(before, rule);
 
-  const gained = after.findings.find(
+  const gained = after.findings.filter(
     (each) => !earlier.has(keyAfter(each)) && !FOLLOWS_CALLS.includes(each.rule) && growthOf(each.rule) > 0,
   );
-  if (gained?.rule === 'unused-ignore')
-    return { finding: gained, isInEditedText: true, reason: 'it would overrule the ignore comment' };
-  if (gained) return { finding: gained, isInEditedText: true, reason: `it would raise ${gained.rule}` };
-
-  const hidden = before.findings.find(({ rule, at }) => {
+  const hidden = before.findings.filter(({ rule, at }) => {
     const cures = CURED_ONLY_BY[rule];
     const isCured = !cures || mended.some((each) => cures.includes(each.rule));
     return !isCured && !later.has(keyBefore({ rule, at })) && growthOf(rule) < 0;
   });
-  if (hidden) return { finding: hidden, isInEditedText: false, reason: `it would only hide ${hidden.rule}` };
-
   const isTiming = (rule: RuleId): boolean => TIMEOUT_RULES.some((each) => each === rule);
   const aimedAt = new Set(mended.filter(({ rule }) => isTiming(rule)).map(keyBefore));
-  const left = after.findings.find((each) => aimedAt.has(keyAfter(each)));
-  return left && { finding: left, isInEditedText: true, reason: `it would not mend ${left.rule}` };
+  const left = after.findings.filter((each) => aimedAt.has(keyAfter(each)));
+
+  const raises = ({ rule }: Finding): string =>
+    rule === 'unused-ignore' ? 'it would overrule the ignore comment' : `it would raise ${rule}`;
+  return [
+    ...gained.map((finding) => ({ finding, isInEditedText: true, reason: raises(finding) })),
+    ...hidden.map((finding) => ({
+      finding,
+      isInEditedText: false,
+      reason: `it would only hide ${finding.rule}`,
+    })),
+    ...left.map((finding) => ({
+      finding,
+      isInEditedText: true,
+      reason: `it would not mend ${finding.rule}`,
+    })),
+  ];
 }

@@ -35,7 +35,7 @@ export function policyFixes(reviewer: Reviewer, call: OutboundCall): Fix[] {
 }
 
 export function wrapTask(reviewer: Reviewer, call: OutboundCall, rule: Task['rule']): Task {
-  return { rule, at: call.at, write: (draft) => protectCall(draft, reviewer, call, FULL_POLICY) };
+  return { rule, at: call.at, call, write: (draft) => protectCall(draft, reviewer, call, FULL_POLICY) };
 }
 
 function protectAll(draft: Draft, reviewer: Reviewer, model: OutboundCall): void {
