@@ -106,8 +106,10 @@ function changesMeanwhile(node: ts.Node, target: ts.Expression): boolean {
 }
 
 function assertPresent(draft: Draft, node: ts.Node): void {
-  if (ts.isShorthandPropertyAssignment(node.parent)) substitute(draft, node, `${node.getText()}!`);
-  else draft.insertAfter(node, '!');
+  if (ts.isShorthandPropertyAssignment(node.parent)) return substitute(draft, node, `${node.getText()}!`);
+  // An insertion would land after an argument that has been added at the same place.
+  const { fileName, text } = node.getSourceFile();
+  draft.edit(fileName, node.end - 1, node.end, `${text.charAt(node.end - 1)}!`);
 }
 
 function substitute(draft: Draft, node: ts.Node, code: string): void {
