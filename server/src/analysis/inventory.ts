@@ -64,8 +64,8 @@ export interface OutboundCall {
   bulkhead: Protection<BulkheadGuard>;
   /** The shortest path from each entry point; with none known, one path from the outermost caller. */
   paths: CallPath[];
-  /** The tightest deadline above the call on any path, and how often the call is tried within it. */
-  enclosingDeadline?: { ms: number; at: Span; attempts: number };
+  /** The tightest deadline above the call on any path, and how often the call is tried within it. A race only ends the wait. */
+  enclosingDeadline?: { ms: number; at: Span; attempts: number; isRace?: boolean };
   transaction?: TransactionGuard;
   fanOut?: FanOutGuard;
   /** The most of these calls that one run can have in flight, on any route. Absent where nothing caps it. */

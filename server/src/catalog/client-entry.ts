@@ -38,10 +38,16 @@ export interface ClientEntry {
   /** Every way to bound a call, the one that a fix should prefer first. */
   bounds: Bound[];
   decoys?: Decoy[];
+  /** A timeout that is written on the call replaces the client's, even where it is undefined. */
+  unsetClearsTimeout?: true;
+  /** An abort during the body gives an empty result and no error. */
+  swallowsAbortedBody?: true;
   /** For each attempt. Absent where it waits for ever. */
   defaultTimeout?: { ms: number; covers: TimeoutCover };
   retries?: Retries;
   failure: Failure;
+  /** The `body` of its response is parsed already, and is no stream. */
+  parsesBody?: true;
   /** Like a form's `pinnedBody`, for a call that asks for a stream. */
   streamedBody?: string;
   /** Its callback is given the response, which is itself a stream that pins its socket. */
@@ -84,6 +90,8 @@ export interface CallForm {
   effect: Effect | 'by-method';
   /** The default is `request`. `stream: true` and `responseType: 'stream'` make any call a stream. */
   operation?: OperationKind;
+  /** Its name does not tell whether it is a stream, but the use of its result does. */
+  streamsByHandle?: true;
   /** The default is `promise`. Anything else loses behaviour inside an async wrapper. */
   returns?: 'promise' | 'extended-promise' | 'lazy-builder' | 'observable' | 'handle' | 'iterable';
   /** The response's stream, which pins a pooled socket until it is read or released. */

@@ -1,5 +1,6 @@
 import type { BreakerValues } from '../../../simulation/study/cascade';
 import { USUAL_BREAKER } from '../../../simulation/study/protect';
+import { RACE_GRACE_MS } from '../analysis/calls/deadline';
 import type { OutboundCall } from '../analysis/inventory';
 import type { Reviewer } from '../reviewer';
 import { boundOnClient, boundsOf, boundsOnCall } from './bounds';
@@ -36,7 +37,8 @@ function timeoutFor(reviewer: Reviewer, call: OutboundCall): Plan['timeout'] {
 /** A deadline that is there but does not work keeps its value, unless it only ever timed one phase. */
 export function keptMs({ timeout }: OutboundCall): number | undefined {
   if (timeout.state === 'reused') return timeout.ms;
-  return timeout.state === 'ineffective' && !timesOnePhase(timeout.reason) ? timeout.ms : undefined;
+  if (timeout.state !== 'ineffective' || timesOnePhase(timeout.reason)) return undefined;
+  return timeout.ms && timeout.flaw === 'race' ? timeout.ms + RACE_GRACE_MS : timeout.ms;
 }
 
 export function timesOnePhase(reason: string): boolean {

@@ -1,3 +1,4 @@
+import { outlastsDeadline } from '../analysis/calls/deadline';
 import { heldFor, orLonger } from './hold-wording';
 import type { Rule } from './rule';
 import { reportOn, timedHere } from './unprotected-calls';
@@ -7,7 +8,7 @@ export const timeoutExceedsCaller: Rule = (inventory) =>
   timedHere(inventory).flatMap((call) => {
     const { timeout, holdMs, enclosingDeadline: deadline, dependency } = call;
     if (timeout.state !== 'present' || holdMs === undefined || !deadline) return [];
-    if (holdMs * deadline.attempts <= deadline.ms) return [];
+    if (!outlastsDeadline(call)) return [];
     const hold =
       deadline.attempts > 1
         ? `for ${duration(holdMs * deadline.attempts)} (${duration(holdMs)} × ${deadline.attempts} attempts)${orLonger(call)}`

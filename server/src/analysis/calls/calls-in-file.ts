@@ -11,6 +11,7 @@ import { outermostOpen } from '../wrappers/binding';
 import { decidersOf, timeoutValueQuestion, type Decider } from '../wrappers/deciders';
 import { delegatingCallsBeneath, delegationOf } from '../wrappers/delegation';
 import { timeoutInputOf } from '../wrappers/timeout-input';
+import { outlastsDeadline } from './deadline';
 import { describeCall } from './describe-call';
 import { libraryCallsAt } from './library-call';
 import { staysInBrowser } from './browser-calls';
@@ -56,9 +57,7 @@ function deadlineOverCallers(
 ): OutboundCall['enclosingDeadline'] {
   if (!call.enclosingDeadline || call.timeout.state !== 'present') return call.enclosingDeadline;
   const callers = callersOf(frame.project, node.getSourceFile(), call.expression);
-  const isExceeded = callers.some(
-    ({ holdMs = 0, enclosingDeadline: deadline }) => deadline && holdMs * deadline.attempts > deadline.ms,
-  );
+  const isExceeded = callers.some(outlastsDeadline);
   return callers.length === 0 || isExceeded ? call.enclosingDeadline : undefined;
 }
 

@@ -3,6 +3,7 @@ import type { OperationKind } from '../../catalog/client-entry';
 import type { Hop, Route } from '../graph/routes';
 import type { OutboundCall } from '../inventory';
 import { conditionsOf } from '../syntax/control-flow';
+import { callsWithin } from '../syntax/file-index';
 import { accessOn, chainedCalls, nodesWithin, ownerOf, withWrappers, type CallNode } from '../syntax/nodes';
 import { perNode } from '../syntax/per-node';
 import { declarationOf } from '../syntax/scopes';
@@ -13,6 +14,7 @@ import type { Invocation } from '../values/value';
 import type { LibraryCall } from './library-call';
 import { longPollIn } from './long-poll';
 import { operationOf } from './operation';
+import { isUsedAsStream } from './stream-handle';
 
 const MODEL_PATH =
   /\/(completions|v1\/(messages|responses)|generations|predictions|api\/(chat|generate))$|generateContent|\/audio\//i;
@@ -34,6 +36,7 @@ export function operationAt(
   path: string | undefined,
 ): Operation {
   const operation = operationOf(found);
+  if (found.form.streamsByHandle && isUsedAsStream(found.call.node)) return { operation: 'stream' };
   if (operation !== 'request' || found.form.url === undefined) return { operation };
   const library = found.call;
   const isWrapped = site.node !== library.node;
@@ -62,7 +65,8 @@ export function operationAt(
 
 /** The arguments' code, with that of the variables that they name and of what is set on those. */
 const argumentCode = perNode((call: CallNode): string => {
-  const args = [...(call.arguments ?? [])];
+  // A builder such as wretch takes the address earlier in the chain.
+  const args = [...callsWithin(call.expression), call].flatMap((each) => [...(each.arguments ?? [])]);
   const declarations = args.flatMap(nodesWithin).flatMap((node) => {
     const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
     return declaration && (ts.isVariableDeclaration(declaration) || ts.isParameter(declaration))
@@ -103,7 +107,7 @@ function useOfResponse(
     uses.some((use) => /^body(\.(?!json|text|cancel|dump|destroy|resume)\w+)?$/.test(use)) ||
     /\.body\??\.(getReader|pipe)/.test(code) ||
     (pattern !== undefined && /\bbody\b/.test(pattern.getText()) && entry.id === 'fetch');
-  const hasBodyStream = entry.failure.shows === 'resolves';
+  const hasBodyStream = entry.failure.shows === 'resolves' && !entry.parsesBody;
   if ((hasBodyStream && streams) || uses.some((use) => /^body\.(getReader|pipe)/.test(use))) return 'stream';
   const downloads = /(^|\.)(arrayBuffer|blob|buffer|bytes|pipe)\b/;
   return [...uses, code].some((use) => downloads.test(use)) ? 'download' : undefined;

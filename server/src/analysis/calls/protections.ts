@@ -67,7 +67,7 @@ export function enclosingDeadlineOn(
         );
     const timeouts = guards.flatMap((guard, index) =>
       guard.kind === 'timeout' && guard.ms !== undefined && !guard.isSignalOnly && guard.at !== ownTimeoutAt
-        ? [{ ms: guard.ms, at: guard.at, attempts: attemptsBelow(index) }]
+        ? [{ ms: guard.ms, at: guard.at, attempts: attemptsBelow(index), isRace: guard.ends === 'wait' }]
         : [],
     );
     return entry?.deadline ? [{ ...entry.deadline, attempts: attemptsBelow(-1) }, ...timeouts] : timeouts;

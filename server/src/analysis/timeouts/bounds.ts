@@ -119,6 +119,7 @@ function judgeNumberOption(
   const { on, option, covers, spansAttempts, needs, droppedBy, overriddenBy = option } = bound;
   const isSet = (slots: Slot[]): boolean => slots.some(({ values }) => values.some(isOn));
   const isSwitchedOff = (slot: Slot): boolean =>
+    (found.entry.unsetClearsTimeout && slot.node !== undefined) ||
     slot.values.every((value) => value.kind === 'constant' && !value.value);
   if (on === 'client' && optionAt(found, 'call', overriddenBy, reader).every(isSwitchedOff)) return ABSENT;
 
@@ -165,6 +166,10 @@ function judgeSetter(
   found: LibraryCall,
   reader: Reader,
 ): Verdict {
+  const isReplaced =
+    found.entry.unsetClearsTimeout &&
+    methodCallsOn(found.call).some(({ node }) => calleeName(node) === member);
+  if (isReplaced) return ABSENT;
   return strongest(
     settingsOf(found, member, style).map(({ setting, values }) => {
       const given = within

@@ -69,9 +69,12 @@ function isDefaultFor(bound: Bound, callOption: string): boolean {
 }
 
 function isSwitchedOff(found: LibraryCall, reader: Reader): boolean {
+  const isReplaced = (option: string): boolean =>
+    !!found.entry.unsetClearsTimeout && optionAt(found, 'call', option, reader).every(({ node }) => node);
   return (found.form.bounds ?? found.entry.bounds).some(
     (bound) =>
       bound.mechanism === 'number-option' &&
+      !(bound.on === 'client' && isReplaced(bound.option)) &&
       optionAt(found, bound.on, bound.option, reader).every(({ values }) =>
         values.every((value) => value.kind === 'constant' && value.value === false),
       ),

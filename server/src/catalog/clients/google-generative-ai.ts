@@ -23,5 +23,6 @@ export const googleGenerativeAi: ClientEntry = {
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
   ],
   defaultTimeout: FETCH_DEFAULT,
+  unsetClearsTimeout: true,
   failure: { shows: 'throws', status: ['status'] },
 };

@@ -81,6 +81,7 @@ export const got: ClientEntry = {
   ],
   bounds: [...bounds, { mechanism: 'signal-option', on: 'call', option: 'signal' }],
   decoys,
+  unsetClearsTimeout: true,
   retries,
   failure: { shows: 'throws', status: ['response.statusCode'] },
   socketLimits: [

@@ -24,6 +24,7 @@ export const ky1: ClientEntry = {
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers' },
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
   ],
+  unsetClearsTimeout: true,
   defaultTimeout: { ms: 10_000, covers: 'headers' },
   retries: {
     attempts: 3,

@@ -38,5 +38,6 @@ export const needle: ClientEntry = {
     { on: 'call', option: 'open_timeout', because: 'covers only connecting' },
     { on: 'call', option: 'read_timeout', because: 'starts only once the headers have come' },
   ],
+  parsesBody: true,
   failure: { shows: 'resolves', status: ['statusCode'] },
 };

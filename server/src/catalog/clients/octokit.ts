@@ -64,6 +64,7 @@ export const octokit: ClientEntry = {
     { on: 'client', option: 'request.timeout', because: 'is ignored by Octokit' },
   ],
   defaultTimeout: FETCH_DEFAULT,
+  swallowsAbortedBody: true,
   failure: { shows: 'throws', status: ['status'] },
 };
 
@@ -79,4 +80,5 @@ export const octokit18: ClientEntry = {
   bounds: [...octokit.bounds, { ...clientTimeout, on: 'call' }, clientTimeout],
   decoys: [],
   defaultTimeout: undefined,
+  swallowsAbortedBody: undefined,
 };

@@ -17,5 +17,6 @@ export const superagent: ClientEntry = {
     { mechanism: 'chained', method: 'timeout', takes: 'milliseconds' },
     { mechanism: 'setter', member: 'timeout', style: 'call', covers: 'total' },
   ],
+  unsetClearsTimeout: true,
   failure: { shows: 'throws', status: ['status'] },
 };

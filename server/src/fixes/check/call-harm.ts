@@ -1,6 +1,6 @@
 import type { OutboundCall } from '../../analysis/inventory';
 import { isTooWideFor } from '../../plan/bulkhead';
-import { isUnbounded, LONGEST_ORDINARY_MS, plannedMs } from '../../plan/timeout';
+import { isOrdinary, isUnbounded, LONGEST_ORDINARY_MS, plannedMs } from '../../plan/timeout';
 import { duration } from '../../rules/wording';
 import type { Workspace } from '../../workspace/workspace';
 import type { Pair } from './pairs';
@@ -10,7 +10,9 @@ export function harmTo(workspace: Workspace, { before, after }: Pair, isChosen: 
   if (!after) return 'could no longer be reviewed';
   return (
     lostSight(before, after) ??
-    (isChosen ? undefined : (longerWait(before, after) ?? wrongValue(workspace, before, after))) ??
+    (isChosen
+      ? undefined
+      : (longerWait(before, after) ?? underP99(before, after) ?? wrongValue(workspace, before, after))) ??
     rejectedBurst(before, after)
   );
 }
@@ -37,6 +39,16 @@ function longerWait(before: OutboundCall, { timeout, holdMs }: OutboundCall): st
     return isUnbounded(before) ? undefined : `might wait longer than its ${duration(before.holdMs)}`;
   return holdMs > before.holdMs
     ? `would wait ${duration(holdMs)} in place of ${duration(before.holdMs)}`
+    : undefined;
+}
+
+/** A deadline that is shared out among the attempts may leave each too little. */
+function underP99(before: OutboundCall, { timeout }: OutboundCall): string | undefined {
+  const { p99Ms } = before.dependency;
+  if (p99Ms === undefined || !isOrdinary(before) || timeout.state !== 'present') return undefined;
+  const earlierMs = 'ms' in before.timeout ? before.timeout.ms : undefined;
+  return timeout.ms !== undefined && timeout.ms < Math.min(p99Ms, earlierMs ?? Infinity)
+    ? `would be cut off at ${duration(timeout.ms)}, under its p99 of ${duration(p99Ms)}`
     : undefined;
 }
 

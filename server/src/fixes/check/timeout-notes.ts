@@ -1,5 +1,6 @@
 import { append, getOrCreate } from '../../analysis/collections';
 import type { OutboundCall } from '../../analysis/inventory';
+import { CLIENTS } from '../../catalog/clients';
 import { isUnbounded, repeats } from '../../plan/timeout';
 import { describeHold, holdCaveats } from '../../rules/hold-wording';
 import { duration, listed, subject } from '../../rules/wording';
@@ -25,6 +26,7 @@ function sentencesOn(call: OutboundCall): string[] {
   const retries = paths.flatMap(({ guards }) => guards.filter((guard) => guard.kind === 'retry'));
   const isResent = effect !== 'read' && (retries.length > 0 || repeats(call, timeout));
   const isCut = timeout.covers === 'total' && ['stream', 'download', 'upload'].includes(operation);
+  const entry = CLIENTS.find(({ id }) => id === call.client);
   const more = [
     ...(retries.length > 0
       ? [
@@ -35,6 +37,9 @@ function sentencesOn(call: OutboundCall): string[] {
         ]
       : []),
     ...holdCaveats(call),
+    ...(entry?.swallowsAbortedBody
+      ? [`If the time runs out during the body, ${entry.label} gives empty data and no error.`]
+      : []),
     ...(isCut ? [`A healthy ${operation} that takes over ${duration(timeout.ms)} is cut off too.`] : []),
     ...(isResent
       ? [

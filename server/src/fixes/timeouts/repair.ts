@@ -12,7 +12,7 @@ import {
 } from '../../analysis/syntax/nodes';
 import { referencesTo } from '../../analysis/syntax/scopes';
 import { takesSignal } from '../../plan/bounds';
-import { timesOnePhase } from '../../plan/plan';
+import { keptMs, timesOnePhase } from '../../plan/plan';
 import type { Draft } from '../edits/draft';
 import { bare, operand, replaceValue, setOptions, valueOf } from '../edits/options';
 import { withhold } from '../fix';
@@ -55,7 +55,7 @@ export function repairInPlace(draft: Draft, site: Site, timeout: Flawed): void {
 
 /** How a new timeout takes over from one that does not work. */
 export function takeOver(draft: Draft, site: Site, timeout: Flawed): Bounding {
-  const { ms } = timeout;
+  const ms = keptMs(site.call);
   if (timeout.state === 'reused') return { duration: { ms }, overrides: true };
   // An option that times one phase says nothing about how long the whole call may take.
   if (timesOnePhase(timeout.reason)) return {};

@@ -1,7 +1,8 @@
 import type { OutboundCall } from '../../analysis/inventory';
-import { isPerAttempt, takesSignal } from '../../plan/bounds';
+import { chainedCalls } from '../../analysis/syntax/nodes';
+import { boundOnClient, isPerAttempt, takesSignal } from '../../plan/bounds';
 import { rootOf } from '../../plan/root';
-import { repeats, roomFor, timingOf } from '../../plan/timeout';
+import { repeats, roomFor, timingOf, type Timing } from '../../plan/timeout';
 import type { Reviewer } from '../../reviewer';
 import type { TimeoutRule } from '../../rules/rule-ids';
 import type { Draft } from '../edits/draft';
@@ -43,14 +44,29 @@ function setOnCall(draft: Draft, reviewer: Reviewer, site: Site, given: Bounding
 
 function addTimeout(draft: Draft, reviewer: Reviewer, site: Site, bounding: Bounding): void {
   const { call } = site;
+  const isRace = call.timeout.state === 'ineffective' && call.timeout.flaw === 'race';
+  if (isRace && (call.operation === 'stream' || call.operation === 'download'))
+    withhold(
+      `the race may time only the start of the ${call.operation}, and a timeout would cut off the rest`,
+    );
+  const requireWhole = (timing: Timing): void => {
+    if (isRace && repeats(call, timing))
+      withhold(
+        `${site.entry.label} times each attempt, so a healthy call would get only a part of the race's time`,
+      );
+  };
   const onCall = callBounds(site).map((bound) => () => {
-    // Under the deadline of a race or policy, all the attempts together must fit.
     const timing = timingOf(bound);
+    requireWhole(timing);
+    // Under an enclosing deadline, all the attempts together must fit.
     const ms = Math.min(bounding.duration?.ms ?? Infinity, roomFor(call, timing));
     const mustFit = bounding.duration && call.enclosingDeadline && repeats(call, timing);
     boundCall(draft, site, bound, mustFit ? { ...bounding, duration: { ms } } : bounding);
   });
-  const onClient = (): void => defaultOnClient(draft, reviewer, call, bounding.duration?.ms);
+  const onClient = (): void => {
+    requireWhole(timingOf(boundOnClient(site.bounds)));
+    defaultOnClient(draft, reviewer, call, bounding.duration?.ms);
+  };
   draft.firstOf([...onCall, onClient], 'its client has no timeout');
 }
 
@@ -69,7 +85,8 @@ export function mendTimeout(draft: Draft, rule: TimeoutRule, call: OutboundCall)
   const { perAttempt, setAt } = timeout;
   const bound = callBounds(site).find((each) => isPerAttempt(each) === perAttempt);
   if (!bound || call.wrapper) withhold('its timeout is set for other calls too');
-  const isInline = setAt?.file === site.file && site.node.pos <= setAt.start && setAt.end <= site.node.end;
+  const { pos, end } = chainedCalls(site.node).at(-1) ?? site.node;
+  const isInline = setAt?.file === site.file && pos <= setAt.start && setAt.end <= end;
   boundCall(draft, site, bound, {
     duration: { ms: roomFor(call, timingOf(bound)) },
     overrides: perAttempt || isInline,
