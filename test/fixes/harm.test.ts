@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { workOut } from '../../server/src/fixes/work-out';
 import { fixable, fixed, TIMEOUTS, WRAP } from './support/fixing';
+import { released } from './support/module';
 
 const URL = "'https://pay.example.com/a'";
 const AXIOS = "import axios from 'axios';\n";
@@ -203,4 +204,117 @@ export const c = () => api.get('/c');
     undefined,
     10_000,
   ]);
+});
+
+test.each([
+  ['{ timeout: 30 }', 90_000],
+  ['{ timeout: 600 }', 900_000],
+  ['{ offset: 1, timeout: 5000 }', 90_000],
+  ['{ waitSeconds: 30 }', 90_000],
+  ['{ timeout: 2 }', 10_000],
+  ['{ timeout: 5000 }', 5000],
+])("a body of %s is still sent, and a server's seconds never become the timeout", (body, ms) => {
+  for (const rules of [TIMEOUTS, WRAP]) {
+    const made = fixed(`${AXIOS}export const run = () => axios.post(${URL}, ${body});\n`, rules);
+    expect(made.text()).toContain(`${body}, { timeout: ${ms} }`);
+    if (rules === WRAP) expect(made.text('resilience.ts')).toContain(`timeoutMs: ${ms},`);
+  }
+});
+
+test("one caller's short timeout does not become its wrapper's policy", () => {
+  const made = fixed(
+    `${AXIOS}const send = (path: string, timeout?: number) => axios.get(${URL} + path, { timeout });
+export const ping = () => send('/ping', 300);
+export const stock = () => send('/stock');
+`,
+    WRAP,
+  );
+  expect(made.text('resilience.ts')).toContain('timeoutMs: 10000,');
+});
+
+describe('a race', () => {
+  const within = `const within = <T>(work: Promise<T>, ms: number) => Promise.race([work, new Promise<never>((_, reject) => setTimeout(reject, ms))]);\n`;
+
+  test("for a stream's headers does not cut off its body", () => {
+    const made = fixable({
+      'a.ts': `${within}export const run = async () => (await within(fetch(${URL}), 2000)).body?.getReader();\n`,
+    });
+    expect(made.withheld('Make the timeout')).toMatch(/only the start of the stream/);
+  });
+
+  test('in one caller does not cut off the others', () => {
+    const made = fixable({
+      'a.ts': `${within}const load = async () => (await fetch(${URL})).json();
+export const hint = () => within(load(), 300);
+export const report = () => load();
+`,
+    });
+    expect(made.withheld('Add a timeout')).toMatch(/to suit the deadline of one/);
+  });
+});
+
+test("a Request's signal is kept where no type tells of it", () => {
+  const made = fixed(
+    { 'a.js': `export const send = (request) => fetch(request);\nsend(new Request(${URL}));\n` },
+    TIMEOUTS,
+  );
+  expect(made.text('a.js')).toContain('withTimeout(request.signal, 10000)');
+  const inline = fixable({
+    'a.ts': `const stop = new AbortController();\nexport const send = () => fetch(new Request(${URL}, { signal: stop.signal }));\n`,
+  });
+  expect(inline.withheld('Add a timeout')).toContain('its Request may carry a signal');
+});
+
+test.each([
+  ['Post', 'absent'],
+  ['Query', 'present'],
+])('a GraphQL resolver of %s gets a bulkhead that is %s', (type, state) => {
+  for (const code of [
+    `export const resolvers = { ${type}: { author: () => fetch(${URL}) } };\n`,
+    `declare const GraphQLObjectType: any;\nexport const type = new GraphQLObjectType({ name: '${type}', fields: { author: { resolve: () => fetch(${URL}) } } });\n`,
+  ]) {
+    const made = fixable({ 'a.ts': code });
+    made.apply('Protect this call');
+    expect(made.calls('a.ts')[0]!.bulkhead.state).toBe(state);
+  }
+});
+
+test.each([
+  ['if (axios.isAxiosError(error)) return null;\n    throw error;', true],
+  ['if (!(error instanceof axios.AxiosError)) throw error;\n    return null;', true],
+  ['if (axios.isAxiosError(error) && error.status === 404) return null;\n    throw error;', false],
+  ["if (axios.isAxiosError(error)) throw new Error('upstream');\n    throw error;", false],
+  ['return String(error);', false],
+])('a breaker is withheld under a catch that would rethrow its rejection: %j', (handler, isWithheld) => {
+  const made = fixable({
+    'a.ts': `${AXIOS}export async function run() {\n  try {\n    return await axios.get(${URL});\n  } catch (error) {\n    ${handler}\n  }\n}\n`,
+  });
+  const reason =
+    'the catch at a.ts:5 recovers only from some classes of error, and would rethrow BrokenCircuitError';
+  expect(made.withheld('Protect this call')).toBe(isWithheld ? reason : undefined);
+});
+
+describe('a body that is read after other work', () => {
+  const code = (call: string) => `declare function work(): Promise<void>;
+export async function run() {
+  // seawall: p99=200ms
+  const response = await ${call};
+  await work();
+  return response.json();
+}
+`;
+
+  test('is not held to the p99, and the fix says so', () => {
+    const made = fixable({ 'a.ts': code(`fetch(${URL})`) });
+    expect(made.apply('Add a timeout').notes.join()).toContain('read the body first');
+    expect(made.calls('a.ts')[0]!.holdMs).toBe(10_000);
+  });
+
+  test('keeps a module that downloads it from being mended', () => {
+    const made = fixable({
+      'resilience.ts': `${released('cockatiel.ts')}export const pay = createPolicy({ name: 'pay', timeoutMs: 400 });\n`,
+      'a.ts': `import { pay } from './resilience.js';\n${code(`pay.read((signal) => fetch(${URL}, { signal }))`)}`,
+    });
+    expect(made.withheld('Mend the policy module')).toMatch(/^the call at a.ts:5 awaits other work/);
+  });
 });

@@ -67,7 +67,7 @@ describe('a wrapper that several callers leave unbounded', () => {
     [
       `${AXIOS}const send = (path: string, options: { ms?: number } = {}) => axios.get(${URL} + path, { timeout: options.ms });\n`,
       '{ ms: 45000 }',
-      'timeout: options.ms || 10000',
+      'timeout: options.ms ?? 10000',
     ],
     [
       `const send = (path: string, init?: RequestInit) => fetch(${URL} + path, init);\n`,

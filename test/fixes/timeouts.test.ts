@@ -97,7 +97,7 @@ describe('a timeout that does not work keeps its value', () => {
       `await fetch(${URL}, { timeout: 750 } as RequestInit);`,
       `fetch(${URL}, { signal: AbortSignal.timeout(750) } as`,
     ],
-    [`await axios.post(${URL}, { timeout: 750 });`, `axios.post(${URL}, {}, { timeout: 750 })`],
+    [`await axios.post(${URL}, { timeout: 750 });`, `axios.post(${URL}, { timeout: 750 }, { timeout: 750 })`],
     [
       `const stop = new AbortController();\n  setTimeout(() => stop.abort(), 750);\n  await fetch(${URL});`,
       '{ signal: stop.signal }',

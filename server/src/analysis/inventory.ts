@@ -65,11 +65,20 @@ export interface OutboundCall {
   /** The shortest path from each entry point; with none known, one path from the outermost caller. */
   paths: CallPath[];
   /** The tightest deadline above the call on any path, and how often the call is tried within it. A race only ends the wait. */
-  enclosingDeadline?: { ms: number; at: Span; attempts: number; isRace?: boolean };
+  enclosingDeadline?: {
+    ms: number;
+    at: Span;
+    attempts: number;
+    isRace?: boolean;
+    /** Other paths have none, or one several times as long. */
+    isOnSomePaths?: boolean;
+  };
   transaction?: TransactionGuard;
   fanOut?: FanOutGuard;
   /** The most of these calls that one run can have in flight, on any route. Absent where nothing caps it. */
   width?: number;
+  /** It waits for other work between the response and its body. */
+  readsBodyLate?: true;
   /** The response is a stream that nothing reads or releases. */
   unreadBody: boolean;
 }

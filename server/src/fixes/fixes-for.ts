@@ -6,8 +6,7 @@ import { fallbackFixes } from './fallbacks/fallback-fixes';
 import type { Fix } from './fix';
 import { guardFixes } from './guards/guard-fixes';
 import { ignoreFix, removeIgnoreFix } from './ignore';
-import { releasedModulesIn } from './module/mend-all';
-import { mendModule } from './module/released';
+import { mendSafely, releasedModulesIn } from './module/mend-all';
 import { policyAround } from './policy/extend-policy';
 import { lacksIsolation, policyFixes } from './policy/policy-fixes';
 import { isTimeoutRule, timeoutFixes } from './timeouts/timeout-fixes';
@@ -42,7 +41,10 @@ export function fixesOnCall(reviewer: Reviewer, call: OutboundCall): Fix[] {
   const policy = policyAround(call);
   const mends = releasedModulesIn(reviewer, policy ? [policy.file] : [])
     .filter(({ isUnedited }) => isUnedited)
-    .map((module): Fix => ({ title: 'Mend the policy module', write: (draft) => mendModule(draft, module) }));
+    .map((module): Fix => ({
+      title: 'Mend the policy module',
+      write: (draft) => mendSafely(draft, reviewer, module),
+    }));
   return [
     ...(lacksIsolation(call) ? policyFixes(reviewer, call) : []),
     ...mends,

@@ -33,7 +33,11 @@ export function plannedLimit(reviewer: Reviewer, call: OutboundCall): Limit {
     );
   const needed = Math.ceil((perSecond * (call.dependency.p99Ms ?? 0)) / 1000);
   const share = slots === undefined ? GENEROUS_LIMIT : Math.max(1, Math.floor(slots / 2));
-  const limit = Math.max(share, slots === undefined ? 2 * needed : needed);
+  const jobs = entries.reduce((sum, { concurrency }) => sum + (concurrency?.size ?? 0), 0);
+  const limit = Math.max(
+    share,
+    slots === undefined ? Math.max(2 * needed, Number.isFinite(jobs) ? jobs : 0) : needed,
+  );
   if (limit > share) return { limit, reason: 'what its healthy traffic needs' };
   return {
     limit,

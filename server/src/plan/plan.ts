@@ -1,6 +1,7 @@
 import type { BreakerValues } from '../../../simulation/study/cascade';
 import { USUAL_BREAKER } from '../../../simulation/study/protect';
 import { RACE_GRACE_MS } from '../analysis/calls/deadline';
+import { looksLikeMs } from '../analysis/calls/long-poll';
 import type { OutboundCall } from '../analysis/inventory';
 import type { Reviewer } from '../reviewer';
 import { boundOnClient, boundsOf, boundsOnCall } from './bounds';
@@ -35,9 +36,11 @@ function timeoutFor(reviewer: Reviewer, call: OutboundCall): Plan['timeout'] {
 }
 
 /** A deadline that is there but does not work keeps its value, unless it only ever timed one phase. */
-export function keptMs({ timeout }: OutboundCall): number | undefined {
+export function keptMs({ timeout, operation }: OutboundCall): number | undefined {
   if (timeout.state === 'reused') return timeout.ms;
   if (timeout.state !== 'ineffective' || timesOnePhase(timeout.reason)) return undefined;
+  if (/is sent/.test(timeout.reason) && (operation === 'long-poll' || !looksLikeMs(timeout.ms)))
+    return undefined;
   return timeout.ms && timeout.flaw === 'race' ? timeout.ms + RACE_GRACE_MS : timeout.ms;
 }
 

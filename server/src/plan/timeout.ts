@@ -45,10 +45,10 @@ export function isUnbounded({ timeout }: OutboundCall): boolean {
   return timeout.state === 'absent' || timeout.state === 'ineffective' || timeout.state === 'reused';
 }
 
-/** Twice the p99. */
+/** Twice the p99, which says nothing of other work that is done before the body is read. */
 export function configuredMs(call: OutboundCall): number | undefined {
   const { p99Ms } = call.dependency;
-  return p99Ms !== undefined && isOrdinary(call) ? Math.ceil(2 * p99Ms) : undefined;
+  return p99Ms !== undefined && isOrdinary(call) && !call.readsBodyLate ? Math.ceil(2 * p99Ms) : undefined;
 }
 
 /** The timeout for a call that has none. */
@@ -57,7 +57,7 @@ export function plannedMs(workspace: Workspace, call: OutboundCall, timing: Timi
   const isIdle = timing.covers === 'idle' && (operation === 'stream' || operation === 'download');
   const usual = isIdle ? IDLE_MS : Math.max(USUAL_MS[operation], POLL_MARGIN * serverHoldMs);
   // A policy's timeout is for the whole call, so it is no value for each of several attempts.
-  const followsPolicy = operation === 'request' && !repeats(call, timing);
+  const followsPolicy = operation === 'request' && !repeats(call, timing) && !call.readsBodyLate;
   const declared = followsPolicy ? policyTimeoutOf(workspace, call) : undefined;
   const ms =
     (declared && declared <= LONGEST_ORDINARY_MS ? declared : undefined) ?? configuredMs(call) ?? usual;

@@ -7,6 +7,7 @@ import type { CallPath, Dependency, OutboundCall } from '../inventory';
 import { commentsIn } from '../read-comments';
 import { nameOf, spanOf } from '../syntax/nodes';
 import { effectiveTimeout } from '../timeouts/effective-timeout';
+import { readsBodyLate } from '../timeouts/late-body';
 import { leavesBodyUnread } from '../timeouts/unread-body';
 import type { Invocation } from '../values/value';
 import { attemptsOf } from './client-attempts';
@@ -59,6 +60,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     transaction: guardOn(routes, 'transaction'),
     fanOut: guardOn(routes, 'fan-out'),
     width: Number.isFinite(width) ? width : undefined,
+    readsBodyLate: readsBodyLate(found) || undefined,
     unreadBody: site === inner && leavesBodyUnread(found, method),
   };
 }

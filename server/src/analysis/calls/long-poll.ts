@@ -6,6 +6,7 @@ const AMOUNT = String.raw`['"]?(?:(?<amount>\d[\d_]*)(?<unit>ms|s|m)?\b)?`;
 const ASKS = [
   String.raw`[?&](?<name>${WAIT})=`,
   String.raw`(?:\b(?:params|searchParams|query|qs): |URLSearchParams\()\{[^{}]*?\b(?<name>${WAIT})\b['"]?:?\s*`,
+  String.raw`(?:\b(?:data|json|form): |JSON\.stringify\()\{[^{}]*?\b(?<name>${WAIT})\b['"]?:\s*`,
   String.raw`\.(?:set|append)\(['"](?<name>${WAIT})['"],\s*`,
   String.raw`\bPrefer['"]?:\s*['"\x60](?<name>wait)=?`,
 ].map((pattern) => new RegExp(pattern + AMOUNT, 'i'));
@@ -29,4 +30,11 @@ export function longPollIn(code: string): { holdMs?: number } | undefined {
   const holdMs = number * (UNIT_MS[unit ?? ''] ?? (isInMs ? 1 : 1000));
   if (holdMs >= SHORTEST_POLL_MS) return { holdMs };
   return NAMES_POLL.test(code) ? {} : undefined;
+}
+
+/** Whether a number that is sent as `timeout` could be milliseconds meant for the client, and not a server's seconds. */
+export function looksLikeMs(amount: number | undefined): boolean {
+  return (
+    amount !== undefined && amount >= 500 && (amount % 300 !== 0 || amount % 1000 === 0 || amount === 1500)
+  );
 }

@@ -4,7 +4,15 @@ import type { Hop, Route } from '../graph/routes';
 import type { OutboundCall } from '../inventory';
 import { conditionsOf } from '../syntax/control-flow';
 import { callsWithin } from '../syntax/file-index';
-import { accessOn, chainedCalls, nodesWithin, ownerOf, withWrappers, type CallNode } from '../syntax/nodes';
+import {
+  accessOn,
+  calleeName,
+  chainedCalls,
+  nodesWithin,
+  ownerOf,
+  withWrappers,
+  type CallNode,
+} from '../syntax/nodes';
 import { perNode } from '../syntax/per-node';
 import { declarationOf } from '../syntax/scopes';
 import { isReturned } from '../timeouts/bodies';
@@ -12,7 +20,7 @@ import { laterMentionsOf } from '../timeouts/request-handles';
 import { allHold } from '../values/conditions';
 import type { Invocation } from '../values/value';
 import type { LibraryCall } from './library-call';
-import { longPollIn } from './long-poll';
+import { longPollIn, looksLikeMs } from './long-poll';
 import { operationOf } from './operation';
 import { isUsedAsStream } from './stream-handle';
 
@@ -58,9 +66,17 @@ export function operationAt(
     return { operation: use, ...(servesRequestsToo && { servesRequestsToo }) };
   }
   if (sign) return { operation: sign };
-  const poll = longPollIn(code) ?? (isWrapped ? longPollIn(library.node.getText()) : undefined);
+  const poll =
+    longPollIn(code + bodyOf(found)) ?? (isWrapped ? longPollIn(library.node.getText()) : undefined);
   if (poll) return { operation: 'long-poll', serverHoldMs: poll.holdMs };
   return { operation: MODEL_PATH.test(path ?? '') ? 'model' : 'request' };
+}
+
+/** A body that is an argument of its own, written as an option. A lone `timeout` there is the client's, misplaced. */
+function bodyOf({ call, form }: LibraryCall): string {
+  const body = form.options === 2 ? (call.args[1]?.getText() ?? '') : '';
+  const lone = /^\{\s*timeout: ([\d_]+),?\s*\}$/.exec(body)?.[1];
+  return lone && looksLikeMs(Number(lone.replaceAll('_', ''))) ? '' : `\ndata: ${body}`;
 }
 
 /** The arguments' code, with that of the variables that they name and of what is set on those. */
@@ -86,7 +102,15 @@ function holdersOn(top: Hop): CallNode[] {
   const upwards: CallNode[] = [];
   for (let hop: Hop | undefined = top; hop; hop = hop.below) upwards.unshift(hop.node);
   const last = upwards.findIndex((node) => ![node, ...laterMentionsOf(node)].some(isReturned));
-  return last < 0 ? upwards : upwards.slice(0, last + 1);
+  return (last < 0 ? upwards : upwards.slice(0, last + 1)).flatMap((node) => [node, ...takersOf(node)]);
+}
+
+/** The calls that are handed a promise and give its result, such as a race against a timer. */
+function takersOf(promise: CallNode): CallNode[] {
+  const { parent } = promise;
+  const taker = ts.isArrayLiteralExpression(parent) ? parent.parent : parent;
+  if (!ts.isCallExpression(taker) || taker.expression === promise) return [];
+  return taker === parent || /^(race|any)$/.test(calleeName(taker) ?? '') ? [taker, ...takersOf(taker)] : [];
 }
 
 function useOfResponse(

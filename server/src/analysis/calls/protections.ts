@@ -56,7 +56,7 @@ export function enclosingDeadlineOn(
   routes: Route[],
   ownTimeoutAt: Guard['at'] | undefined,
 ): OutboundCall['enclosingDeadline'] {
-  const deadlines = routes.flatMap(({ entry, guards }) => {
+  const byRoute = routes.map(({ entry, guards }) => {
     const attemptsBelow = (index: number): number =>
       guards
         .slice(index + 1)
@@ -72,5 +72,9 @@ export function enclosingDeadlineOn(
     );
     return entry?.deadline ? [{ ...entry.deadline, attempts: attemptsBelow(-1) }, ...timeouts] : timeouts;
   });
-  return deadlines.sort((first, second) => first.ms / first.attempts - second.ms / second.attempts)[0];
+  const [tightest] = byRoute
+    .flat()
+    .sort((first, second) => first.ms / first.attempts - second.ms / second.attempts);
+  const isOnSomePaths = byRoute.some((each) => each.every(({ ms }) => ms > 3 * (tightest?.ms ?? 0)));
+  return tightest && isOnSomePaths ? { ...tightest, isOnSomePaths } : tightest;
 }

@@ -11,6 +11,7 @@ import {
   surroundingsOf,
   type Surroundings,
 } from '../guards/surroundings';
+import { fanOutByGraphql } from '../guards/field-resolvers';
 import { firedBy } from '../guards/policies';
 import type { EntryPoint } from '../inventory';
 import { isLeftRunning } from '../syntax/control-flow';
@@ -101,7 +102,11 @@ function edgesFrom(frame: Frame): Edge[] {
       const at = { ...spanOf(owner), start: 0, end: 0 };
       return [{ ...BARE, entry: { name: 'start-up', kind: 'start-up', framework: 'node', at } }];
     }
-    const own = imposedByDecorators({ node: owner, frame: closure });
+    const resolved = fanOutByGraphql(owner);
+    const own = nest(
+      resolved ? { guards: [resolved] } : BARE,
+      imposedByDecorators({ node: owner, frame: closure }),
+    );
     const entry = ts.isMethodDeclaration(owner) && !call ? decoratedEntry(owner, closure) : undefined;
     const uses: Use[] = call ? [{ kind: 'called', call }] : usesOf(frameOf(owner, closure));
     const edges: Edge[] = [

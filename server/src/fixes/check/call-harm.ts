@@ -12,7 +12,10 @@ export function harmTo(workspace: Workspace, { before, after }: Pair, isChosen: 
     lostSight(before, after) ??
     (isChosen
       ? undefined
-      : (longerWait(before, after) ?? underP99(before, after) ?? wrongValue(workspace, before, after))) ??
+      : (longerWait(before, after) ??
+        underP99(before, after) ??
+        cutsOtherPaths(workspace, before, after) ??
+        wrongValue(workspace, before, after))) ??
     rejectedBurst(before, after)
   );
 }
@@ -49,6 +52,21 @@ function underP99(before: OutboundCall, { timeout }: OutboundCall): string | und
   const earlierMs = 'ms' in before.timeout ? before.timeout.ms : undefined;
   return timeout.ms !== undefined && timeout.ms < Math.min(p99Ms, earlierMs ?? Infinity)
     ? `would be cut off at ${duration(timeout.ms)}, under its p99 of ${duration(p99Ms)}`
+    : undefined;
+}
+
+/** One caller's short deadline is no reason to cut off the callers that have time. */
+function cutsOtherPaths(
+  workspace: Workspace,
+  before: OutboundCall,
+  { timeout }: OutboundCall,
+): string | undefined {
+  if (!before.enclosingDeadline?.isOnSomePaths || timeout.state !== 'present' || !timeout.ms)
+    return undefined;
+  const earlierMs = 'ms' in before.timeout ? before.timeout.ms : undefined;
+  const usualMs = plannedMs(workspace, { ...before, enclosingDeadline: undefined }, timeout);
+  return timeout.ms < Math.min(usualMs / 3, earlierMs ?? Infinity)
+    ? `would be cut off at ${duration(timeout.ms)} for every caller, to suit the deadline of one`
     : undefined;
 }
 

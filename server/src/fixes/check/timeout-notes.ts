@@ -37,6 +37,9 @@ function sentencesOn(call: OutboundCall): string[] {
         ]
       : []),
     ...holdCaveats(call),
+    ...(call.readsBodyLate && timeout.covers === 'total'
+      ? ['The timeout runs on while other work is awaited, so read the body first.']
+      : []),
     ...(entry?.swallowsAbortedBody
       ? [`If the time runs out during the body, ${entry.label} gives empty data and no error.`]
       : []),
@@ -47,9 +50,7 @@ function sentencesOn(call: OutboundCall): string[] {
         ]
       : []),
   ];
-  return more.length > 0 || repeats(call, timeout)
-    ? [`A call waits up to ${describeHold(call)}.`, ...more]
-    : [];
+  return call.holdMs === timeout.ms ? more : [`A call waits up to ${describeHold(call)}.`, ...more];
 }
 
 function retriesAround({ holdMs = 0 }: OutboundCall, attempts: (number | 'endless' | undefined)[]): string {

@@ -1,9 +1,11 @@
 import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
 import type { Reviewer } from '../../reviewer';
 import { relativePath } from '../../workspace/paths';
+import { placeIn } from '../check/check-changes';
 import { Draft } from '../edits/draft';
-import { textAfter } from '../fix';
+import { textAfter, withhold } from '../fix';
 import type { BulkResult } from '../fix-all';
+import { allCalls } from '../site';
 import { workOut } from '../work-out';
 import { policyModuleIn, type PolicyModule } from './policy-module';
 import { isUneditedRelease, mendModule } from './released';
@@ -25,6 +27,19 @@ export function releasedModulesIn(
   return modules;
 }
 
+/** The mended module no longer downloads a body for its caller, so one that is read late would be cut off. */
+export function mendSafely(draft: Draft, reviewer: Reviewer, module: PolicyModule): void {
+  mendModule(draft, module);
+  const late = allCalls(draft, reviewer).find(
+    ({ readsBodyLate, timeout }) =>
+      readsBodyLate && timeout.state === 'present' && timeout.setAt?.file === module.file,
+  );
+  if (late)
+    withhold(
+      `the call at ${placeIn(draft.workspace, late.at)} awaits other work before it reads its body, and would be cut off; read the body first`,
+    );
+}
+
 export function mendAll(
   reviewer: Reviewer,
   files: readonly string[],
@@ -35,7 +50,7 @@ export function mendAll(
     const withheld = whyUnwritable(module.file);
     const outcome = withheld
       ? { withheld }
-      : workOut(reviewer, { write: (draft) => mendModule(draft, module) });
+      : workOut(reviewer, { write: (draft) => mendSafely(draft, reviewer, module) });
     if ('withheld' in outcome) {
       result.notes.push(
         `Left ${relativePath(reviewer.workspace.root, module.file)} as it is: ${outcome.withheld}.`,

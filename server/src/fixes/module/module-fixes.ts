@@ -5,9 +5,10 @@ import { Draft } from '../edits/draft';
 import { propertyNamed, setIn } from '../edits/options';
 import type { Fix } from '../fix';
 import type { Addition } from './additions';
+import { mendSafely } from './mend-all';
 import { partsOf, policyOptionsIn } from './parts';
 import { policyModuleIn, requireAddition, type PolicyModule } from './policy-module';
-import { isUneditedRelease, mendModule } from './released';
+import { isUneditedRelease } from './released';
 
 interface Offer {
   addition: Addition;
@@ -54,7 +55,8 @@ const OFFERS: Offer[] = [
 ];
 
 /** What is on offer with the cursor in a policy module. */
-export function moduleFixes({ workspace }: Reviewer, file: string, offset: number): Fix[] {
+export function moduleFixes(reviewer: Reviewer, file: string, offset: number): Fix[] {
+  const { workspace } = reviewer;
   if (!workspace.text(file)?.includes(POLICY_MARKER)) return [];
   const draft = new Draft(workspace);
   const fixes: Fix[] = [];
@@ -63,7 +65,7 @@ export function moduleFixes({ workspace }: Reviewer, file: string, offset: numbe
     const module = policyModuleIn(draft, file);
     if (!module) return;
     if (isUneditedRelease(draft, module))
-      fixes.push({ title: 'Mend this module', write: (into) => mendModule(into, module) });
+      fixes.push({ title: 'Mend this module', write: (into) => mendSafely(into, reviewer, module) });
     const part = partsOf(draft.source(file)).find(({ node }) => node.pos < offset && offset <= node.end);
     const policy = part && policyOptionsIn(part, module.factory);
     fixes.push(...OFFERS.flatMap((offer) => fixFrom(offer, module, policy) ?? []));

@@ -97,9 +97,21 @@ function moveInlineSignal(
 export function timingAfterFix(
   reviewer: Reviewer,
   library: OutboundCall,
-  { keepsTimeout, chosen }: Protection,
+  wanted: Protection,
 ): Pick<CallTiming, 'total' | 'isBySignal'> {
-  const timings = runsOf(reviewer, library).flatMap((run) => {
+  const timings = timingsOf(reviewer, library, wanted).sort(
+    (first, second) => first.total.ms - second.total.ms,
+  );
+  return timings.find(({ isBySignal }) => isBySignal) ?? timings[0] ?? { isBySignal: false };
+}
+
+/** One for each caller that decides a library call's timeout, where that is known. */
+export function timingsOf(
+  reviewer: Reviewer,
+  library: OutboundCall,
+  { keepsTimeout, chosen }: Protection,
+): { total: { ms: number }; isBySignal: boolean }[] {
+  return runsOf(reviewer, library).flatMap((run) => {
     const planned = keepsTimeout ? undefined : planFor(reviewer, run).timeout;
     const own: (Timing & { ms?: number }) | undefined =
       run.timeout.state === 'present' ? run.timeout : planned;
@@ -111,5 +123,4 @@ export function timingAfterFix(
       repeats({ ...run, attempts }, own) && holdMs > 1000 ? Math.ceil(holdMs / 1000) * 1000 : holdMs;
     return { total: { ms: totalMs }, isBySignal: !own.perAttempt };
   });
-  return timings.sort((first, second) => first.total.ms - second.total.ms)[0] ?? { isBySignal: false };
 }

@@ -12,7 +12,7 @@ import { declaredPolicy } from '../module/declared-policy';
 import { addPolicy, rejectionErrorsOf, requireAddition, type PolicyModule } from '../module/policy-module';
 import { allCalls, type Site } from '../site';
 import { commonest } from '../timeouts/shared-default';
-import { timingAfterFix, type CallTiming } from './call-timing';
+import { timingsOf, type CallTiming } from './call-timing';
 import { namesOf, policyNameFor, sharesPolicy } from './policy-name';
 import { breakerCode, type Protection } from './policy-values';
 
@@ -107,7 +107,7 @@ function policyTimeoutFor({ draft, reviewer, site: { call }, wanted, timing }: W
   if (ownMs === undefined || ownMs === usualMs || wanted.chosen?.timeoutMs !== undefined) return ownMs;
   const values = allCalls(draft, reviewer)
     .filter((other) => !other.wrapper && sharesPolicy(call, other))
-    .flatMap((other) => timingAfterFix(reviewer, other, {}).total?.ms ?? []);
+    .flatMap((other) => timingsOf(reviewer, other, {}).map(({ total }) => total.ms));
   return values.includes(usualMs) ? usualMs : commonest(values.length > 0 ? values : [ownMs]);
 }
 

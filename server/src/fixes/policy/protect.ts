@@ -5,13 +5,14 @@ import { imported } from '../edits/imports';
 import { objectOf } from '../edits/options';
 import { quoted } from '../edits/style';
 import { withhold } from '../fix';
-import { helperFrom, policyModuleFor, requireAddition } from '../module/policy-module';
+import { helperFrom, policyModuleFor, rejectionErrorsOf, requireAddition } from '../module/policy-module';
 import { libraryCallOf, siteOf, type Site } from '../site';
 import { refuseBrowserCode, refusePageCode } from './browser-reach';
 import { timeCall } from './call-timing';
 import { keyOutside, prepareForClosure } from './closure';
 import { optionsWith, policyFor } from './dependency-policy';
 import { extendPolicy, policyAround } from './extend-policy';
+import { refuseNarrowCatch } from './narrow-catch';
 import { wrapInOwnPolicy } from './own-policy';
 import { addressOf, routeKeyOf } from './policy-key';
 import { checkValues, type Protection } from './policy-values';
@@ -54,6 +55,7 @@ function wrap(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection):
   const { call, file } = site;
   const module = policyModuleFor(draft, file);
   const target = wrapTarget(site);
+  refuseNarrowCatch(draft, site, rejectionErrorsOf(module)[wanted.breaker ? 'breaker' : 'bulkhead']);
   const address = call.dependency.hostVaries ? addressOf(draft, site) : undefined;
   // The released module would replace the error of a timeout that the call has now.
   const mayTakeSignal = !module.isReleased || call.timeout.state !== 'present';

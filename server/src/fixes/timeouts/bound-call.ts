@@ -77,7 +77,7 @@ export function boundCall(draft: Draft, site: Site, bound: Bound, bounding: Boun
       : numberOption(
           bound.option,
           bound.mechanism === 'deadline-option' ? `Date.now() + ${ms}` : ms,
-          overrides,
+          bounding,
         );
   setOptions(draft, slot, [{ ...option, replaces }, ...others]);
 }
@@ -97,7 +97,7 @@ export function boundThroughWrapper(draft: Draft, site: Site, bounding: Bounding
     return setOptions(draft, slot, [
       isSignal
         ? signalOption(draft, site, slot, name, { duration, overrides })
-        : numberOption(name, ms, overrides),
+        : numberOption(name, ms, { overrides }),
     ]);
   }
   const written = slot.given && !isNothing(slot.given) ? slot.given : undefined;
@@ -111,20 +111,21 @@ export function boundThroughWrapper(draft: Draft, site: Site, bounding: Bounding
   );
 }
 
-export function numberOption(name: string, ms: string, overrides = false): Option {
+export function numberOption(name: string, ms: string, { overrides, yields }: Bounding = {}): Option {
   return {
     name,
-    value: (written) => orElse(overrides ? undefined : written, ms),
+    value: (written) => orElse(overrides ? undefined : written, ms, yields),
     overridesSpread: overrides,
   };
 }
 
 /** A value that callers may leave out gets a default. One that switches the timeout off is replaced. */
-function orElse(written: ts.Expression | undefined, ms: string): string {
+function orElse(written: ts.Expression | undefined, ms: string, keepsZero = false): string {
   const node = written && bare(written);
   if (!node || isNothing(node) || ts.isNumericLiteral(node) || /^(false|Infinity)$/.test(node.getText()))
     return ms;
-  if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) return `${operand(written)} || ${ms}`;
+  if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node))
+    return `${operand(written)} ${keepsZero ? '??' : '||'} ${ms}`;
   return withhold(
     `its timeout is worked out by ${node.getText().split(/\r?\n/)[0]}, which may switch it off`,
   );

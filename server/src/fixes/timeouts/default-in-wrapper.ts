@@ -2,6 +2,7 @@ import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
 import { ownerOf } from '../../analysis/syntax/nodes';
 import { declarationOf } from '../../analysis/syntax/scopes';
+import { takesSignal } from '../../plan/bounds';
 import { runsOf } from '../../plan/root';
 import { isUnbounded, timingOf } from '../../plan/timeout';
 import type { Reviewer } from '../../reviewer';
@@ -36,7 +37,7 @@ export function defaultInWrapper(draft: Draft, reviewer: Reviewer, call: Outboun
     }
     for (const run of exceptions) overrideDefault(draft, run, timing);
     if (parameter) return setDefault(draft, parameter, ms);
-    boundCall(draft, site, bound, { duration: { ms }, yields });
+    boundCall(draft, site, bound, { duration: { ms }, yields: yields || !takesSignal(bound) });
   });
 }
 

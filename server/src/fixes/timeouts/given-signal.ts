@@ -4,6 +4,7 @@ import { conditionsOf } from '../../analysis/syntax/control-flow';
 import { declarationOf, referencesTo, typeDeclarationOf } from '../../analysis/syntax/scopes';
 import { isCataloguedModule } from '../../catalog/lookup';
 import { isTypeScriptPath } from '../../workspace/paths';
+import { withhold } from '../fix';
 import { bare, isNothing, operand, writtenAt, type OptionsSlot } from '../edits/options';
 import { memberOf, writtenTypeOf } from '../edits/written-type';
 import type { Site } from '../site';
@@ -199,13 +200,27 @@ function isSurelySet(node: ts.Expression): boolean {
 
 /** A signal in the options would replace the one that a `Request` carries. */
 function requestSignal(input: ts.Expression | undefined): string | undefined {
-  const declaration = input && ts.isIdentifier(input) ? declarationOf(input) : undefined;
-  if (!input || !declaration || (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration)))
-    return undefined;
+  if (!input) return undefined;
+  const declaration = ts.isIdentifier(input) ? declarationOf(input) : undefined;
+  const { type, initializer } =
+    declaration && (ts.isVariableDeclaration(declaration) || ts.isParameter(declaration))
+      ? declaration
+      : ({} as Partial<ts.VariableDeclaration>);
   const name = input.getText();
-  const made = declaration.initializer?.getText() ?? '';
-  if (declaration.type?.getText() === 'Request' || made.startsWith('new Request(')) return `${name}.signal`;
+  if (type?.getText() === 'Request' || initializer?.getText().startsWith('new Request('))
+    return `${name}.signal`;
+  const isPlain = /^[\w$.]+$/.test(name);
+  // With no type to go by, the name decides. Reading the signal of what is no Request does no harm.
   const mayBeRequest =
-    declaration.type && nodesWithin(declaration.type).some((each) => /^Request(Info)?$/.test(each.getText()));
-  return mayBeRequest ? `${name} instanceof Request ? ${name}.signal : undefined` : undefined;
+    type && type.kind !== ts.SyntaxKind.AnyKeyword
+      ? nodesWithin(type).some((each) => /^Request(Info)?$/.test(each.getText()))
+      : isPlain &&
+        /(req|request|input|resource)$/i.test(name) &&
+        !/^['"`]/.test(initializer?.getText() ?? '');
+  if (mayBeRequest)
+    return isInJavaScript(input)
+      ? `${name}.signal`
+      : `${name} instanceof Request ? ${name}.signal : undefined`;
+  const mayCarrySignal = /^new Request\((\w*req\w*\b|.*(signal|\.\.\.|, \w+\)$))|\.clone\(\)$/is.test(name);
+  return mayCarrySignal ? withhold('its Request may carry a signal; put it in a constant first') : undefined;
 }

@@ -62,8 +62,13 @@ export function takeOver(draft: Draft, site: Site, timeout: Flawed): Bounding {
   const property = draft.nodeAt(timeout.at);
   const isOwnOption = timeout.flaw === 'ignored-option' && isOwnProperty(site, property);
   if (!isOwnOption || /signal/i.test(keyOf(property.name) ?? '')) return { duration: { ms } };
-  // Beside other fields, a `timeout` in the body may be meant for the server.
-  if (/is sent/.test(timeout.reason) && property.parent.properties.length > 1) return {};
+  // A `timeout` in a body, or beside other parameters, may be meant for the server, so it is still sent.
+  const isDoubtful =
+    /as the body/.test(timeout.reason) || property.parent.properties.length > 1 || ms !== timeout.ms;
+  if (/is sent/.test(timeout.reason) && isDoubtful) {
+    draft.note('A "timeout" that was sent to the server still is. Remove it if it was meant for the client.');
+    return { duration: { ms } };
+  }
 
   const value = valueOf(property);
   const mayBeUnset =
