@@ -9,14 +9,15 @@ const MANIFEST = '{ "type": "module", "dependencies": { "@grpc/grpc-js": "^1.12.
 const STOCK = `import { makeGenericClientConstructor } from '@grpc/grpc-js';
 import type { CallOptions, ChannelCredentials, Metadata } from '@grpc/grpc-js';
 import type { EventEmitter } from 'node:events';
+import type { Writable } from 'node:stream';
 type Done = (error: Error | null) => void;
 interface Stock {
   get(request: string, done: Done): EventEmitter;
   get(request: string, metadata: Metadata, done: Done): EventEmitter;
   get(request: string, metadata: Metadata, options: CallOptions, done: Done): EventEmitter;
   watch(request: string, metadata?: Metadata, options?: CallOptions): EventEmitter;
-  upload(done: Done): EventEmitter;
-  upload(metadata: Metadata, options: CallOptions, done: Done): EventEmitter;
+  upload(done: Done): Writable;
+  upload(metadata: Metadata, options: CallOptions, done: Done): Writable;
   chat(metadata?: Metadata, options?: CallOptions): EventEmitter;
 }
 const method = (requestStream: boolean, responseStream: boolean) => ({
@@ -56,13 +57,17 @@ test.for([
   "stock.get('a', context, done)",
   "stock.get('a', context, tuning, done)",
   "stock.watch('a').on('error', done)",
-  'stock.upload(done)',
+  "stock.upload(done).write('a')",
   "stock.chat().on('error', done)",
   "stock.chat(metadata).on('error', done)",
 ])('%s gets a deadline that compiles and ends a hang', { timeout: 20_000 }, async (call) => {
   const { port } = await startServer('grpc', 'silent');
   const files = { 'package.json': MANIFEST, 'stock.ts': STOCK, 'a.ts': caller(call, port) };
-  const { run } = await load(fixed(files, TIMEOUTS, MODULES).root);
+  const made = fixed(files, TIMEOUTS, MODULES);
+  // The p99 says nothing of a stream, whose long deadline is shortened here to see it work.
+  expect(made.text()).toMatch(call.includes('.get(') ? /now\(\) \+ 200\b/ : /now\(\) \+ 600000\b/);
+  made.write('a.ts', made.text().replace('600000', '200'));
+  const { run } = await load(made.root);
   expect(await settle(run())).toMatchObject({ code: DEADLINE_EXCEEDED });
 });
 
