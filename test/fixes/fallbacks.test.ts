@@ -2,40 +2,23 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { fixesOnCall } from '../../server/src/fixes/fixes-for';
 import { workOut } from '../../server/src/fixes/work-out';
+import {
+  DB,
+  DEFAULT,
+  fn,
+  GET,
+  ITEMS,
+  LAST_GOOD,
+  LEAVE_OUT,
+  offered,
+  projectOf,
+  route,
+  URL,
+  withAxios,
+  withheld,
+  type Code,
+} from './support/fallbacks';
 import { fixable, fixed, WRAP } from './support/fixing';
-
-const URL = "'https://shop.example.com/items'";
-const DEFAULT = 'Add a fallback: a default';
-const LAST_GOOD = 'Add a fallback: the last good value';
-const LEAVE_OUT = 'Add a fallback: leave it out';
-
-const withAxios = (code: string) =>
-  `${/\baxios\b/.test(code) ? "import axios from 'axios';\n" : ''}${code}\n`;
-const fn = (body: string, parameters = '', type = '') =>
-  `export async function run(${parameters})${type && `: Promise<${type}>`} {\n  ${body}\n}`;
-const route = (body: string, framework = 'express') =>
-  `// @ts-nocheck\nimport make from '${framework}';\nconst app = make();\napp.get('/page', async (req, res, next) => {\n  ${body}\n});`;
-const GET = `const response = await fetch(${URL});`;
-const ITEMS = `const items = (await (await fetch(${URL})).json()) as string[];`;
-const DB = 'declare const db: { save(value: unknown): Promise<void>; clear(): Promise<void> };\n';
-
-type Code = string | Record<string, string>;
-const projectOf = (code: Code) =>
-  fixable(
-    Object.fromEntries(
-      Object.entries(typeof code === 'string' ? { 'a.ts': code } : code).map(([name, text]) => [
-        name,
-        text.startsWith('//') ? text : withAxios(text),
-      ]),
-    ),
-  );
-const offered = (title: string) => (_name: string, code: Code, written: string) => {
-  const made = projectOf(code);
-  made.apply(title);
-  expect(made.text().replace(/\s+/g, ' ')).toContain(written);
-};
-const withheld = (title: string) => (_name: string, code: Code, reason: RegExp) =>
-  expect(projectOf(code).withheld(title) ?? 'offered').toMatch(reason);
 
 const LIST = withAxios(
   fn(

@@ -140,6 +140,12 @@ ${page('const headers = headersOf(user);\n  const items = (await (await fetch(ur
     answers: {},
   },
   {
+    name: 'a refusal that guards other data',
+    code: `const notes = new Map([['ann', 'private']]);
+${page("const { data } = await axios.get<string[]>(url, { headers: { 'x-user': user } });\n  res.json([...data, notes.get('ann')]);")}`,
+    answers: {},
+  },
+  {
     name: 'a list whose type is not written, in a handler',
     code: page(
       "const response = await fetch(url, { headers: { 'x-user': user } });\n  const items: any = await response.json();\n  res.json(items.map(String));",

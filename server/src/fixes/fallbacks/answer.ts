@@ -1,4 +1,4 @@
-import type ts from 'typescript';
+import ts from 'typescript';
 import type { CallNode } from '../../analysis/syntax/nodes';
 
 /** Where a call's answer goes, in its own function and in those that get it from there. */
@@ -39,6 +39,19 @@ export function stepInto({ path }: Part, step: string): Part {
 
 export function putIn({ path, within }: Part, key: string): Part {
   return { path, within: [...within, key] };
+}
+
+/** What the variable at the root of `a.b[c]` holds, once the part has been put there. */
+export function placedAt(target: ts.Expression, part: Part): Part {
+  if (ts.isPropertyAccessExpression(target))
+    return placedAt(target.expression, putIn(part, target.name.text));
+  return ts.isElementAccessExpression(target) ? placedAt(target.expression, putIn(part, EACH)) : part;
+}
+
+export function relisted(part: Part): Part {
+  return part.within.length > 0
+    ? putIn({ ...part, within: part.within.slice(0, -1) }, EACH)
+    : stepInto(part, RELISTED);
 }
 
 /** What a key gives. It is absent where the key picks something else out of an object that holds the part. */

@@ -19,6 +19,7 @@ import { isListType, propertyType, typeGivenTo } from './declared-types';
 import type { Read } from './read';
 import { excerpt } from './known-calls';
 import { isBodyItself, readsStatus, refuseMoney, statusReadsIn } from './only-shown';
+import { refuseSizeTests } from './size-tests';
 
 type Path = readonly string[];
 
@@ -44,6 +45,7 @@ export function byDefault({ draft, site, result, answer }: Read): Option {
   const bodyType = (parser ?? site.node).typeArguments?.[0];
   const lists = listsIn(answer, result, envelope, bodyType);
   answer.reaches.forEach((reach) => requireSuitsEmpty(reach, lists, !isResponse));
+  refuseSizeTests(answer);
   draft.note(`While ${site.call.dependency.name} is failing, this call gives an empty list.`);
 
   const { quote } = draft.styleOf(site.file);

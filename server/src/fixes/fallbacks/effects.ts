@@ -38,10 +38,13 @@ export function localBehind(target: ts.Expression): ts.VariableDeclaration | und
 
 /** Whether a write sets a variable that goes on beyond one turn of the loop or callback that it is in. */
 export function outlivesTurn(target: ts.Expression): boolean {
-  const turn = loopAround(target) ?? ownerOf(target);
   const isRebound = ts.isIdentifier(target) && !ts.isPropertyAccessExpression(target.parent);
   const declaration = isRebound ? declarationOf(target) : undefined;
-  return declaration !== undefined && !contains(turn, declaration);
+  return declaration !== undefined && !contains(turnAround(target), declaration);
+}
+
+export function turnAround(node: ts.Node): ts.Node {
+  return loopAround(node) ?? ownerOf(node);
 }
 
 /** The first thing in some code that can be noticed outside its function, apart from what it returns. */

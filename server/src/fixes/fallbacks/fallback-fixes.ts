@@ -6,6 +6,7 @@ import type { Option } from '../edits/options';
 import { withhold, type Fix } from '../fix';
 import { FULL_POLICY, type Protection } from '../policy/policy-values';
 import { protectCall } from '../policy/protect';
+import { refuseAccessCheck } from './access-check';
 import { byDefault } from './default-value';
 import { followAnswer } from './follow-answer';
 import { lastGood } from './last-good';
@@ -66,7 +67,9 @@ function addFallback(
       const project = new Project(draft.workspace);
       const answer = followAnswer(project, result);
       requireOnlyShown(site, answer);
-      return [fallback({ draft, project, site, result, answer })];
+      const read = { draft, project, site, result, answer };
+      refuseAccessCheck(read);
+      return [fallback(read)];
     },
   });
 }

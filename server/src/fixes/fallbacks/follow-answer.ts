@@ -25,7 +25,9 @@ import {
   isOfAnItem,
   memberOf,
   ONE,
+  placedAt,
   putIn,
+  relisted,
   RELISTED,
   stepInto,
   type Answer,
@@ -42,7 +44,7 @@ import {
   shownOnlyBy,
 } from './branches';
 import { callersOf, functionAt } from '../callers';
-import { effectIn, localBehind, outlivesTurn, targetOf } from './effects';
+import { effectIn, localBehind, outlivesTurn, targetOf, turnAround } from './effects';
 import {
   excerpt,
   isLogging,
@@ -51,7 +53,9 @@ import {
   RELISTS,
   SEARCHES,
   sendsResponse,
+  takesItems,
 } from './known-calls';
+import { decides, gathers, lasts, lose, mayAct } from './refusals';
 
 const MAX_REACHES = 2000;
 const MAX_STEPS = 12;
@@ -168,12 +172,19 @@ class AnswerFlow implements Answer {
       return void (reach.end = 'sent');
     if (isOfAnItem(reach) && outlivesTurn(target)) withhold(gathers(target));
     const isReplaced = isAssignment(target.parent) && target.parent.operatorToken.getText() === '=';
-    let part = isReplaced ? reach : stepInto(reach, COMPUTED);
-    for (let each = target; ts.isPropertyAccessExpression(each) || ts.isElementAccessExpression(each);) {
-      part = putIn(part, ts.isPropertyAccessExpression(each) ? each.name.text : EACH);
-      each = each.expression;
-    }
-    if (!this.isOwnPart(target)) this.bind(localBehind(target) ?? withhold(lasts(target)), part);
+    const part = placedAt(target, isReplaced ? reach : stepInto(reach, COMPUTED));
+    if (this.isOwnPart(target)) return;
+    this.bind(localBehind(target) ?? withhold(lasts(target)), part);
+    this.collect(target, reach);
+  }
+
+  /** A list or table that gets an entry for each item is as empty as the list that it is made from. */
+  private collect(target: ts.Expression, { path }: Part): void {
+    const local = localBehind(target);
+    if (!local || !path.includes(EACH) || contains(turnAround(target), local)) return;
+    const list = stepInto({ path: path.slice(0, path.indexOf(EACH)), within: [] }, RELISTED);
+    if (!isAssignment(target.parent)) this.bind(local, placedAt(target, list));
+    else if (ts.isElementAccessExpression(target)) this.bind(local, placedAt(target.expression, list));
   }
 
   /** Whether a write changes the answer itself, which is the caller's own copy. */
@@ -210,8 +221,9 @@ class AnswerFlow implements Answer {
     if (isPureGlobal(call) || (receiverOf(call) && calleeName(call) === 'concat'))
       return this.follow(call, stepInto(reach, COMPUTED));
     const list = targetOf(call);
-    if (list) return this.bind(localBehind(list) ?? withhold(lasts(list)), putIn(reach, EACH));
-    this.enter(call, call.expression, callTaking(reach.node)?.index ?? 0, reach);
+    if (!list) return this.enter(call, call.expression, callTaking(reach.node)?.index ?? 0, reach);
+    this.bind(localBehind(list) ?? withhold(lasts(list)), putIn(reach, EACH));
+    this.collect(list, reach);
   }
 
   private enter(call: CallNode, callee: ts.Expression, position: number, part: Part | undefined): void {
@@ -283,6 +295,7 @@ class AnswerFlow implements Answer {
       const local = target && localBehind(target);
       if (local && isOfAnItem(part) && outlivesTurn(target)) withhold(gathers(target));
       if (local) this.bind(local, outcome);
+      if (local) this.collect(target, part);
       if (isAssignment(node)) values.push(node.right);
     }
     if (!isOfAnItem(part) && values.some((value) => /^(true|false)$/.test(value.getText())))
@@ -291,34 +304,4 @@ class AnswerFlow implements Answer {
     if (gated) withhold(`its answer decides whether ${gated.text} is shown`);
     values.forEach((value) => this.follow(value, outcome));
   }
-}
-
-function takesItems(method: string): boolean {
-  return /^(map|flatMap|filter|forEach|reduce(Right)?|sort|toSorted|some|every|find\w*)$/.test(method);
-}
-
-function relisted(part: Part): Part {
-  return part.within.length > 0
-    ? putIn({ ...part, within: part.within.slice(0, -1) }, EACH)
-    : stepInto(part, RELISTED);
-}
-
-function lose(node: ts.Node): never {
-  return withhold(`its answer cannot be followed beyond "${excerpt(node)}"`);
-}
-
-function decides(node: ts.Node): string {
-  return `its answer decides a yes or no, in "${excerpt(node)}"`;
-}
-
-function gathers(target: ts.Node): string {
-  return `${excerpt(target)} is worked out from all its items, and may be a total or a verdict`;
-}
-
-function lasts(target: ts.Node): string {
-  return `its answer is kept in ${excerpt(target)}, where other code may rely on it`;
-}
-
-function mayAct(callee: ts.Node): string {
-  return `its answer goes to ${excerpt(callee)}, which may store it or act on it`;
 }

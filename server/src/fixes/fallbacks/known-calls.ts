@@ -12,6 +12,10 @@ const PURE_GLOBALS =
   /^(String|Number|Boolean|Date|Set|Map|parse(Int|Float)|encodeURI(Component)?|structuredClone|(JSON|Math|Number|Date)\.\w+|Object\.(keys|values|entries|fromEntries)|Array\.(from|isArray))$/;
 const RESPONSE_NAMES = /^_?(res|resp|response|reply|ctx|context|c|h)$/;
 
+export function takesItems(method: string): boolean {
+  return /^(map|flatMap|filter|forEach|reduce(Right)?|sort|toSorted|some|every|find\w*)$/.test(method);
+}
+
 /** The start of a chain such as `a.b(…).c`. */
 export function rootOf(expression: ts.Expression): ts.Expression {
   const node = unwrap(expression);
@@ -56,4 +60,11 @@ export function hasNoEffect(call: CallNode): boolean {
 export function excerpt(node: ts.Node): string {
   const text = node.getText().replace(/\s+/g, ' ');
   return text.length > 40 ? `${text.slice(0, 39)}…` : text;
+}
+
+export function wordsOf(name: string): string[] {
+  return name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z]+/);
 }

@@ -6,6 +6,7 @@ import { quoted } from '../edits/style';
 import { withhold } from '../fix';
 import { filesHolding } from '../module/policy-module';
 import { projectFolderOf } from '../policy/module-home';
+import { carriesCredentials } from './credentials';
 import { requirePlainClient } from './plain-client';
 import type { Read } from './read';
 import { inputsOf } from './request-inputs';
@@ -19,6 +20,8 @@ export function lastGood(read: Read): Option {
   draft.note(
     `While ${site.call.dependency.name} is failing, this call gives its last answer for the same inputs, however old. Keep "lastGood" in step with the request.`,
   );
+  if (carriesCredentials(read))
+    draft.note('A caller whose access ends during a failure can still see their own last answer.');
   return { name: 'lastGood', value: `[${[labelOf(read), ...inputs].join(', ')}]` };
 }
 

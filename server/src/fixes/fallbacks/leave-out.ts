@@ -26,6 +26,7 @@ import { followReturn } from './follow-answer';
 import { excerpt, isPureGlobal } from './known-calls';
 import { refuseMoney, statusReadsIn } from './only-shown';
 import type { Read } from './read';
+import { refuseSizeTests } from './size-tests';
 
 type Nothing = 'undefined' | 'null';
 
@@ -33,6 +34,7 @@ type Nothing = 'undefined' | 'null';
 export function leaveOut(read: Read): Option {
   const { site, answer } = read;
   refuseMoney(site, answer);
+  refuseSizeTests(answer);
   const copes = !stumblingBlockIn(answer, 'undefined') && !answer.reaches.some(promisesValue);
   return { name: 'fallback', value: `() => ${copes ? 'undefined' : returnEarly(read)}` };
 }

@@ -5,7 +5,8 @@ import { withhold } from '../fix';
 import type { Site } from '../site';
 import { COMPUTED, isOfAnItem, RELISTED, type Answer, type Reach } from './answer';
 import { failureCheckAt } from './branches';
-import { excerpt } from './known-calls';
+import { excerpt, wordsOf } from './known-calls';
+import { decides } from './refusals';
 
 const ACCESS =
   /^(o?auth[nz]?|(un)?auth(enticat|ori[sz])\w+|forbidden|login|sso|session|token|jwk?[st]|credential|secret|permission|permitted|privilege|role|acl|rbac|entitlement|scope|grant|access|can|(allow|deny|block|black|white)(ed|list)?|denied|ban|banned|revoked|revocation|suspended|admin|membership|verif(y|ied|ication)|valid(ate)?|introspect|check|exist|licen[sc]e|consent|quota|fraud|sanction|balance|credit)s?$/;
@@ -28,7 +29,7 @@ export function requireOnlyShown(site: Site, answer: Answer): void {
   if (!ends.some(({ end }) => end !== 'tested') || site.call.request.method === 'HEAD')
     withhold('only its success matters, so it is a check, and a fallback would pass it');
   const field = ends.find((reach) => reach.end === 'tested' && !testsPresence(reach));
-  if (field) withhold(`its answer decides a yes or no, in "${excerpt(field.node)}"`);
+  if (field) withhold(decides(field.node));
   const word = [...wordsOf(site.call.dependency.name), ...wordsAround(site, answer)].find((each) =>
     ACCESS.test(each),
   );
@@ -95,13 +96,6 @@ function wordsAround({ call }: Site, { reaches, calls }: Answer): string[] {
       .map(({ text }) => text),
     ...own.flatMap(({ node, path }) => (ts.isIdentifier(node) ? [node.text, ...path] : path)),
   ].flatMap(wordsOf);
-}
-
-function wordsOf(name: string): string[] {
-  return name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/);
 }
 
 function actionsAfter(call: ts.Node): ts.Node[] {

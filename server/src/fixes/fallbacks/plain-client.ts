@@ -39,10 +39,14 @@ export function requirePlainClient(project: Project, { entry, node }: Site): voi
   else withhold(`${entry.label} may add to a request in ways that a key cannot hold`);
 }
 
+export function fetchPatcherIn(project: Project): ts.SourceFile | undefined {
+  return PATCHES_FETCH.flatMap(([word, pattern]) => project.sourcesMentioning(word, pattern))[0];
+}
+
 function requirePlainFetch(project: Project, { expression }: CallNode): void {
   const isGlobal = ts.isIdentifier(expression) && !declarationOf(expression);
   if (!isGlobal && expression.getText() !== 'globalThis.fetch') withhold(DIFFERS);
-  const [patcher] = PATCHES_FETCH.flatMap(([word, pattern]) => project.sourcesMentioning(word, pattern));
+  const patcher = fetchPatcherIn(project);
   if (patcher)
     withhold(
       `${patcher.fileName.slice(project.workspace.root.length + 1)} changes fetch, and may add a user's identity that a key cannot hold`,
