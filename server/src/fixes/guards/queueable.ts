@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
+import { Project } from '../../analysis/project';
 import {
   accessOn,
   calleeName,
@@ -16,6 +17,7 @@ import { declarationOf, isReference } from '../../analysis/syntax/scopes';
 import { writesTo } from '../../analysis/syntax/writes';
 import type { Draft } from '../edits/draft';
 import { withhold } from '../fix';
+import { hasDeadlineAboveFanOut, holdsDeadline, isWaitLimited } from './shared-deadline';
 
 export interface FanOutSyntax {
   /** `Promise.all(…)` or its like. */
@@ -38,11 +40,12 @@ export function requireQueueable(draft: Draft, syntax: FanOutSyntax, calls: Outb
   const lasts = calls.some(({ operation }) => operation === 'stream' || operation === 'long-poll');
   if (lasts || bodies.flatMap(nodesWithin).some(isEndlessLoop))
     withhold('its items may stay open without end, so those in the queue would never start');
-  if (calls.some(hasDeadlineAboveFanOut)) withhold(SHARED_DEADLINE);
+  if (calls.some(hasDeadlineAboveFanOut) || isWaitLimited(new Project(draft.workspace), join))
+    withhold(SHARED_DEADLINE);
   for (const use of nodesWithin(callback).filter(ts.isIdentifier).filter(isReference)) {
     const declaration = declarationOf(use);
     if (!declaration || contains(callback, declaration) || ts.isFunctionDeclaration(declaration)) continue;
-    if (holdsSignal(use, declaration)) withhold(SHARED_DEADLINE);
+    if (holdsDeadline(use, declaration)) withhold(SHARED_DEADLINE);
     if (changesMeanwhile(declaration, syntax)) withhold(`${use.text} may change before an item's turn comes`);
   }
 }
@@ -69,24 +72,6 @@ function isEndlessLoop(node: ts.Node): boolean {
   };
   const leaves = nodesWithin(node).some((each) => ts.isBreakStatement(each) || ts.isReturnStatement(each));
   return !leaves && !(test && nodesWithin(test).filter(ts.isIdentifier).some(isLocal));
-}
-
-function hasDeadlineAboveFanOut({ paths }: OutboundCall): boolean {
-  return paths.some(({ entry, guards }) => {
-    const above = guards.slice(0, guards.findLastIndex(({ kind }) => kind === 'fan-out') + 1);
-    return entry?.deadline !== undefined || above.some(({ kind }) => kind === 'timeout');
-  });
-}
-
-/** A signal that is made for each item, as by a helper, is not shared. */
-function holdsSignal(use: ts.Identifier, declaration: ts.Declaration): boolean {
-  const isValue =
-    ts.isVariableDeclaration(declaration) || ts.isParameter(declaration) || ts.isBindingElement(declaration);
-  if (!isValue || nodesWithin(declaration).some(ts.isFunctionLike)) return false;
-  return (
-    /\bAbort(Signal|Controller)\b/.test(declaration.getText()) ||
-    (accessOn(use)?.name ?? use).text === 'signal'
-  );
 }
 
 function changesMeanwhile(declaration: ts.Declaration, { join, callback }: FanOutSyntax): boolean {

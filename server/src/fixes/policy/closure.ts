@@ -9,8 +9,9 @@ import { insertStatementBefore, statementAround } from '../edits/statements';
 import { withhold } from '../fix';
 import type { Site } from '../site';
 import { constantName, declareConstants } from './constants';
+import { isCursor, isNarrowedInType, isTypedByResult } from './cursors';
 import { isAccess, pathOf } from './earlier-tests';
-import { isCursor, isNeverUnion, mayBeKnownPresent, narrowedIn } from './narrowing';
+import { isNeverUnion, mayBeKnownPresent, narrowedIn } from './narrowing';
 
 /**
  * Makes an expression fit to move into a callback. What it awaits, and what the compiler has narrowed,
@@ -44,7 +45,9 @@ export function prepareForClosure(
   const { isTypeScript } = draft.styleOf(target.getSourceFile().fileName);
   const narrowed = isTypeScript ? narrowedIn(staying, target, draft.workspace, site) : [];
   // A copy of a paging cursor would make the result's type depend on itself, and one of a method would lose `this`.
-  const asserted = narrowed.filter((node) => isCursor(node, target) || (isAccess(node) && callOf(node)));
+  const asserted = narrowed.filter((node) =>
+    isCursor(node, target) ? !needsCopy(draft, node, target) : isAccess(node) && callOf(node),
+  );
   const paths = [
     ...narrowed.filter((node) => !asserted.includes(node)),
     ...staying.filter((node) => changesMeanwhile(node, target)),
@@ -80,6 +83,16 @@ export function keyOutside(
   const name = constantName(draft, statement, ['host', 'policyKey']);
   insertStatementBefore(draft, statement, `const ${name}: string = ${code}`);
   return name;
+}
+
+/** Only a copy keeps a cursor's narrowed type. */
+function needsCopy(draft: Draft, cursor: ts.Node, target: ts.Expression): boolean {
+  if (!isNarrowedInType(cursor, target, draft.workspace)) return false;
+  if (isTypedByResult(cursor, target))
+    withhold(
+      `a callback cannot keep the narrowed type of ${cursor.getText()}; copy it to a constant with a written type first`,
+    );
+  return true;
 }
 
 function isValue(node: ts.Node): boolean {

@@ -11,6 +11,8 @@ export interface Narrowing {
   kind: 'presence' | 'type';
   /** It holds only if this property, whose truth was tested, tells the members of a union apart. */
   ifTaggedBy?: string;
+  /** It comes from an assignment, and no test. */
+  isAssigned?: boolean;
 }
 
 export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
@@ -34,7 +36,7 @@ export function narrowingsAt(target: ts.Node): Narrowing[] {
     .flatMap((node): Narrowing[] => {
       if (isAssignment(node) && node.end <= target.pos) {
         const fillsIn = /^(\?\?|\|\|)=$/.test(node.operatorToken.getText());
-        return [{ path: pathOf(node.left), kind: fillsIn ? 'presence' : 'type' }];
+        return [{ path: pathOf(node.left), kind: fillsIn ? 'presence' : 'type', isAssigned: true }];
       }
       const test = testOf(node);
       if (!test || test.end > target.pos || !(contains(node, target) || mayLeave(node))) return [];

@@ -1,6 +1,6 @@
 import satisfies from 'semver/functions/satisfies';
 import ts from 'typescript';
-import { conditionsOf, loopAround } from '../../analysis/syntax/control-flow';
+import { conditionsOf } from '../../analysis/syntax/control-flow';
 import { evaluatedIn } from '../../analysis/syntax/evaluation';
 import { contains, nodesWithin, ownerOf } from '../../analysis/syntax/nodes';
 import { declarationOf, isReference } from '../../analysis/syntax/scopes';
@@ -42,15 +42,6 @@ export function narrowedIn(
   });
 }
 
-/** A variable that a loop sets for its next round, once it has awaited the call. */
-export function isCursor(node: ts.Node, target: ts.Expression): boolean {
-  const declaration = ts.isIdentifier(node) && isReference(node) ? declarationOf(node) : undefined;
-  const loop = loopAround(target);
-  const awaiting = ts.findAncestor(target, ts.isAwaitExpression);
-  if (!declaration || !loop || !awaiting || !contains(loop, awaiting)) return false;
-  return writesTo(declaration).assignments.some((each) => each.pos >= target.end && contains(loop, each));
-}
-
 /** Whether a variable that may be null or undefined could have been narrowed to neither. */
 export function mayBeKnownPresent(node: ts.Node, target: ts.Expression): boolean {
   const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
@@ -72,7 +63,7 @@ export function isNeverUnion(node: ts.Node): boolean {
   );
 }
 
-function variableOf(node: ts.Node): ts.VariableDeclaration | ts.ParameterDeclaration | undefined {
+export function variableOf(node: ts.Node): ts.VariableDeclaration | ts.ParameterDeclaration | undefined {
   const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
   const root =
     declaration && ts.isBindingElement(declaration)
@@ -118,7 +109,7 @@ function isNarrowedByInitializer(node: ts.Node): boolean {
 }
 
 /** A `let` with no type and no value has a type only by what was assigned last. */
-function hasEvolvingType(node: ts.Node): boolean {
+export function hasEvolvingType(node: ts.Node): boolean {
   const variable = variableOf(node);
   return (
     !!variable &&

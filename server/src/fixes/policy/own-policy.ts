@@ -53,7 +53,7 @@ export function wrapInOwnPolicy(draft: Draft, reviewer: Reviewer, site: Site, wa
   ) {
     withhold(`${policy.name} retries or falls back, which may not suit this call`);
   }
-  const target = wrapTarget(site);
+  const target = wrapTarget(draft, site);
   prepareForClosure(draft, target, [], [], site);
   const close = openWrap(draft, target, {
     runner: `${imported(draft, file, policy.file, policy.name)}.execute`,

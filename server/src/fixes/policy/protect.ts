@@ -54,7 +54,7 @@ function isOfModule(guard: object): boolean {
 function wrap(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection): void {
   const { call, file } = site;
   const module = policyModuleFor(draft, file);
-  const target = wrapTarget(site);
+  const target = wrapTarget(draft, site);
   refuseNarrowCatch(draft, site, rejectionErrorsOf(module)[wanted.breaker ? 'breaker' : 'bulkhead']);
   const address = call.dependency.hostVaries ? addressOf(draft, site) : undefined;
   // The released module would replace the error of a timeout that the call has now.

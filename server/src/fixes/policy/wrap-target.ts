@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { Project } from '../../analysis/project';
 import {
   accessOn,
   calleeName,
@@ -10,12 +11,14 @@ import {
   type CallNode,
 } from '../../analysis/syntax/nodes';
 import { laterMentionsOf } from '../../analysis/timeouts/request-handles';
+import type { Draft } from '../edits/draft';
 import { bare } from '../edits/options';
 import { withhold } from '../fix';
 import { isCallback } from '../options-argument';
 import type { Site } from '../site';
+import { SETTLES, staysPlainPromise } from './promise-uses';
 
-const SETTLES = /^(then|catch|finally)$/;
+const READS_BODY = /^(json|text|buffer|arrayBuffer|blob|bytes|formData)$/;
 const OUTLIVES_PROMISE = /^(autoPaging\w+|iter\w*|pipe|on|once|end|cancel|abort)$/;
 
 const NOT_A_PROMISE = {
@@ -25,7 +28,7 @@ const NOT_A_PROMISE = {
 };
 
 /** The expression that goes inside the policy: the call, with the methods that build on it. */
-export function wrapTarget({ node, form, entry, call }: Site): CallNode {
+export function wrapTarget(draft: Draft, { node, form, entry, call }: Site): CallNode {
   const { returns = 'promise' } = form;
   const chain = chainedCalls(node);
   const asPromise = returns === 'handle' && calleeName(chain[0] ?? node) === 'promise' ? chain[0] : undefined;
@@ -43,7 +46,14 @@ export function wrapTarget({ node, form, entry, call }: Site): CallNode {
   const lasting = built.map((each) => calleeName(each) ?? '').find((name) => OUTLIVES_PROMISE.test(name));
   if (lasting) withhold(`${lasting} goes on after the first response`);
   const target = built.at(-1) ?? node;
-  const isOnlyAwaited = settled >= 0 || isUsedAsPromise(target, returns === 'lazy-builder');
+  const isOnlyAwaited =
+    settled >= 0 ||
+    isUsedAsPromise(target, returns === 'lazy-builder') ||
+    // A body shortcut gives a promise, though got's can also be cancelled.
+    (target !== node &&
+      returns === 'extended-promise' &&
+      READS_BODY.test(calleeName(target) ?? '') &&
+      (entry.label === 'ky' || staysPlainPromise(new Project(draft.workspace), target)));
   return isOnlyAwaited || (call.effect !== 'read' && returns !== 'lazy-builder' && isDropped(target))
     ? target
     : withhold(`its result is more than a promise in ${entry.label}, and is not simply awaited`);
