@@ -284,13 +284,14 @@ test.each([
   ['if (!(error instanceof axios.AxiosError)) throw error;\n    return null;', true],
   ['if (axios.isAxiosError(error) && error.status === 404) return null;\n    throw error;', false],
   ["if (axios.isAxiosError(error)) throw new Error('upstream');\n    throw error;", false],
+  ['class Gone extends Error {}\n    if (error instanceof Gone) return null;\n    throw error;', false],
   ['return String(error);', false],
 ])('a breaker is withheld under a catch that would rethrow its rejection: %j', (handler, isWithheld) => {
   const made = fixable({
     'a.ts': `${AXIOS}export async function run() {\n  try {\n    return await axios.get(${URL});\n  } catch (error) {\n    ${handler}\n  }\n}\n`,
   });
   const reason =
-    'the catch at a.ts:5 recovers only from some classes of error, and would rethrow BrokenCircuitError';
+    "the catch at a.ts:5 recovers only from the client's own errors, and would rethrow BrokenCircuitError";
   expect(made.withheld('Protect this call')).toBe(isWithheld ? reason : undefined);
 });
 
@@ -317,4 +318,18 @@ export async function run() {
     });
     expect(made.withheld('Mend the policy module')).toMatch(/^the call at a.ts:5 awaits other work/);
   });
+});
+
+test('a wrap leaves the timeouts of a great many callers to their own fix', () => {
+  const callers = Array.from(
+    { length: 30 },
+    (_, index) => `export const f${index} = () => send('/${index}');\n`,
+  ).join('');
+  const made = fixable({
+    'a.ts': `const send = (path: string, signal?: AbortSignal) => fetch(${URL} + path, { signal });
+export const timed = () => send('/a', AbortSignal.timeout(50));
+${callers}`,
+  });
+  expect(made.fix(WRAP).notes.join()).toContain('30 of its callers still have no timeout');
+  expect(new Set(made.rules())).toEqual(new Set(['missing-timeout']));
 });

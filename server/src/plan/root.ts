@@ -4,6 +4,8 @@ import type { Reviewer } from '../reviewer';
 import { boundOnClient, boundsOf } from './bounds';
 import { isOrdinary, isUnbounded } from './timeout';
 
+export const MANY_CALLERS = 25;
+
 /** The library's own call behind a call of the user's wrapper. Absent where its file is not reviewed. */
 export function libraryCallBehind(
   reviewer: Reviewer,
@@ -40,7 +42,7 @@ export function rootOf(reviewer: Reviewer, call: OutboundCall): 'client' | 'wrap
 
 /** Describing each of a great many callers takes as long as a review of their files. */
 export function hasManyCallers({ callers }: OutboundCall): boolean {
-  return (callers?.count ?? 0) > 25;
+  return (callers?.count ?? 0) > MANY_CALLERS;
 }
 
 /** How many ordinary calls go through a library call with no timeout. */

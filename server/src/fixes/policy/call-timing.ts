@@ -3,7 +3,7 @@ import { holdOf } from '../../analysis/calls/hold';
 import type { OutboundCall } from '../../analysis/inventory';
 import { takesSignal } from '../../plan/bounds';
 import { keptMs, planFor } from '../../plan/plan';
-import { runsOf } from '../../plan/root';
+import { MANY_CALLERS, rootOf, runsOf } from '../../plan/root';
 import { isUnbounded, repeats, type Timing } from '../../plan/timeout';
 import type { Reviewer } from '../../reviewer';
 import { OVERLAPS, type Draft } from '../edits/draft';
@@ -63,7 +63,16 @@ export function timeCall(
   if (policySignal && call.timeout.state === 'present')
     draft.attempt(() => moveInlineSignal(draft, site, policySignal));
   const calls = call.leftToCallers.timeout ? runsOf(reviewer, call) : [call];
-  for (const each of wanted.keepsTimeout ? [] : calls.filter(isUnbounded)) {
+  const bare = wanted.keepsTimeout ? [] : calls.filter(isUnbounded);
+  const [first] = bare;
+  // Hundreds of edits would bury the wrap, and one that failed its check would block it.
+  if (first && first !== call && bare.length > MANY_CALLERS && rootOf(reviewer, first) !== 'client') {
+    draft.note(
+      `${call.dependency.name}: ${bare.length} of its callers still have no timeout, which "seawall fix" adds.`,
+    );
+    return { isBySignal: false, moved: [] };
+  }
+  for (const each of bare) {
     if (isIgnored(reviewer, each, 'missing-timeout')) continue;
     const earlier = { ...timing };
     const reason = draft.attempt(() =>

@@ -1,16 +1,17 @@
 import ts from 'typescript';
-import { callOf, contains, isOwner, nodesWithin } from '../../analysis/syntax/nodes';
+import { calleeName, callOf, contains, isOwner, nodesWithin } from '../../analysis/syntax/nodes';
+import { declarationOf } from '../../analysis/syntax/scopes';
+import type { ClientEntry } from '../../catalog/client-entry';
 import { placeIn } from '../check/check-changes';
 import type { Draft } from '../edits/draft';
 import { withhold } from '../fix';
 import type { Site } from '../site';
 
-const TESTS_CLASS = /\bis\w*Error\(|\binstanceof (?!Error\b)[\w.]+/;
 const TESTS_STATUS =
   /\b(status|statusCode|code)\b[^\n]*[=<>]|[=<>][^\n]*\b(status|statusCode|code)\b|\.includes\(/;
 
 /** A `catch` that gets by without the dependency, but only on the client's own errors, would fail on a rejection. */
-export function refuseNarrowCatch(draft: Draft, { node, call }: Site, rejection: string): void {
+export function refuseNarrowCatch(draft: Draft, { node, call, entry }: Site, rejection: string): void {
   const callers = call.paths.flatMap(({ steps }) => steps.slice(0, -1).map(({ at }) => at));
   const places: ts.Node[] = [node];
   for (const at of callers) draft.attempt(() => places.push(callOf(draft.nodeAt(at)) ?? node));
@@ -20,7 +21,7 @@ export function refuseNarrowCatch(draft: Draft, { node, call }: Site, rejection:
     const tests = within.filter(ts.isIfStatement).map(({ expression }) => expression.getText());
     const rethrows = within.some((each) => ts.isThrowStatement(each) && each.expression.getText() === error);
     const isByClassAlone =
-      tests.some((test) => TESTS_CLASS.test(test)) && !tests.some((test) => TESTS_STATUS.test(test));
+      within.some((each) => testsClientError(each, entry)) && !tests.some((test) => TESTS_STATUS.test(test));
     const last = clause.block.statements.at(-1);
     const recovers = within.some(ts.isReturnStatement) || !last || !ts.isThrowStatement(last);
     if (!rethrows || !isByClassAlone || !recovers) continue;
@@ -29,8 +30,22 @@ export function refuseNarrowCatch(draft: Draft, { node, call }: Site, rejection:
       start: clause.getStart(),
       end: clause.end,
     });
-    withhold(`the catch at ${at} recovers only from some classes of error, and would rethrow ${rejection}`);
+    withhold(`the catch at ${at} recovers only from the client's own errors, and would rethrow ${rejection}`);
   }
+}
+
+/** The project's own error classes are not thrown by the client, so a rejection changes nothing for them. */
+function testsClientError(node: ts.Node, { packages }: ClientEntry): boolean {
+  const isInstanceOf =
+    ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.InstanceOfKeyword;
+  const isPredicate = ts.isCallExpression(node) && /^is\w*Error$/.test(calleeName(node) ?? '');
+  const tested = isInstanceOf ? node.right : isPredicate ? node.expression : undefined;
+  if (!tested) return false;
+  if (/axios|^TypeError$/i.test(tested.getText())) return true;
+  const root = nodesWithin(tested).find(ts.isIdentifier);
+  const origin = ts.findAncestor(root && declarationOf(root), ts.isStatement)?.getText() ?? '';
+  const specifier = /(?:from |require\()['"]([^'"]+)/.exec(origin)?.[1] ?? '';
+  return packages.some((each) => (typeof each === 'string' ? each === specifier : each.test(specifier)));
 }
 
 function catchAround(node: ts.Node): ts.CatchClause | undefined {
