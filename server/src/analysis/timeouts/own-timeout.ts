@@ -30,11 +30,9 @@ function judge(found: LibraryCall, reader: Reader): Verdict {
   );
   const judged = plausible.map((bound) => ({ bound, verdict: judgeBound(bound, found, reader) }));
   const onCall = judged.flatMap(({ bound, verdict }) =>
-    bound.mechanism === 'number-option' && bound.on === 'call' && verdict.state === 'present'
-      ? bound.option
-      : [],
+    bound.mechanism === 'number-option' && bound.on === 'call' && verdict.state === 'present' ? bound : [],
   );
-  const inForce = judged.filter(({ bound }) => !onCall.some((option) => isDefaultFor(bound, option)));
+  const inForce = judged.filter(({ bound }) => !onCall.some((each) => isDefaultFor(bound, each)));
   const verdict = strongest([...inForce.map((each) => each.verdict), unsubscribed(found)]);
   const place = optionsPlaceOf(found);
   if (verdict.state === 'unknown' && place?.doubt && place.indexes.length > 1)
@@ -58,14 +56,14 @@ function judge(found: LibraryCall, reader: Reader): Verdict {
   return defaultMs !== undefined && defaultMs > LONGEST_USEFUL_DEFAULT_MS ? { ...flawed, defaultMs } : flawed;
 }
 
-/** A call's option takes the place of the client's, even where it is the longer. */
-function isDefaultFor(bound: Bound, callOption: string): boolean {
-  if (bound.mechanism === 'setter') return bound.member === `defaults.${callOption}`;
-  return (
-    bound.mechanism === 'number-option' &&
-    bound.on === 'client' &&
-    (bound.overriddenBy ?? bound.option) === callOption
-  );
+/** A call's option takes the place of the client's, even where it is the longer, if both time the same thing. */
+function isDefaultFor(
+  bound: Bound,
+  { option, covers }: Extract<Bound, { mechanism: 'number-option' }>,
+): boolean {
+  if (bound.mechanism === 'setter') return bound.member === `defaults.${option}`;
+  if (bound.mechanism !== 'number-option' || bound.on !== 'client') return false;
+  return bound.covers === covers && (bound.overriddenBy ?? bound.option) === option;
 }
 
 function isSwitchedOff(found: LibraryCall, reader: Reader): boolean {
