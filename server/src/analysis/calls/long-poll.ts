@@ -35,6 +35,6 @@ export function longPollIn(code: string): { holdMs?: number } | undefined {
 /** Whether a number that is sent as `timeout` could be milliseconds meant for the client, and not a server's seconds. */
 export function looksLikeMs(amount: number | undefined): boolean {
   return (
-    amount !== undefined && amount >= 500 && (amount % 300 !== 0 || amount % 1000 === 0 || amount === 1500)
+    amount !== undefined && amount > 300 && (amount % 300 !== 0 || amount % 1000 === 0 || amount === 1500)
   );
 }
