@@ -23,6 +23,24 @@ const boundary = (files, ...patterns) => ({
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
 
+/** Lowest first. A folder imports only from those before it, and from the plain types beside them. */
+const ANALYSIS_LAYERS = [
+  'values',
+  'graph',
+  'guards',
+  'entry-points',
+  'chains',
+  'clients',
+  'timeouts',
+  'wrappers',
+  'calls',
+  'constructs',
+  'files',
+];
+const READERS = ['rules', 'summary', 'plan', 'fixes', 'cascade', 'lsp', 'cli'];
+const analysisBoundary = (files, ...above) =>
+  boundary(`server/src/analysis/${files}`, ...core, disk, layers(...READERS), ...above);
+
 export default defineConfig(
   { ignores: ['dist/', '.cache/', '.vscode-test/', 'test/**/fixtures/'] },
   js.configs.recommended,
@@ -54,10 +72,15 @@ export default defineConfig(
     layers('workspace', 'analysis', 'rules', 'plan', 'fixes', 'cascade', 'lsp', 'cli'),
   ),
   boundary(
-    'server/src/analysis/**',
+    'server/src/{syntax,queries}/**',
     ...core,
     disk,
-    layers('rules', 'plan', 'fixes', 'cascade', 'lsp', 'cli'),
+    layers('workspace', 'facts', 'analysis', ...READERS),
+  ),
+  boundary('server/src/facts/**', ...core, disk, layers('analysis', ...READERS)),
+  analysisBoundary('*.ts', ban(`^\./(${ANALYSIS_LAYERS.join('|')})/`, 'Every layer imports this file.')),
+  ...ANALYSIS_LAYERS.map((layer, index) =>
+    analysisBoundary(`${layer}/**`, layers(...ANALYSIS_LAYERS.slice(index + 1), 'reviewer')),
   ),
   boundary('server/src/rules/**', ...core, disk, compiler, layers('fixes', 'cascade', 'lsp', 'cli')),
   boundary('server/src/summary/**', ...core, disk, compiler, layers('fixes', 'cascade', 'lsp', 'cli')),

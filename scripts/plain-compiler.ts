@@ -16,7 +16,7 @@ export const plainCompiler: Plugin = {
       contents: 'export default Object.assign({}, require("typescript"));',
       resolveDir: build.initialOptions.absWorkingDir,
     }));
-    build.onLoad({ filter: /server.src.(analysis|workspace).*\.ts$/ }, async ({ path }) => ({
+    build.onLoad({ filter: /server.src.(analysis|facts|syntax|workspace).*\.ts$/ }, async ({ path }) => ({
       loader: 'ts',
       contents: (await readFile(path, 'utf8')).replaceAll(/\bts\.SyntaxKind\.(\w+)/g, (_, name) =>
         String(ts.SyntaxKind[name as keyof typeof ts.SyntaxKind]),

@@ -6,7 +6,7 @@ import type { Notice } from './messages';
 import { NoticeLines } from './notice-lines';
 import { NumberField } from './number-field';
 import type { Change, Settings } from './settings';
-import { placeOf, SourceLink } from './source-link';
+import { pointOf, SourceLink } from './source-link';
 
 const ORIGINS: Record<Figure['origin'], string> = {
   read: 'read from code',
@@ -123,7 +123,7 @@ function FigureRow({
       </td>
       <td>
         <span class={`origin ${origin}`}>{ORIGINS[origin]}</span>{' '}
-        {source && origin !== 'edited' && <SourceLink source={source}>{placeOf(source)}</SourceLink>}
+        {source && origin !== 'edited' && <SourceLink source={source}>{pointOf(source)}</SourceLink>}
       </td>
     </tr>
   );

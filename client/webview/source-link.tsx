@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Source } from '../../simulation/study/cascade';
 import { editor } from './editor';
 
-export function placeOf({ file, line }: Source): string {
+export function pointOf({ file, line }: Source): string {
   const name = file.slice(file.lastIndexOf('/') + 1);
   return `${editor ? decodeURIComponent(name) : name}:${line}`;
 }
@@ -20,7 +20,7 @@ export function SourceLink({
     <button
       class="link"
       role="link"
-      title={placeOf(source)}
+      title={pointOf(source)}
       onClick={() => editor?.postMessage({ kind: 'reveal', source })}
     >
       {children}

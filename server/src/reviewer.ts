@@ -1,5 +1,5 @@
-import { Analysis } from './analysis/analysis';
-import { getOrCreate } from './analysis/collections';
+import { Analysis } from './analysis/files/analysis';
+import { getOrCreate } from './collections';
 import type { EntryPoint, FileInventory, OutboundCall } from './analysis/inventory';
 import { applyRules } from './rules/apply-rules';
 import { applyBaseline } from './rules/baseline';

@@ -1,6 +1,9 @@
 import type { Effect, OperationKind, TimeoutCover } from '../catalog/client-entry';
+import type { Span } from '../syntax/span';
 import type { Attempts } from './attempts';
 import type { FileComments } from './comments';
+
+export type { Span };
 
 /** What one file does on the network. Plain data: rules, fixes, hovers and the cascade read nothing else. */
 export interface FileInventory {
@@ -15,13 +18,6 @@ export interface FileInventory {
   fallbacks: Fallback[];
   blindSpots: BlindSpot[];
   comments: FileComments;
-}
-
-/** Offsets into a file's text. */
-export interface Span {
-  file: string;
-  start: number;
-  end: number;
 }
 
 export interface OutboundCall {
@@ -75,7 +71,7 @@ export interface OutboundCall {
   };
   transaction?: TransactionGuard;
   fanOut?: FanOutGuard;
-  /** The most of these calls that one run can have in flight, on any route. Absent where nothing caps it. */
+  /** The most of these calls that one run can have in flight, on any path. Absent where nothing caps it. */
   width?: number;
   /** It waits for other work between the response and its body. */
   readsBodyLate?: true;
@@ -89,7 +85,7 @@ export interface OptionsPlace {
   /** What a fix writes for a missing argument before them. */
   filler?: string;
   /** Why a fix may not write them. */
-  doubt?: string;
+  uncertainty?: string;
 }
 
 export interface WrapperUse {
@@ -317,9 +313,9 @@ export interface Retry {
   library: string;
   attempts?: number | 'endless';
   dependencies: { name: string; at: Span }[];
-  /** A retry beneath this one, a client's own included. */
+  /** A retry inside this one, a client's own included. */
   inner?: { name: string; attempts?: number; at: Span };
-  /** A breaker beneath it whose rejections it retries. */
+  /** A breaker inside it whose rejections it retries. */
   retriedBreaker?: Span;
 }
 

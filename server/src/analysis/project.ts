@@ -1,6 +1,6 @@
 import type ts from 'typescript';
 import type { Workspace } from '../workspace/workspace';
-import { getOrCreate } from './collections';
+import { getOrCreate } from '../collections';
 import { Memo } from './values/memo';
 
 /** Everything that has been worked out about one revision of a workspace. */

@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import type { FileComments, SettingsComment } from './comments';
 import type { Span } from './inventory';
-import { spanOf } from './syntax/nodes';
-import { perNode } from './syntax/per-node';
+import { spanOf } from '../syntax/nodes';
+import { perNode } from '../syntax/per-node';
 
 const DIRECTIVE = /(\/\/|\/\*+)[ \t]*(seawall-ignore-file|seawall-ignore|seawall:)(?<word>[\w-])?/g;
 const SETTING = /([^\s,=]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s,]*))?/g;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
-import { identityAt, scopesIn, shapeAt } from '../analysis/syntax/code-identity';
+import { identityAt, scopesIn, shapeAt } from '../syntax/code-identity';
 import type { Workspace } from '../workspace/workspace';
 import type { Bookmark, Marks } from './bookmark';
 

@@ -24,7 +24,7 @@ export interface ClientEntry {
   /** Calls on a client that give another client with merged options, such as `extend()`. */
   derivations?: ClientForm[];
   /** The option that holds another package's client, which makes the requests and takes the timeout. */
-  sendsThrough?: { on: Place; option: string; bound: Bound | undefined };
+  sendsThrough?: { on: OptionScope; option: string; bound: Bound | undefined };
   /** Its options declare an `AbortSignal` of their own, which does not pass for the global one. */
   hasOwnSignalType?: true;
   /** From this version of a package, its types let the body and these options hold undefined. */
@@ -53,7 +53,7 @@ export interface ClientEntry {
   /** Its callback is given the response, which is itself a stream that pins its socket. */
   streamsToCallback?: true;
   /** Options that cap sockets and queue the rest without a bound. */
-  socketLimits?: { on: Place; option: string }[];
+  socketLimits?: { on: OptionScope; option: string }[];
 }
 
 export interface ClientForm {
@@ -124,7 +124,7 @@ export type Effect = 'read' | 'write' | 'payment' | 'unknown';
 export type OperationKind = 'request' | 'upload' | 'download' | 'model' | 'stream' | 'long-poll';
 /** `idle` restarts with each chunk; `headers` leaves the body untimed. */
 export type TimeoutCover = 'total' | 'idle' | 'headers';
-export type Place = 'call' | 'client';
+export type OptionScope = 'call' | 'client';
 
 /**
  * The mechanisms, each written once for detection and once for fixes. An `option` is a dotted path, and it
@@ -138,10 +138,10 @@ export type Bound = Mechanism & {
 
 type Mechanism =
   /** `derivedBy` is the method that gives one call a client of its own, with this option. */
-  | { mechanism: 'signal-option'; on: Place; option: string; derivedBy?: string }
+  | { mechanism: 'signal-option'; on: OptionScope; option: string; derivedBy?: string }
   | {
       mechanism: 'number-option';
-      on: Place;
+      on: OptionScope;
       option: string;
       covers: TimeoutCover;
       /** The default is for each attempt. */
@@ -171,12 +171,12 @@ type Mechanism =
   /** A function that sees each request's options, given to a method of the client or as an option. */
   | { mechanism: 'hook'; style: 'call' | 'option'; name: string }
   /** The user's own transport, such as a custom `fetch`. It makes the timeout unknown; no fix writes it. */
-  | { mechanism: 'transport-option'; on: Place; option: string };
+  | { mechanism: 'transport-option'; on: OptionScope; option: string };
 
 /** An option that only seems to bound a call. */
 export interface Decoy {
   /** A number is an argument other than the options. */
-  on: Place | number;
+  on: OptionScope | number;
   option: string;
   /** Completes "`option` …", as in "is ignored by fetch". */
   because: string;
@@ -188,7 +188,7 @@ export interface Retries {
   afterTimeout: boolean;
   readsOnly?: true;
   /** `retries` leaves the first attempt out of its count. */
-  options: { on: Place; option: string; counts: 'retries' | 'attempts'; ignoresZero?: true }[];
+  options: { on: OptionScope; option: string; counts: 'retries' | 'attempts'; ignoresZero?: true }[];
   /** Absent where it tries again at once. */
   backoff?: Backoff;
   /** Options of the call or the client that replace the backoff. */

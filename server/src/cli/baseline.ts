@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import { append } from '../analysis/collections';
+import { append } from '../collections';
 import { entriesFor } from '../rules/baseline';
 import { isRuleId, RULE_IDS } from '../rules/rule-ids';
 import { counted } from '../rules/wording';

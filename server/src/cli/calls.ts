@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { append } from '../analysis/collections';
+import { append } from '../collections';
 import type { BlindSpot, OutboundCall } from '../analysis/inventory';
 import { holdCaveats } from '../rules/hold-wording';
 import { counted } from '../rules/wording';

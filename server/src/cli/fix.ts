@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { closest } from 'fastest-levenshtein';
-import { append } from '../analysis/collections';
+import { append } from '../collections';
 import type { FileInventory } from '../analysis/inventory';
 import { isSelected } from '../fixes/bulk-tasks';
 import { fixAll, type BulkResult } from '../fixes/fix-all';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { uniqueBy } from '../analysis/collections';
+import { uniqueBy } from '../collections';
 import { normalisePath } from '../workspace/paths';
 import { shownPath } from './targets';
 import { causeOf, UsageError } from './usage-error';

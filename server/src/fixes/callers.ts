@@ -4,9 +4,9 @@ import { exportedEntry } from '../analysis/entry-points/exported';
 import { registeredBy } from '../analysis/entry-points/registrations';
 import { usesOf } from '../analysis/graph/resolve';
 import type { Project } from '../analysis/project';
-import type { CallNode, FunctionNode } from '../analysis/syntax/nodes';
+import type { CallNode, FunctionNode } from '../syntax/nodes';
 import { evaluate } from '../analysis/values/evaluate';
-import { frameOf, openPlace } from '../analysis/values/frames';
+import { frameOf, openPoint } from '../analysis/values/frames';
 import { ofKind, type Values } from '../analysis/values/value';
 
 export interface Callers {
@@ -18,7 +18,7 @@ export interface Callers {
 }
 
 export function callersOf(project: Project, owner: FunctionNode): Callers {
-  const closure = openPlace(project, owner).frame;
+  const closure = openPoint(project, owner).frame;
   const callers: Callers = {
     isHandler: ts.isMethodDeclaration(owner) && decoratedEntry(owner, closure) !== undefined,
     calls: [],
@@ -42,5 +42,5 @@ export function functionAt(project: Project, expression: ts.Expression): Functio
 
 /** What an expression may be, with nothing assumed about the callers of the functions around it. */
 export function valuesOf(project: Project, expression: ts.Expression): Values {
-  return evaluate(expression, openPlace(project, expression).frame);
+  return evaluate(expression, openPoint(project, expression).frame);
 }

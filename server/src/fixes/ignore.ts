@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import type { FileInventory, OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
-import { isOwner } from '../analysis/syntax/nodes';
+import { isOwner } from '../syntax/nodes';
 import type { Reviewer } from '../reviewer';
 import type { Finding } from '../rules/finding';
 import type { Draft } from './edits/draft';

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { isFunction } from '../analysis/syntax/nodes';
-import { declarationOf } from '../analysis/syntax/scopes';
+import { isFunction } from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
 import type { Draft } from './edits/draft';
 import { imported } from './edits/imports';
 import { bare, type OptionsSlot, slotAt } from './edits/options';
@@ -10,7 +10,7 @@ import type { Site } from './site';
 /** Which argument holds the call's options. */
 export function optionsOf({ call, node, form, entry }: Site): OptionsSlot {
   const place = call.optionsPlace;
-  if (place?.doubt) withhold(place.doubt);
+  if (place?.uncertainty) withhold(place.uncertainty);
   const index =
     (place ? place.indexes[0] : form.options) ?? withhold(`this ${entry.label} call takes no options`);
   if (form.signatures) return slotAt(node, index, place?.filler);

@@ -1,6 +1,6 @@
-import { entryFrom } from '../analysis/calls/client-entries';
+import { entryFrom } from '../analysis/clients/client-entries';
 import type { OutboundCall, Span } from '../analysis/inventory';
-import { calleeName, type CallNode } from '../analysis/syntax/nodes';
+import { calleeName, type CallNode } from '../syntax/nodes';
 import type { Bound, CallForm, ClientEntry } from '../catalog/client-entry';
 import { CLIENTS } from '../catalog/clients';
 import { writableBounds } from '../plan/bounds';

@@ -1,5 +1,5 @@
 import { CodeLensRefreshRequest, DidChangeConfigurationNotification } from 'vscode-languageserver';
-import { uniqueBy } from '../analysis/collections';
+import { uniqueBy } from '../collections';
 import type { Session } from './session';
 
 export function registerCodeLens(session: Session): void {

@@ -1,5 +1,5 @@
 import type { Range } from 'vscode-languageserver';
-import { getOrCreate, uniqueBy } from '../analysis/collections';
+import { getOrCreate, uniqueBy } from '../collections';
 import { TooSlow, type Fix } from '../fixes/fix';
 import { fixesFor, fixesOnCall, ignoreFixesFor } from '../fixes/fixes-for';
 import { moduleFixes } from '../fixes/module/module-fixes';

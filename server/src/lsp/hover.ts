@@ -1,7 +1,7 @@
 import { basename } from 'node:path/posix';
 import { MarkupKind, Range, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { append } from '../analysis/collections';
+import { append } from '../collections';
 import type { OutboundCall, Span } from '../analysis/inventory';
 import { factsAbout } from '../summary/call-facts';
 import { offersAt } from './fix-offers';

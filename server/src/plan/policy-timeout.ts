@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import type { OutboundCall } from '../analysis/inventory';
-import { callsWithin } from '../analysis/syntax/file-index';
-import { keyOf } from '../analysis/syntax/nodes';
+import { callsWithin } from '../syntax/file-index';
+import { keyOf } from '../syntax/nodes';
 import { POLICY_MARKER } from '../catalog/policies/generated-policy';
 import type { Workspace } from '../workspace/workspace';
 

@@ -1,4 +1,4 @@
-import { scopesIn } from '../analysis/syntax/code-identity';
+import { scopesIn } from '../syntax/code-identity';
 import type { BaselineEntry, Version1Entry, Version2Entry } from '../workspace/config/baseline-file';
 import { folderOf, relativePath } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';

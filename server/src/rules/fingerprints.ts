@@ -1,5 +1,5 @@
 import type { Span } from '../analysis/inventory';
-import { identityAt } from '../analysis/syntax/code-identity';
+import { identityAt } from '../syntax/code-identity';
 import type { Version1Entry, Version2Entry } from '../workspace/config/baseline-file';
 import type { Workspace } from '../workspace/workspace';
 import type { Finding } from './finding';

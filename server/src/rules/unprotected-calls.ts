@@ -1,4 +1,4 @@
-import { uniqueBy } from '../analysis/collections';
+import { uniqueBy } from '../collections';
 import { carriesTraffic } from '../analysis/entry-points/traffic';
 import type { FileInventory, OutboundCall } from '../analysis/inventory';
 import type { Report } from './rule';

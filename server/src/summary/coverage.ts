@@ -1,4 +1,4 @@
-import { append } from '../analysis/collections';
+import { append } from '../collections';
 import type { OutboundCall } from '../analysis/inventory';
 import { needsIsolation } from '../rules/unprotected-calls';
 import type { Workspace } from '../workspace/workspace';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
-import { getOrCreate } from '../../../server/src/analysis/collections';
+import { getOrCreate } from '../../../server/src/collections';
 import type { CallForm } from '../../../server/src/catalog/client-entry';
 import { CLIENTS } from '../../../server/src/catalog/clients';
 import { matches } from '../../../server/src/catalog/lookup';

@@ -49,8 +49,8 @@ describe.for(releasesOf(TABLED))('$name', ({ sdk, release }) => {
     const made = fixable({ 'a.ts': callsOf(sdk, methods, () => []) }, modulesWith(sdk.package, release));
     const places = made.calls('a.ts').map(({ optionsPlace }) => optionsPlace!);
     expect(places).toHaveLength(methods.length);
-    const doubted = methods.filter((_, index) => places[index]!.doubt).map(({ path }) => path);
-    expect(doubted).toEqual([]);
+    const uncertain = methods.filter((_, index) => places[index]!.uncertainty).map(({ path }) => path);
+    expect(uncertain).toEqual([]);
 
     const withTimeout = callsOf(sdk, methods, (index, count) => {
       const { indexes, filler = 'undefined' } = places[index]!;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CallForm, ClientEntry, Place } from '../../../server/src/catalog/client-entry';
+import type { CallForm, ClientEntry, OptionScope } from '../../../server/src/catalog/client-entry';
 import { matches } from '../../../server/src/catalog/lookup';
 import { fillerFor, signaturesOf } from '../../../server/src/catalog/signatures';
 import type { Driver, Options, SampleCall } from './driver';
@@ -13,7 +13,7 @@ export interface Subject {
 }
 
 export interface Setting {
-  on: Place | number;
+  on: OptionScope | number;
   option: string;
   /** A function, as signals and deadlines start to run when they are made. */
   value: () => unknown;
@@ -93,7 +93,7 @@ function argumentsFor({ driver, sample, form }: Subject, server: Server, setting
 
 function optionsFrom(
   settings: Setting[],
-  place: Place | number,
+  place: OptionScope | number,
   driver: Driver,
   base: Options = {},
 ): Options {

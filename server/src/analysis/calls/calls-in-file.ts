@@ -1,26 +1,26 @@
 import type ts from 'typescript';
-import { getOrCreate } from '../collections';
+import { getOrCreate } from '../../collections';
 import type { OutboundCall, Span, WrapperUse } from '../inventory';
 import type { Project } from '../project';
-import { isEverydayCall } from '../syntax/call-shapes';
-import { callsWithin } from '../syntax/file-index';
-import { nameOf, spanOf } from '../syntax/nodes';
-import { invocationOf, openPlace } from '../values/frames';
+import { isEverydayCall } from '../../syntax/call-shapes';
+import { callsWithin } from '../../syntax/file-index';
+import { nameOf, spanOf } from '../../syntax/nodes';
+import { invocationOf, openPoint } from '../values/frames';
 import { type Invocation } from '../values/value';
 import { outermostOpen } from '../wrappers/binding';
-import { decidersOf, timeoutValueQuestion, type Decider } from '../wrappers/deciders';
-import { delegatingCallsBeneath, delegationOf } from '../wrappers/delegation';
+import { decidingCallersOf, timeoutValueQuestion, type DecidingCaller } from '../wrappers/deciding-callers';
+import { delegatingCallsReachableFrom, delegationOf } from '../wrappers/delegation';
 import { timeoutInputOf } from '../wrappers/timeout-input';
 import { outlastsDeadline } from './deadline';
 import { describeCall } from './describe-call';
-import { libraryCallsAt } from './library-call';
-import { staysInBrowser } from './browser-calls';
+import { libraryCallsAt } from '../clients/library-call';
+import { staysInBrowser } from '../clients/browser-calls';
 
 /** A file's library calls, and its calls of wrappers that leave the timeout or the dependency to it. */
 export function callsInFile(project: Project, source: ts.SourceFile): OutboundCall[] {
   return callsWithin(source).flatMap((node) => {
     if (isEverydayCall(node)) return [];
-    const site = invocationOf(openPlace(project, node));
+    const site = invocationOf(openPoint(project, node));
     const call = libraryCallsAt(site).length > 0 ? directCall(site) : wrapperCall(site);
     return call ?? [];
   });
@@ -62,12 +62,12 @@ function deadlineOverCallers(
 }
 
 function wrapperCall(site: Invocation): OutboundCall | undefined {
-  const described = [...new Set(delegatingCallsBeneath(site))].flatMap((library) => {
+  const described = [...new Set(delegatingCallsReachableFrom(site))].flatMap((library) => {
     const delegation = delegationOf(library);
     const timing = delegation.timeout.get(site.node);
     const naming = delegation.dependency.get(site.node);
-    const decider = timing ?? naming;
-    const call = decider && describeCaller(library, { ...decider, site });
+    const caller = timing ?? naming;
+    const call = caller && describeCaller(library, { ...caller, site });
     return call ? [{ ...call, leftToCallers: { timeout: !timing, dependency: !naming } }] : [];
   });
   // A wrapper that can send in several ways is as safe as the weakest.
@@ -83,17 +83,17 @@ function wrapperCall(site: Invocation): OutboundCall | undefined {
 export function callersOf(project: Project, source: ts.SourceFile, { start, end }: Span): OutboundCall[] {
   const node = callsWithin(source).find((each) => each.end === end && each.getStart() === start);
   if (!node) return [];
-  const library = invocationOf(openPlace(project, node));
+  const library = invocationOf(openPoint(project, node));
   return project.remember(callersOf, library, () =>
-    decidersOf(library, timeoutValueQuestion)
+    decidingCallersOf(library, timeoutValueQuestion)
       .filter(({ isUnused }) => !isUnused)
-      .flatMap((decider) => describeCaller(library, decider) ?? []),
+      .flatMap((caller) => describeCaller(library, caller) ?? []),
   );
 }
 
 function describeCaller(
   library: Invocation,
-  { site, inner, unbound }: Decider,
+  { site, inner, unbound }: DecidingCaller,
 ): (OutboundCall & { wrapper: WrapperUse }) | undefined {
   const bySite = site.frame.project.remember(
     describeCaller,

@@ -1,24 +1,24 @@
 import ts from 'typescript';
-import { uniqueBy } from '../collections';
+import { uniqueBy } from '../../collections';
 import { carriesTraffic } from '../entry-points/traffic';
-import { Reader } from '../graph/reader';
-import { routesTo, type Hop, type Route } from '../graph/routes';
+import { ValueReader } from '../graph/value-reader';
+import { callChainsTo, type CallLink, type CallChain } from '../chains/call-chains';
 import type { CallPath, Dependency, OutboundCall } from '../inventory';
 import { commentsIn } from '../read-comments';
-import { nameOf, spanOf } from '../syntax/nodes';
+import { nameOf, spanOf } from '../../syntax/nodes';
 import { effectiveTimeout } from '../timeouts/effective-timeout';
 import { readsBodyLate } from '../timeouts/late-body';
 import { leavesBodyUnread } from '../timeouts/unread-body';
 import type { Invocation } from '../values/value';
-import { attemptsOf } from './client-attempts';
-import { clientCreationOf, isExposed } from './client-creation';
-import { asConfigured, dependenciesOf, requestPathOf } from './dependency';
+import { attemptsOf } from '../clients/client-attempts';
+import { clientCreationOf, isExposed } from '../clients/client-creation';
+import { asConfigured, dependenciesOf, requestPathOf } from '../clients/dependency';
 import { holdOf } from './hold';
-import { withInjectedClients } from './injected-clients';
-import { libraryCallsAt, type LibraryCall } from './library-call';
-import { effectOf, methodOf } from './operation';
+import { withInjectedClients } from '../clients/injected-clients';
+import { libraryCallsAt, type LibraryCall } from '../clients/library-call';
+import { effectOf, methodOf } from '../clients/operation';
 import { operationAt } from './operation-signs';
-import { optionsPlaceOf } from './options-place';
+import { optionsPlaceOf } from '../clients/options-place';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
 import { widthOf } from './width';
 
@@ -28,15 +28,15 @@ const MAX_PATHS = 50;
 export function describeCall(site: Invocation, inner: Invocation): OutboundCall | undefined {
   const [found, ...others] = libraryCallsAt(inner);
   if (!found) return undefined;
-  const routes = routesTo(inner);
-  const timeout = effectiveTimeout([found, ...others], routes);
+  const chains = callChainsTo(inner);
+  const timeout = effectiveTimeout([found, ...others], chains);
   const method = methodOf(found);
   const effect = effectOf(found, method);
   const [injected = found, rival] = withInjectedClients(found);
   const attempts = attemptsOf(rival ? found : injected, effect);
   const creation = others.length > 0 || rival ? undefined : clientCreationOf(injected);
-  const path = requestPathOf(found, new Reader('joined'));
-  const width = Math.max(...routes.map(widthOf));
+  const path = requestPathOf(found, new ValueReader('all-callers'));
+  const width = Math.max(...chains.map(widthOf));
   return {
     at: spanOf(site.node.expression),
     expression: spanOf(site.node),
@@ -49,16 +49,16 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     dependency: dependencyAt(site, [found, ...others]),
     request: { method, path },
     effect,
-    ...operationAt(site, found, routes, path),
+    ...operationAt(site, found, chains, path),
     timeout,
     attempts,
     holdMs: holdOf(timeout, attempts),
-    breaker: breakerOn(routes),
-    bulkhead: bulkheadOn(routes, found),
-    paths: pathsOf(routes, site),
-    enclosingDeadline: enclosingDeadlineOn(routes, timeout.state === 'present' ? timeout.setAt : undefined),
-    transaction: guardOn(routes, 'transaction'),
-    fanOut: guardOn(routes, 'fan-out'),
+    breaker: breakerOn(chains),
+    bulkhead: bulkheadOn(chains, found),
+    paths: pathsOf(chains, site),
+    enclosingDeadline: enclosingDeadlineOn(chains, timeout.state === 'present' ? timeout.setAt : undefined),
+    transaction: guardOn(chains, 'transaction'),
+    fanOut: guardOn(chains, 'fan-out'),
     width: Number.isFinite(width) ? width : undefined,
     readsBodyLate: readsBodyLate(found) || undefined,
     unreadBody: site === inner && leavesBodyUnread(found, method),
@@ -75,7 +75,7 @@ export function dependencyAt({ node, frame }: Invocation, calls: LibraryCall[]):
   const name = comments.findLast(({ dependency }) => dependency)?.dependency;
   const candidates: Dependency[] = name
     ? [{ name, namedBy: 'comment', hostVaries: false }]
-    : dependenciesOf(calls, new Reader('joined'));
+    : dependenciesOf(calls, new ValueReader('all-callers'));
   const configured = uniqueBy(
     candidates.map((each) => asConfigured(each, config)),
     (each) => each.name,
@@ -90,24 +90,24 @@ export function dependencyAt({ node, frame }: Invocation, calls: LibraryCall[]):
   };
 }
 
-function pathsOf(routes: Route[], site: Invocation): CallPath[] {
+function pathsOf(chains: CallChain[], site: Invocation): CallPath[] {
   const entered = uniqueBy(
-    routes.filter(({ entry }) => entry),
+    chains.filter(({ entry }) => entry),
     ({ entry }) => `${entry?.at.file} ${entry?.at.start} ${entry?.name}`,
   );
   // A call that start-up makes is exempt from some rules only if nothing else is seen to make it.
-  const other = entered.some(carriesTraffic) ? undefined : routes.find(({ entry }) => !entry);
+  const other = entered.some(carriesTraffic) ? undefined : chains.find(({ entry }) => !entry);
   return [...(other ? [other] : []), ...entered]
     .slice(0, MAX_PATHS)
     .map(({ entry, guards, top }) => ({ entry, guards: [...guards], steps: stepsOf(top, site) }));
 }
 
-function stepsOf(top: Hop, site: Invocation): CallPath['steps'] {
+function stepsOf(top: CallLink, site: Invocation): CallPath['steps'] {
   const steps: CallPath['steps'] = [];
-  for (let hop: Hop | undefined = top; hop; hop = hop.node === site.node ? undefined : hop.below) {
-    const { owner } = hop.frame;
+  for (let link: CallLink | undefined = top; link; link = link.node === site.node ? undefined : link.below) {
+    const { owner } = link.frame;
     const name = ts.isSourceFile(owner) ? undefined : nameOf(owner);
-    if (name) steps.push({ name, at: spanOf(hop.node.expression) });
+    if (name) steps.push({ name, at: spanOf(link.node.expression) });
   }
   return steps.length > 0 ? steps : [{ name: 'handler', at: spanOf(site.node.expression) }];
 }

@@ -1,9 +1,9 @@
 import ts from 'typescript';
 import type { OperationKind } from '../../catalog/client-entry';
-import type { Hop, Route } from '../graph/routes';
+import type { CallLink, CallChain } from '../chains/call-chains';
 import type { OutboundCall } from '../inventory';
-import { conditionsOf } from '../syntax/control-flow';
-import { callsWithin } from '../syntax/file-index';
+import { conditionsOf } from '../../syntax/control-flow';
+import { callsWithin } from '../../syntax/file-index';
 import {
   accessOn,
   calleeName,
@@ -12,16 +12,16 @@ import {
   ownerOf,
   withWrappers,
   type CallNode,
-} from '../syntax/nodes';
-import { perNode } from '../syntax/per-node';
-import { declarationOf } from '../syntax/scopes';
+} from '../../syntax/nodes';
+import { perNode } from '../../syntax/per-node';
+import { declarationOf } from '../../syntax/scopes';
 import { isReturned } from '../timeouts/bodies';
 import { laterMentionsOf } from '../timeouts/request-handles';
 import { allHold } from '../values/conditions';
 import type { Invocation } from '../values/value';
-import type { LibraryCall } from './library-call';
+import type { LibraryCall } from '../clients/library-call';
 import { longPollIn, looksLikeMs } from './long-poll';
-import { operationOf } from './operation';
+import { operationOf } from '../clients/operation';
 import { isUsedAsStream } from './stream-handle';
 
 const MODEL_PATH =
@@ -40,7 +40,7 @@ type Operation = Pick<OutboundCall, 'operation' | 'serverHoldMs' | 'servesReques
 export function operationAt(
   site: Invocation,
   found: LibraryCall,
-  routes: Route[],
+  chains: CallChain[],
   path: string | undefined,
 ): Operation {
   const operation = operationOf(found);
@@ -55,14 +55,14 @@ export function operationAt(
     allHold(conditionsOf(use, library.node), library.frame) === true;
   const fixedSigns = isWrapped ? (/responseType: ['"]\w+/.exec(library.node.getText())?.[0] ?? '') : '';
   const code = argumentCode(site.node) + fixedSigns;
-  const usesByRoute = routes.map(({ top }) =>
+  const usesByChain = chains.map(({ top }) =>
     holdersOn(top).map((holder) => useOfResponse(holder, found, isReached)),
   );
-  const uses = usesByRoute.flat();
+  const uses = usesByChain.flat();
   const sign = SIGNS.find(([, pattern]) => pattern.test(code))?.[0];
   const use = uses.includes('stream') ? 'stream' : sign ? undefined : uses.find(Boolean);
   if (use) {
-    const servesRequestsToo = usesByRoute.some((each) => !each.some(Boolean)) && !sign;
+    const servesRequestsToo = usesByChain.some((each) => !each.some(Boolean)) && !sign;
     return { operation: use, ...(servesRequestsToo && { servesRequestsToo }) };
   }
   if (sign) return { operation: sign };
@@ -97,10 +97,10 @@ const argumentCode = perNode((call: CallNode): string => {
   return [...args, ...declarations, ...settings].map((node) => node.getText()).join('\n');
 });
 
-/** The library's call, and the call of each function on a route that returns its response as it is. */
-function holdersOn(top: Hop): CallNode[] {
+/** The library's call, and the call of each function on a chain that returns its response as it is. */
+function holdersOn(top: CallLink): CallNode[] {
   const upwards: CallNode[] = [];
-  for (let hop: Hop | undefined = top; hop; hop = hop.below) upwards.unshift(hop.node);
+  for (let link: CallLink | undefined = top; link; link = link.below) upwards.unshift(link.node);
   const last = upwards.findIndex((node) => ![node, ...laterMentionsOf(node)].some(isReturned));
   return (last < 0 ? upwards : upwards.slice(0, last + 1)).flatMap((node) => [node, ...takersOf(node)]);
 }

@@ -1,62 +1,62 @@
 import { carriesTraffic } from '../entry-points/traffic';
-import { Reader } from '../graph/reader';
-import type { Route } from '../graph/routes';
+import { ValueReader } from '../graph/value-reader';
+import type { CallChain } from '../chains/call-chains';
 import type { BreakerGuard, BulkheadGuard, Guard, OutboundCall, Protection } from '../inventory';
-import type { LibraryCall } from './library-call';
-import { optionAt } from './options';
+import type { LibraryCall } from '../clients/library-call';
+import { optionAt } from '../clients/options';
 
 const HOLDS_SLOTS = 'queues the excess without a bound, and its waiters still hold their slots';
 
 /** Start-up and health probes need neither breaker nor bulkhead, so they count only if nothing else calls. */
-function servingRoutes(routes: Route[]): Route[] {
-  const serving = routes.filter(carriesTraffic);
-  return serving.length > 0 ? serving : routes;
+function servingChains(chains: CallChain[]): CallChain[] {
+  const serving = chains.filter(carriesTraffic);
+  return serving.length > 0 ? serving : chains;
 }
 
 export function guardOn<Kind extends Guard['kind']>(
-  routes: Route[],
+  chains: CallChain[],
   kind: Kind,
 ): Extract<Guard, { kind: Kind }> | undefined {
-  return routes
+  return chains
     .flatMap(({ guards }) => guards)
     .findLast((guard): guard is Extract<Guard, { kind: Kind }> => guard.kind === kind);
 }
 
 function protectionOn<Kind extends 'breaker' | 'bulkhead'>(
-  all: Route[],
+  all: CallChain[],
   kind: Kind,
 ): Protection<Extract<Guard, { kind: Kind }>> {
-  const routes = servingRoutes(all);
-  const bare = routes.filter((route) => !guardOn([route], kind));
-  const guard = guardOn(routes.slice(0, 1), kind);
+  const chains = servingChains(all);
+  const bare = chains.filter((chain) => !guardOn([chain], kind));
+  const guard = guardOn(chains.slice(0, 1), kind);
   if (guard && bare.length === 0) return { state: 'present', guard };
-  const reason = bare[0]?.doubt;
-  if (reason && bare.every(({ doubt }) => doubt)) return { state: 'unknown', reason };
-  return bare.length < routes.length
+  const reason = bare[0]?.uncertainty;
+  if (reason && bare.every(({ uncertainty }) => uncertainty)) return { state: 'unknown', reason };
+  return bare.length < chains.length
     ? { state: 'absent', note: `only some of its callers go through a ${kind}` }
     : { state: 'absent' };
 }
 
-export function breakerOn(routes: Route[]): Protection<BreakerGuard> {
-  return protectionOn(routes, 'breaker');
+export function breakerOn(chains: CallChain[]): Protection<BreakerGuard> {
+  return protectionOn(chains, 'breaker');
 }
 
-export function bulkheadOn(routes: Route[], found: LibraryCall): Protection<BulkheadGuard> {
-  const protection = protectionOn(routes, 'bulkhead');
+export function bulkheadOn(chains: CallChain[], found: LibraryCall): Protection<BulkheadGuard> {
+  const protection = protectionOn(chains, 'bulkhead');
   if (protection.state !== 'absent' || protection.note) return protection;
   const sockets = found.entry.socketLimits?.find(({ on, option }) =>
-    optionAt(found, on, option, new Reader('joined')).some(({ node }) => node),
+    optionAt(found, on, option, new ValueReader('all-callers')).some(({ node }) => node),
   );
-  const limiter = guardOn(routes, 'limiter')?.library ?? sockets?.option.split('.').at(-1);
+  const limiter = guardOn(chains, 'limiter')?.library ?? sockets?.option.split('.').at(-1);
   return limiter ? { state: 'absent', note: `${limiter} ${HOLDS_SLOTS}` } : protection;
 }
 
 /** The deadline that leaves the least time for each attempt. */
 export function enclosingDeadlineOn(
-  routes: Route[],
+  chains: CallChain[],
   ownTimeoutAt: Guard['at'] | undefined,
 ): OutboundCall['enclosingDeadline'] {
-  const byRoute = routes.map(({ entry, guards }) => {
+  const byChain = chains.map(({ entry, guards }) => {
     const attemptsBelow = (index: number): number =>
       guards
         .slice(index + 1)
@@ -72,9 +72,9 @@ export function enclosingDeadlineOn(
     );
     return entry?.deadline ? [{ ...entry.deadline, attempts: attemptsBelow(-1) }, ...timeouts] : timeouts;
   });
-  const [tightest] = byRoute
+  const [tightest] = byChain
     .flat()
     .sort((first, second) => first.ms / first.attempts - second.ms / second.attempts);
-  const isOnSomePaths = byRoute.some((each) => each.every(({ ms }) => ms > 3 * (tightest?.ms ?? 0)));
+  const isOnSomePaths = byChain.some((each) => each.every(({ ms }) => ms > 3 * (tightest?.ms ?? 0)));
   return tightest && isOnSomePaths ? { ...tightest, isOnSomePaths } : tightest;
 }

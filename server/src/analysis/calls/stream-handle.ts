@@ -7,7 +7,7 @@ import {
   chainedCalls,
   withWrappers,
   type CallNode,
-} from '../syntax/nodes';
+} from '../../syntax/nodes';
 import { laterMentionsOf } from '../timeouts/request-handles';
 
 /** A unary call answers through its callback, and its handle is at most cancelled or asked for metadata. */

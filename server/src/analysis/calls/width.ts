@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import type { Hop, Route } from '../graph/routes';
-import { loopAround } from '../syntax/control-flow';
-import { callsWithin } from '../syntax/file-index';
+import type { CallLink, CallChain } from '../chains/call-chains';
+import { loopAround } from '../../syntax/control-flow';
+import { callsWithin } from '../../syntax/file-index';
 import {
   calleeName,
   callTaking,
@@ -11,17 +11,17 @@ import {
   ownerOf,
   receiverOf,
   type CallNode,
-} from '../syntax/nodes';
+} from '../../syntax/nodes';
 
-/** How many calls one run of a route can have in flight. It errs high, as a bulkhead below it rejects healthy calls. */
-export function widthOf({ guards, top }: Route): number {
+/** How many calls one run of a chain can have in flight. It errs high, as a bulkhead below it rejects healthy calls. */
+export function widthOf({ guards, top }: CallChain): number {
   const sizes = guards.flatMap((guard) => (guard.kind === 'fan-out' ? (guard.size ?? Infinity) : []));
   const caps = guards.flatMap((guard) => (guard.kind === 'limiter' ? (guard.limit ?? Infinity) : []));
   // A limiter is there because many calls come at once, even where the fan-out itself is out of sight.
   if (caps.length > 0) return Math.min(...caps);
   if (isListedTask(ownerOf(top.node))) return Infinity;
-  for (let hop: Hop | undefined = top; hop; hop = hop.below)
-    sizes.push(forks(hop.node) ? Infinity : (joinAround(hop.node)?.elements.length ?? 1));
+  for (let link: CallLink | undefined = top; link; link = link.below)
+    sizes.push(forks(link.node) ? Infinity : (joinAround(link.node)?.elements.length ?? 1));
   return sizes.reduce((product, size) => product * size, 1);
 }
 

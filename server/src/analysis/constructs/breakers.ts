@@ -1,19 +1,20 @@
 import ts from 'typescript';
 import { databasesOf } from '../../catalog/lookup';
-import { asConfigured, dependenciesOf } from '../calls/dependency';
+import { asConfigured, dependenciesOf } from '../clients/dependency';
 import { dependencyAt } from '../calls/describe-call';
-import { append, uniqueBy } from '../collections';
-import { Reader } from '../graph/reader';
+import { append, uniqueBy } from '../../collections';
+import { ValueReader } from '../graph/value-reader';
 import { accessesByMaker } from '../graph/references';
 import { isOnlyRun } from '../graph/lifetime';
 import { calleesOf, resolve, resolveCallees } from '../graph/resolve';
-import { guardsOf, policyOf, type Policy } from '../guards/policies';
+import { guardsOf } from '../guards/policies';
+import { policyOf, type Policy } from '../values/policy-values';
 import { optionOf } from '../guards/settings';
 import type { Breaker, BreakerGuard, Bulkhead } from '../inventory';
-import { calleeName, callOf, callTaking, spanOf } from '../syntax/nodes';
+import { calleeName, callOf, callTaking, spanOf } from '../../syntax/nodes';
 import { argumentOf, evaluate } from '../values/evaluate';
-import { ofKind, type Invocation, type Place } from '../values/value';
-import { callsBeneath, dependenciesAmong, outboundAmong, type Reached } from './beneath';
+import { ofKind, type Invocation, type ProgramPoint } from '../values/value';
+import { callsReachableFrom, dependenciesAmong, outboundAmong, type Reached } from './reachable-calls';
 import { codeRunBy, codeUnder, mentionsOfHolder, runsOf, type PolicyCall } from './made-policies';
 import { errorFilterOf, outcomeOf } from './outcomes';
 import { rebuiltIn } from './rebuilt';
@@ -31,7 +32,7 @@ export function bulkheadsAmong(policies: Policy[]): Bulkhead[] {
       const kinds = guardsOf(policy).map(({ kind }) => kind);
       return kinds.includes('bulkhead') && !kinds.includes('breaker');
     })
-    .map((policy) => describe(policy, callsBeneath(codeUnder(policy))));
+    .map((policy) => describe(policy, callsReachableFrom(codeUnder(policy))));
 }
 
 function describe({ made, entry }: Policy, reached: Reached[]): Bulkhead {
@@ -46,7 +47,7 @@ function describe({ made, entry }: Policy, reached: Reached[]): Bulkhead {
 
 function describeBreaker(policy: Policy, { settings }: BreakerGuard): Breaker {
   const runs = runsOf(policy);
-  const reached = callsBeneath(codeUnder(policy, runs), 'all');
+  const reached = callsReachableFrom(codeUnder(policy, runs), 'all');
   const outcomes = outboundAmong(reached).map(outcomeOf);
   const filter = errorFilterOf(policy);
   const common = describe(policy, reached);
@@ -73,15 +74,15 @@ function sharedBetween(runs: PolicyCall[]): Breaker['dependencies'] {
   const lists = [...byInstance].map(([made, own]) => {
     const servesAllCallers = isOnlyRun(made.frame);
     const code = own.flatMap((run) => codeRunBy(run, servesAllCallers ? resolve : (values) => values));
-    const named = outboundAmong(callsBeneath(code)).flatMap(({ call, found }) => {
+    const named = outboundAmong(callsReachableFrom(code)).flatMap(({ call, found }) => {
       const first = dependencyAt(call, [found]);
-      const reader = new Reader('apart');
+      const reader = new ValueReader('one-caller');
       dependenciesOf([found], reader);
       // Several hosts in one expression are alternatives, such as live and sandbox, unless callers choose them.
       const callersChoose = reader.open.size > 0 && servesAllCallers && first.namedBy !== 'comment';
       const { config } = call.frame.project.workspace.configFor(call.node.getSourceFile().fileName);
       const all = callersChoose
-        ? dependenciesOf([found], new Reader('joined')).map((each) => asConfigured(each, config))
+        ? dependenciesOf([found], new ValueReader('all-callers')).map((each) => asConfigured(each, config))
         : [first];
       return all
         .filter(({ namedBy }) => namedBy !== 'code')
@@ -99,7 +100,7 @@ function accessesOf({ made }: Policy, name: string): ts.PropertyAccessExpression
   );
 }
 
-function policiesAccessedAt({ node, frame }: Place<ts.PropertyAccessExpression>): ts.Node[] {
+function policiesAccessedAt({ node, frame }: ProgramPoint<ts.PropertyAccessExpression>): ts.Node[] {
   return ofKind(resolveCallees(evaluate(node.expression, frame)), 'external').flatMap(
     (value) => policyOf(value)?.made.node ?? [],
   );

@@ -1,15 +1,16 @@
 import ts from 'typescript';
 import { dependencyAt } from '../calls/describe-call';
-import { effectOf, methodOf } from '../calls/operation';
+import { effectOf, methodOf } from '../clients/operation';
 import { calleesOf } from '../graph/resolve';
-import { guardsOf, policyOf, type Policy } from '../guards/policies';
+import { guardsOf } from '../guards/policies';
+import { policyOf, type Policy } from '../values/policy-values';
 import { optionOf } from '../guards/settings';
 import type { Fallback } from '../inventory';
 import type { Project } from '../project';
-import { callsWithin, identifiersNamed } from '../syntax/file-index';
-import { calleeName, isFunction, receiverOf, spanOf, unwrap } from '../syntax/nodes';
+import { callsWithin, identifiersNamed } from '../../syntax/file-index';
+import { calleeName, isFunction, receiverOf, spanOf, unwrap } from '../../syntax/nodes';
 import { argumentOf, evaluate } from '../values/evaluate';
-import { invocationOf, openFrame, openPlace } from '../values/frames';
+import { invocationOf, openFrame, openPoint } from '../values/frames';
 import { resultOf } from '../values/invoke';
 import { member } from '../values/members';
 import {
@@ -18,11 +19,11 @@ import {
   stringsIn,
   unionOver,
   type Invocation,
-  type Place,
+  type ProgramPoint,
   type Value,
   type Values,
 } from '../values/value';
-import { bodiesOf, callsBeneath, outboundAmong } from './beneath';
+import { bodiesOf, callsReachableFrom, outboundAmong } from './reachable-calls';
 import { codeUnder } from './made-policies';
 
 const SUCCESS_FLAGS = [
@@ -44,7 +45,7 @@ const HELD_WORDS = /pending|queued|deferred|processing|retry/i;
 interface Candidate {
   at: ts.Node;
   gives: Values;
-  standsInFor: () => Place[];
+  standsInFor: () => ProgramPoint[];
   /** A plain `catch` is often best-effort on purpose, so it is held to account only for money. */
   isPlainCatch?: true;
 }
@@ -52,7 +53,7 @@ interface Candidate {
 export function fallbacksIn(project: Project, source: ts.SourceFile, policies: Policy[]): Fallback[] {
   const calls = callsWithin(source)
     .filter((node) => /^(fallback|catch)$/.test(calleeName(node) ?? '') || hasFallbackOption(node))
-    .map((node) => invocationOf(openPlace(project, node)));
+    .map((node) => invocationOf(openPoint(project, node)));
   const candidates = [
     ...policies.flatMap(madeFallback),
     ...calls.flatMap(givenFallback),
@@ -126,7 +127,7 @@ function catchClauses(project: Project, source: ts.SourceFile): Candidate[] {
   return [...new Set(clauses)].flatMap(({ block, parent }) => {
     const answer = unconditionalAnswer(block);
     if (!answer) return [];
-    const { frame } = openPlace(project, answer);
+    const { frame } = openPoint(project, answer);
     return {
       at: answer,
       gives: evaluate(answer, frame),
@@ -165,8 +166,8 @@ function isSuccess(value: Value): boolean {
 
 const MONEY = /pay|charge|capture|refund|billing|checkout|transfer|bank/i;
 
-function writeIn(code: Place[], moneyOnly = false): Fallback['write'] {
-  for (const { call, found } of outboundAmong(callsBeneath(code))) {
+function writeIn(code: ProgramPoint[], moneyOnly = false): Fallback['write'] {
+  for (const { call, found } of outboundAmong(callsReachableFrom(code))) {
     const effect = effectOf(found, methodOf(found));
     if (effect !== 'write' && effect !== 'payment') continue;
     const dependency = dependencyAt(call, [found]).name;

@@ -1,11 +1,17 @@
 import type ts from 'typescript';
 import type { FanOut } from '../inventory';
 import type { Project } from '../project';
-import { callsWithin } from '../syntax/file-index';
-import { calleeName, isCall, keyOf, receiverOf, spanOf, unwrap } from '../syntax/nodes';
+import { callsWithin } from '../../syntax/file-index';
+import { calleeName, isCall, keyOf, receiverOf, spanOf, unwrap } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
-import { openPlace } from '../values/frames';
-import { bodiesOf, callsBeneath, dependenciesAmong, guardsAbove, outboundAmong } from './beneath';
+import { openPoint } from '../values/frames';
+import {
+  bodiesOf,
+  callsReachableFrom,
+  dependenciesAmong,
+  guardsAbove,
+  outboundAmong,
+} from './reachable-calls';
 import { hasBoundedSize } from './list-size';
 import { spreadIn } from './spread-work';
 
@@ -17,9 +23,9 @@ export function fanOutsIn(project: Project, source: ts.SourceFile): FanOut[] {
       /^(all|allSettled|any)$/.test(calleeName(node) ?? '') && keyOf(receiverOf(node)) === 'Promise';
     const spread = isJoin && node.arguments?.[0] && spreadIn(node.arguments[0], node);
     if (!spread) return [];
-    const work = openPlace(project, spread.work);
+    const work = openPoint(project, spread.work);
     const callbacks = isCall(unwrap(work.node)) ? [] : bodiesOf(evaluate(work.node, work.frame));
-    const reached = callsBeneath(callbacks.length > 0 ? callbacks : [work]);
+    const reached = callsReachableFrom(callbacks.length > 0 ? callbacks : [work]);
     const calls = outboundAmong(reached);
     if (calls.length === 0) return [];
     const isCapped = calls.every((call) =>
@@ -33,7 +39,7 @@ export function fanOutsIn(project: Project, source: ts.SourceFile): FanOut[] {
       expression: spanOf(node),
       callback: spanOf(spread.work),
       bounded:
-        isCapped || hasBoundedSize(openPlace(project, spread.list)) || (mayBeCapped ? undefined : false),
+        isCapped || hasBoundedSize(openPoint(project, spread.list)) || (mayBeCapped ? undefined : false),
       dependencies: dependenciesAmong(calls),
     };
   });

@@ -1,12 +1,12 @@
 import ts from 'typescript';
 import { resolve } from '../graph/resolve';
-import { exitsBefore } from '../syntax/control-flow';
-import { calleeName, isCall, keyOf, receiverOf, unwrap } from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
-import { writesTo } from '../syntax/writes';
+import { exitsBefore } from '../../syntax/control-flow';
+import { calleeName, isCall, keyOf, receiverOf, unwrap } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
+import { writesTo } from '../../syntax/writes';
 import { evaluate } from '../values/evaluate';
-import { placeOf } from '../values/frames';
-import type { Place, Value } from '../values/value';
+import { pointOf } from '../values/frames';
+import type { ProgramPoint, Value } from '../values/value';
 
 const KEEPS_SIZE = /^(map|filter|sort|toSorted|reverse|toReversed|entries|keys|values)$/;
 const CUT_TO_SIZE = /batch|chunk|slice|\bpage\b|partition/i;
@@ -14,10 +14,10 @@ const TOO_LONG = /^\.(length|size) >=? (?![01]\b)/;
 const MAX_HOPS = 6;
 
 /** Whether the code itself limits how long a list is. */
-export function hasBoundedSize({ node, frame }: Place<ts.Expression>, hops = MAX_HOPS): boolean {
+export function hasBoundedSize({ node, frame }: ProgramPoint<ts.Expression>, hops = MAX_HOPS): boolean {
   const list = unwrap(node);
   const isBounded = (each: ts.Expression | undefined): boolean =>
-    each !== undefined && hops > 0 && hasBoundedSize(placeOf(each, frame), hops - 1);
+    each !== undefined && hops > 0 && hasBoundedSize(pointOf(each, frame), hops - 1);
   if (isRefusedWhenLong(list)) return true;
   if (ts.isArrayLiteralExpression(list))
     return list.elements.every((each) => !ts.isSpreadElement(each) || isBounded(each.expression));

@@ -1,18 +1,19 @@
 import ts from 'typescript';
 import { matches, policiesOf } from '../../catalog/lookup';
-import { libraryCallsAt } from '../calls/library-call';
+import { libraryCallsAt } from '../clients/library-call';
 import { accessesByMaker, referencesByName } from '../graph/references';
 import { calleesOf, resolve, resolveCallees } from '../graph/resolve';
-import { partsOf, policyOf, type Policy } from '../guards/policies';
+import { partsOf } from '../guards/policies';
+import { policyOf, type Policy } from '../values/policy-values';
 import type { Project } from '../project';
-import { isEverydayCall } from '../syntax/call-shapes';
-import { callsWithin, identifiersNamed } from '../syntax/file-index';
-import { accessOn, callOf, keyOf, withWrappers } from '../syntax/nodes';
+import { isEverydayCall } from '../../syntax/call-shapes';
+import { callsWithin, identifiersNamed } from '../../syntax/file-index';
+import { accessOn, callOf, keyOf, withWrappers } from '../../syntax/nodes';
 import { argumentOf, evaluate } from '../values/evaluate';
-import { invocationOf, openPlace } from '../values/frames';
-import { extend, ofKind, type External, type Invocation, type Place } from '../values/value';
+import { invocationOf, openPoint } from '../values/frames';
+import { extend, ofKind, type External, type Invocation, type ProgramPoint } from '../values/value';
 import { functionsRunBy } from '../wrappers/summaries';
-import { bodiesOf } from './beneath';
+import { bodiesOf } from './reachable-calls';
 
 /** A call of one of a policy's methods. */
 export interface PolicyCall {
@@ -26,7 +27,7 @@ export interface PolicyCall {
 export function policiesMadeIn(project: Project, source: ts.SourceFile): Policy[] {
   return callsWithin(source).flatMap((node) => {
     if (isEverydayCall(node)) return [];
-    const call = invocationOf(openPlace(project, node));
+    const call = invocationOf(openPoint(project, node));
     return policiesReturnedBy(call)
       .filter(({ made }) => made === call)
       .slice(0, 1);
@@ -51,7 +52,7 @@ export function callsOn({ made }: Policy, methods: readonly string[] = []): Poli
     ...mentionsOfHolder(made).map((mention) => callOf(accessOn(mention) ?? mention)),
   ];
   return [...new Set(nodes)].flatMap((node) => {
-    const call = node && invocationOf(openPlace(project, node));
+    const call = node && invocationOf(openPoint(project, node));
     if (!call) return [];
     return policiesReturnedBy(call).flatMap((policy) =>
       partsOf(policy).flatMap((part) =>
@@ -61,7 +62,7 @@ export function callsOn({ made }: Policy, methods: readonly string[] = []): Poli
   });
 }
 
-function policiesCalledAt({ node, frame }: Place): ts.Node[] {
+function policiesCalledAt({ node, frame }: ProgramPoint): ts.Node[] {
   const call = callOf(node);
   const policies = call ? policiesReturnedBy(invocationOf({ node: call, frame })) : [];
   return policies.flatMap((policy) => partsOf(policy)).flatMap((part) => part?.made.node ?? []);
@@ -76,7 +77,7 @@ export function mentionsOfHolder({ node, frame: { project } }: Invocation): read
   const own = identifiersNamed(node.getSourceFile(), name).map((each) =>
     ts.isPropertyAccessExpression(each.parent) && each.parent.name === each ? each.parent : each,
   );
-  const values = evaluate(node, openPlace(project, node).frame);
+  const values = evaluate(node, openPoint(project, node).frame);
   return [...new Set([...own, ...referencesByName(project, name, values, resolveCallees)])];
 }
 
@@ -87,7 +88,7 @@ export function runsOf(policy: Policy): PolicyCall[] {
 }
 
 /** The code that runs under a policy in one of its runs. `read` says how far to look for a function that is passed in. */
-export function codeRunBy({ call, policy }: PolicyCall, read = resolve): Place[] {
+export function codeRunBy({ call, policy }: PolicyCall, read = resolve): ProgramPoint[] {
   const isFired =
     policy.form.fires !== undefined && functionsRunBy(call).length + libraryCallsAt(call).length > 0;
   const given = argumentOf(call, 0);
@@ -95,7 +96,7 @@ export function codeRunBy({ call, policy }: PolicyCall, read = resolve): Place[]
 }
 
 /** The code under a policy in all of its runs or, where none is seen, the function that it is made with. */
-export function codeUnder(policy: Policy, runs = runsOf(policy)): Place[] {
+export function codeUnder(policy: Policy, runs = runsOf(policy)): ProgramPoint[] {
   const code = runs.flatMap((run) => codeRunBy(run));
   return code.length > 0 ? code : bodiesOf(resolve(argumentOf(policy.made, 0)));
 }

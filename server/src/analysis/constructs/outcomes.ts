@@ -1,13 +1,13 @@
 import ts from 'typescript';
 import { matches } from '../../catalog/lookup';
-import { writtenOption } from '../calls/options';
-import { Reader } from '../graph/reader';
-import type { Policy } from '../guards/policies';
+import { writtenOption } from '../clients/options';
+import { ValueReader } from '../graph/value-reader';
+import type { Policy } from '../values/policy-values';
 import { optionOf } from '../guards/settings';
-import { conditionsOf } from '../syntax/control-flow';
-import { calleeName, callTaking, chainedCalls, contains } from '../syntax/nodes';
+import { conditionsOf } from '../../syntax/control-flow';
+import { calleeName, callTaking, chainedCalls, contains } from '../../syntax/nodes';
 import { laterMentionsOf } from '../timeouts/request-handles';
-import { chainOf, type Outbound } from './beneath';
+import { chainOf, type Outbound } from './reachable-calls';
 
 /** How a call's HTTP error statuses reach the policy above it. */
 type Outcome = 'all-throw' | 'all-resolve' | 'sorted-by-code';
@@ -19,7 +19,7 @@ const TESTS_ANY_FAILURE = /^(!\s*[\w.]+\.ok|[\w.]+\.ok === false|[\w.]+\.status(
 const LOOKS_AT_STATUS =
   /\.(ok|status|statusCode|error)\b|[{,]\s*(ok|status|statusCode|error)\s*[,}]|throwOnError/;
 
-/** Which of the errors beneath it a policy counts. */
+/** Which of the errors inside it a policy counts. */
 export function errorFilterOf({ made, form }: Policy): 'all-errors' | 'some-errors' | 'results-too' {
   const { errorFilter } = form;
   if (!errorFilter) return 'results-too';
@@ -35,7 +35,9 @@ export function outcomeOf(outbound: Outbound): Outcome {
   const { found, call } = outbound;
   const chain = chainOf(outbound);
   const { shows, status } = found.entry.failure;
-  const settings = STATUS_OPTIONS.flatMap((option) => writtenOption(found, option, new Reader('joined')));
+  const settings = STATUS_OPTIONS.flatMap((option) =>
+    writtenOption(found, option, new ValueReader('all-callers')),
+  );
   const neverThrows =
     settings.length > 0 && settings.every(({ node }) => ACCEPTS_ALL.test(node?.getText() ?? ''));
   const isTuned = settings.length > 0 && !neverThrows;

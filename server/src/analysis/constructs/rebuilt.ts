@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { NEST_REQUEST_SCOPE } from '../../catalog/frameworks/nest';
 import { constructionsOf } from '../graph/lifetime';
 import { usesOf } from '../graph/resolve';
-import { routesTo } from '../graph/routes';
+import { callChainsTo } from '../chains/call-chains';
 import type { Span } from '../inventory';
 import {
   accessOn,
@@ -15,8 +15,8 @@ import {
   ownerOf,
   spanOf,
   withWrappers,
-} from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
+} from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import { isReturned } from '../timeouts/bodies';
 import { laterMentionsOf } from '../timeouts/request-handles';
 import { invocationOf } from '../values/frames';
@@ -48,7 +48,7 @@ export function rebuiltIn(made: Invocation, hops = MAX_HOPS): Span | undefined {
   if (mentions.some(isKept)) return undefined;
   const own = mentions.filter((mention) => ownerOf(mention) === owner);
   if (own.some(isRun)) {
-    const servesRequests = routesTo(made).some(({ entry }) => entry?.kind !== 'start-up');
+    const servesRequests = callChainsTo(made).some(({ entry }) => entry?.kind !== 'start-up');
     return servesRequests ? spanOf(ts.getNameOfDeclaration(owner as ts.Declaration) ?? owner) : undefined;
   }
   const compositions = own

@@ -1,16 +1,16 @@
 import ts from 'typescript';
-import { libraryCallsAt } from '../calls/library-call';
+import { libraryCallsAt } from '../clients/library-call';
 import { retryHelperAt } from '../guards/retry-helper';
 import { mendsOneError, retryLoopAround } from '../guards/retry-loop';
 import type { RetryGuard } from '../inventory';
 import type { Project } from '../project';
-import { conditionsOf, exitsBefore, loopAround } from '../syntax/control-flow';
-import { isEverydayCall } from '../syntax/call-shapes';
-import { callsWithin } from '../syntax/file-index';
-import { calleeName, callTaking, isFunction, keyOf, nameOf, type FunctionNode } from '../syntax/nodes';
-import { invocationOf, openPlace } from '../values/frames';
+import { conditionsOf, exitsBefore, loopAround } from '../../syntax/control-flow';
+import { isEverydayCall } from '../../syntax/call-shapes';
+import { callsWithin } from '../../syntax/file-index';
+import { calleeName, callTaking, isFunction, keyOf, nameOf, type FunctionNode } from '../../syntax/nodes';
+import { invocationOf, openPoint } from '../values/frames';
 import { parametersOf } from '../values/parameters';
-import type { Invocation, Place } from '../values/value';
+import type { Invocation, ProgramPoint } from '../values/value';
 import { functionsRunBy } from '../wrappers/summaries';
 
 /** A retry that is written by hand. */
@@ -18,7 +18,7 @@ export interface Repeat {
   call: Invocation;
   style: 'loop' | 'recursion' | 'interceptor' | 'helper';
   attempts: RetryGuard['attempts'];
-  repeats: Place;
+  repeats: ProgramPoint;
 }
 
 const AFTER_FAILURE = /\.(status|statusCode|ok|code)\b|\b(status|err|error)\b/;
@@ -31,7 +31,7 @@ export function repeatsIn(project: Project, source: ts.SourceFile): Repeat[] {
   const hasInterceptors = source.text.includes('interceptors');
   return callsWithin(source).flatMap((node) => {
     if (isEverydayCall(node)) return [];
-    const call = invocationOf(openPlace(project, node));
+    const call = invocationOf(openPoint(project, node));
     const guard = loopAround(node) && retryLoopAround(call);
     if (guard) return [{ call, style: 'loop', attempts: guard.attempts, repeats: call }];
     const helper = retryHelperAt(call);
@@ -71,7 +71,7 @@ function recursionAt(call: Invocation): Repeat | undefined {
   const mayBeCapped =
     !isSameCall || tests.some((test) => KEEPS_COUNT.test(test) || /this\.|[<>]=? *[A-Za-z]/.test(test));
   if (!isSameCall && !tests.some((test) => KEEPS_COUNT.test(test))) return undefined;
-  const repeats = { node: self, frame: openPlace(frame.project, self.body ?? self).frame };
+  const repeats = { node: self, frame: openPoint(frame.project, self.body ?? self).frame };
   return { call, style: 'recursion', attempts: mayBeCapped ? undefined : 'endless', repeats };
 }
 

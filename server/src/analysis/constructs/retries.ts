@@ -1,16 +1,23 @@
 import ts from 'typescript';
-import { attemptsOf } from '../calls/client-attempts';
-import { effectOf, methodOf } from '../calls/operation';
-import { withInjectedClients } from '../calls/injected-clients';
-import { uniqueBy } from '../collections';
-import { guardsOf, partsOf, type Policy } from '../guards/policies';
+import { attemptsOf } from '../clients/client-attempts';
+import { effectOf, methodOf } from '../clients/operation';
+import { withInjectedClients } from '../clients/injected-clients';
+import { uniqueBy } from '../../collections';
+import { guardsOf, partsOf } from '../guards/policies';
+import { type Policy } from '../values/policy-values';
 import { optionOf } from '../guards/settings';
 import type { Guard, Retry, RetryGuard } from '../inventory';
 import type { Project } from '../project';
-import { loopAround } from '../syntax/control-flow';
-import { calleeName, callTaking, receiverOf, spanOf } from '../syntax/nodes';
-import type { Place } from '../values/value';
-import { callsBeneath, dependenciesAmong, guardsAbove, outboundAmong, type Outbound } from './beneath';
+import { loopAround } from '../../syntax/control-flow';
+import { calleeName, callTaking, receiverOf, spanOf } from '../../syntax/nodes';
+import type { ProgramPoint } from '../values/value';
+import {
+  callsReachableFrom,
+  dependenciesAmong,
+  guardsAbove,
+  outboundAmong,
+  type Outbound,
+} from './reachable-calls';
 import { codeUnder } from './made-policies';
 import { errorFilterOf } from './outcomes';
 import { repeatsIn } from './repeats';
@@ -29,7 +36,7 @@ function isRetry(guard: Guard): guard is RetryGuard {
 
 function madeRetry(policy: Policy): Retry[] {
   const guard = guardsOf(policy).find(isRetry);
-  const calls = guard ? outboundAmong(callsBeneath(pipedSourceOf(policy) ?? codeUnder(policy))) : [];
+  const calls = guard ? outboundAmong(callsReachableFrom(pipedSourceOf(policy) ?? codeUnder(policy))) : [];
   if (!guard || calls.length === 0) return [];
   const { made, form } = policy;
   const isSet = (option: string): boolean => optionOf(made, 1, option).some(({ kind }) => kind !== 'nothing');
@@ -51,7 +58,7 @@ function madeRetry(policy: Policy): Retry[] {
 }
 
 /** What an RxJS operator is piped onto. */
-function pipedSourceOf({ made: { node, frame } }: Policy): Place[] | undefined {
+function pipedSourceOf({ made: { node, frame } }: Policy): ProgramPoint[] | undefined {
   const pipe = callTaking(node)?.call;
   const source = pipe && calleeName(pipe) === 'pipe' ? receiverOf(pipe) : undefined;
   return source && [{ node: source, frame }];
@@ -63,18 +70,18 @@ function composedRetry(policy: Policy): Retry[] {
   const parts = partsOf(policy).filter((part) => part !== undefined);
   const index = parts.findIndex((part) => guardsOf(part).some(isRetry));
   const outer = parts[index];
-  const beneath = parts.slice(index + 1).flatMap(guardsOf);
+  const reachable = parts.slice(index + 1).flatMap(guardsOf);
   const breaker =
     outer && errorFilterOf(outer) === 'all-errors'
-      ? beneath.find(({ kind }) => kind === 'breaker')
+      ? reachable.find(({ kind }) => kind === 'breaker')
       : undefined;
-  const inner = beneath.find(isRetry);
+  const inner = reachable.find(isRetry);
   if (!outer || !(breaker ?? inner)) return [];
   return [
     {
       at: spanOf(policy.made.node.expression),
       library: policy.entry.id,
-      dependencies: dependenciesAmong(outboundAmong(callsBeneath(codeUnder(outer)))),
+      dependencies: dependenciesAmong(outboundAmong(callsReachableFrom(codeUnder(outer)))),
       inner: inner && { name: inner.library, at: inner.at },
       retriedBreaker: breaker?.at,
     },
@@ -83,7 +90,7 @@ function composedRetry(policy: Policy): Retry[] {
 
 function handWrittenRetries(project: Project, source: ts.SourceFile): Retry[] {
   const found = repeatsIn(project, source).flatMap(({ call, style, attempts, repeats }) => {
-    const calls = outboundAmong(callsBeneath([repeats])).filter(
+    const calls = outboundAmong(callsReachableFrom([repeats])).filter(
       ({ via }) => style !== 'recursion' || via?.call.node !== call.node,
     );
     if (calls.length === 0) return [];

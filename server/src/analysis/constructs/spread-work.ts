@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { loopAround } from '../syntax/control-flow';
-import { callsWithin } from '../syntax/file-index';
+import { loopAround } from '../../syntax/control-flow';
+import { callsWithin } from '../../syntax/file-index';
 import {
   calleeName,
   callTaking,
@@ -12,9 +12,9 @@ import {
   receiverOf,
   unwrap,
   type CallNode,
-} from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
-import { writesTo } from '../syntax/writes';
+} from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
+import { writesTo } from '../../syntax/writes';
 
 /** Work that is started for each item of a list. */
 interface Spread {

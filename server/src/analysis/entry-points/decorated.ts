@@ -4,8 +4,8 @@ import { frameworksOf, matches } from '../../catalog/lookup';
 import { calleesOf } from '../graph/resolve';
 import { optionOf } from '../guards/settings';
 import type { EntryPoint } from '../inventory';
-import { calleeName, keyOf, nameOf, spanOf } from '../syntax/nodes';
-import { invocationOf, placeOf, type Frame } from '../values/frames';
+import { calleeName, keyOf, nameOf, spanOf } from '../../syntax/nodes';
+import { invocationOf, pointOf, type Frame } from '../values/frames';
 import { numberIn, ofKind, stringsIn, type Invocation } from '../values/value';
 import { entryPoint, httpMethodOf, joinRoute } from './entry-point';
 
@@ -37,7 +37,7 @@ export function decoratedEntry(method: ts.MethodDeclaration, frame: Frame): Entr
 
 function decoratorsOf(node: ts.HasDecorators, frame: Frame): Invocation[] {
   const calls = ts.getDecorators(node)?.map(({ expression }) => expression) ?? [];
-  return calls.filter(ts.isCallExpression).map((call) => invocationOf(placeOf(call, frame)));
+  return calls.filter(ts.isCallExpression).map((call) => invocationOf(pointOf(call, frame)));
 }
 
 function textOf(decorator: Invocation): string | undefined {

@@ -1,9 +1,9 @@
 import ts from 'typescript';
 import type { EntryPoint } from '../inventory';
 import type { Project } from '../project';
-import { callsWithin } from '../syntax/file-index';
-import { exportsOf } from '../syntax/module-exports';
-import { invocationOf, moduleFrame, openPlace } from '../values/frames';
+import { callsWithin } from '../../syntax/file-index';
+import { exportsOf } from '../../syntax/module-exports';
+import { invocationOf, moduleFrame, openPoint } from '../values/frames';
 import { decoratedEntry } from './decorated';
 import { exportedEntry } from './exported';
 import { registeredBy } from './registrations';
@@ -12,7 +12,7 @@ import { registeredBy } from './registrations';
 export function entryPointsIn(project: Project, source: ts.SourceFile): EntryPoint[] {
   const frame = moduleFrame(project, source);
   const registered = callsWithin(source)
-    .flatMap((call) => registeredBy(invocationOf(openPlace(project, call))) ?? [])
+    .flatMap((call) => registeredBy(invocationOf(openPoint(project, call))) ?? [])
     .filter(({ kind, method, framework }) => kind !== 'route' || method || framework === 'trpc');
   const decorated = source.statements
     .filter(ts.isClassDeclaration)

@@ -6,8 +6,8 @@ import { calleesOf, resolve } from '../graph/resolve';
 import { optionOf } from '../guards/settings';
 import type { EntryPoint } from '../inventory';
 import type { Project } from '../project';
-import { calleeName, callOf, isFunction, keyOf, nameOf, spanOf, withWrappers } from '../syntax/nodes';
-import { append } from '../collections';
+import { calleeName, callOf, isFunction, keyOf, nameOf, spanOf, withWrappers } from '../../syntax/nodes';
+import { append } from '../../collections';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf } from '../values/frames';
 import {
@@ -15,7 +15,7 @@ import {
   numberIn,
   ofKind,
   stringsIn,
-  trailOf,
+  prefixesOf,
   type External,
   type Invocation,
 } from '../values/value';
@@ -62,7 +62,7 @@ function describe(
   const { kind } = registration;
   const at = spanOf(call.node.expression);
   const name = calleeName(call.node) ?? framework;
-  const makers = trailOf(callee).flatMap((step) => madeBy(step) ?? []);
+  const makers = prefixesOf(callee).flatMap((step) => madeBy(step) ?? []);
   if (kind !== 'route') {
     const label = firstText(call) ?? makers.map(firstText).find(Boolean) ?? nameOf(call.frame.owner) ?? name;
     return entryPoint({ kind, framework, at, concurrency: concurrencyOf(call, registration) }, label);
@@ -95,7 +95,7 @@ function concurrencyOf(call: Invocation, { concurrency }: Registration): EntryPo
 function prefixOf(router: Invocation | undefined, depth = 0): string | undefined {
   if (!router || depth > 3) return undefined;
   const [mount] = mountsIn(router.frame.project).get(router.node) ?? [];
-  const parent = mount && ofKind(calleesOf(mount), 'external').flatMap(trailOf).map(madeBy).find(Boolean);
+  const parent = mount && ofKind(calleesOf(mount), 'external').flatMap(prefixesOf).map(madeBy).find(Boolean);
   return joinRoute(
     prefixOf(parent, depth + 1),
     mount && firstText(mount),
@@ -112,7 +112,7 @@ function mountsIn(project: Project): Map<ts.Node, Invocation[]> {
         const router = node?.arguments?.at(-1);
         if (!node || !router || isFunction(router)) continue;
         const made = ofKind(evaluate(router, access.frame), 'external')
-          .flatMap(trailOf)
+          .flatMap(prefixesOf)
           .map(madeBy)
           .find(Boolean);
         if (made) append(mounts, made.node, invocationOf({ node, frame: access.frame }));

@@ -1,8 +1,8 @@
 import ts from 'typescript';
-import { getOrCreate } from '../collections';
-import { firedThrough } from '../guards/policies';
-import { callsOf } from '../syntax/file-index';
-import { isExportsObject } from '../syntax/module-exports';
+import { getOrCreate } from '../../collections';
+import { firedThrough } from '../values/policy-values';
+import { callsOf } from '../../syntax/file-index';
+import { isExportsObject } from '../../syntax/module-exports';
 import {
   accessOn,
   callOf,
@@ -14,13 +14,20 @@ import {
   ownerOf,
   withWrappers,
   type CallNode,
-} from '../syntax/nodes';
-import { declarationOf, referencesTo } from '../syntax/scopes';
+} from '../../syntax/nodes';
+import { declarationOf, referencesTo } from '../../syntax/scopes';
 import { classValueOf, constructorOf } from '../values/classes';
 import { evaluate } from '../values/evaluate';
-import { enter, invocationOf, placeOf, type Frame } from '../values/frames';
+import { enter, invocationOf, pointOf, type Frame } from '../values/frames';
 import { parametersOf } from '../values/parameters';
-import { GLOBALS, ofKind, type ClassValue, type Invocation, type Place, type Values } from '../values/value';
+import {
+  GLOBALS,
+  ofKind,
+  type ClassValue,
+  type Invocation,
+  type ProgramPoint,
+  type Values,
+} from '../values/value';
 import { namesOfDefaultExport, referencesByName, type Resolver } from './references';
 
 /** Where a function ends up. */
@@ -30,7 +37,7 @@ export type Use =
   | { kind: 'handed'; call: Invocation }
   | { kind: 'exported'; name: string; node: ts.Node };
 
-const MAX_PLACES = 5000;
+const MAX_POINTS = 5000;
 
 /** Follows one function through the variables, properties, arguments and results that hold it. */
 export class FunctionFlow {
@@ -40,12 +47,12 @@ export class FunctionFlow {
 
   usesOf({ owner, closure }: Frame): Use[] {
     if (!closure || !isFunction(owner)) return [];
-    const place = { node: owner, frame: closure };
+    const point = { node: owner, frame: closure };
     const values: Values = [{ kind: 'function', node: owner, closure }];
     if (ts.isConstructorDeclaration(owner)) return this.usesOfClass(classValueOf(owner.parent, closure));
     if (ts.isFunctionDeclaration(owner)) return this.followDeclaration(owner, closure, values);
-    if (ts.isFunctionExpression(owner) || ts.isArrowFunction(owner)) return this.follow(place);
-    return this.followProperty(place, keyOf(owner.name), values);
+    if (ts.isFunctionExpression(owner) || ts.isArrowFunction(owner)) return this.follow(point);
+    return this.followProperty(point, keyOf(owner.name), values);
   }
 
   usesOfClass(value: ClassValue): Use[] {
@@ -55,15 +62,15 @@ export class FunctionFlow {
       : this.followDeclaration(node, frame, [value]);
   }
 
-  private follow(place: Place): Use[] {
-    const frames = getOrCreate(this.seen, place.node, () => new Set());
-    if (frames.has(place.frame) || frames.size > 8 || this.seen.size > MAX_PLACES) return [];
-    frames.add(place.frame);
+  private follow(point: ProgramPoint): Use[] {
+    const frames = getOrCreate(this.seen, point.node, () => new Set());
+    if (frames.has(point.frame) || frames.size > 8 || this.seen.size > MAX_POINTS) return [];
+    frames.add(point.frame);
 
-    const { frame } = place;
-    const node = withWrappers(place.node);
+    const { frame } = point;
+    const node = withWrappers(point.node);
     const { parent } = node;
-    const values = (): Values => evaluate(place.node as ts.Expression, frame);
+    const values = (): Values => evaluate(point.node as ts.Expression, frame);
     const call = callOf(node);
     if (call) return [{ kind: 'called', call: invocationOf({ node: call, frame }) }];
     const taking = callTaking(node);
@@ -96,7 +103,7 @@ export class FunctionFlow {
   }
 
   private followAll(nodes: readonly ts.Node[], from: Frame): Use[] {
-    return nodes.flatMap((node) => this.follow(placeOf(node, from)));
+    return nodes.flatMap((node) => this.follow(pointOf(node, from)));
   }
 
   private followNamed(name: string | undefined, from: Frame, values: Values): Use[] {
@@ -145,11 +152,11 @@ export class FunctionFlow {
     ];
   }
 
-  private followProperty({ node, frame }: Place, name: string | undefined, values: Values): Use[] {
+  private followProperty({ node, frame }: ProgramPoint, name: string | undefined, values: Values): Use[] {
     const named = this.followNamed(name, frame, values);
     const taking = ts.isObjectLiteralExpression(node.parent) ? callTaking(node.parent) : undefined;
     if (named.length > 0 || !taking) return named;
-    return [{ kind: 'handed', call: invocationOf(placeOf(taking.call, frame)) }];
+    return [{ kind: 'handed', call: invocationOf(pointOf(taking.call, frame)) }];
   }
 
   private followAssignment({ left }: ts.BinaryExpression, frame: Frame, values: Values): Use[] {
@@ -174,7 +181,7 @@ export class FunctionFlow {
     if (!constructor) return this.usesOfClass(classValueOf(node, frame));
     return callsOf(constructor)
       .filter(({ expression }) => expression.kind === ts.SyntaxKind.SuperKeyword)
-      .map((call) => ({ kind: 'called', call: invocationOf(placeOf(call, frame)) }));
+      .map((call) => ({ kind: 'called', call: invocationOf(pointOf(call, frame)) }));
   }
 }
 

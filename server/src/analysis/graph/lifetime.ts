@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { hasModifier } from '../syntax/nodes';
+import { hasModifier } from '../../syntax/nodes';
 import { classValueOf } from '../values/classes';
 import type { Frame } from '../values/frames';
 import type { Invocation } from '../values/value';

@@ -1,13 +1,13 @@
 import { basename, dirname } from 'node:path/posix';
 import ts from 'typescript';
-import { append } from '../collections';
+import { append } from '../../collections';
 import type { Project } from '../project';
-import { accessesNamed, identifiersNamed } from '../syntax/file-index';
-import { assignmentTo, keyOf } from '../syntax/nodes';
-import { referencesTo, scopeOf } from '../syntax/scopes';
+import { accessesNamed, identifiersNamed } from '../../syntax/file-index';
+import { assignmentTo, keyOf } from '../../syntax/nodes';
+import { referencesTo, scopeOf } from '../../syntax/scopes';
 import { evaluate } from '../values/evaluate';
-import { openPlace } from '../values/frames';
-import { madeBy, type Place, type Value, type Values } from '../values/value';
+import { openPoint } from '../values/frames';
+import { madeBy, type ProgramPoint, type Value, type Values } from '../values/value';
 
 /** How far to go in working out what a parameter holds. */
 export type Resolver = (values: Values) => Values;
@@ -23,20 +23,20 @@ export function accessesInProject(
   project: Project,
   name: string,
   pattern?: RegExp,
-): Place<ts.PropertyAccessExpression>[] {
+): ProgramPoint<ts.PropertyAccessExpression>[] {
   return project
     .sourcesMentioning(name, pattern)
-    .flatMap((source) => accessesNamed(source, name).map((node) => openPlace(project, node)));
+    .flatMap((source) => accessesNamed(source, name).map((node) => openPoint(project, node)));
 }
 
 /** Every `something.name` in the project, by the calls that made the something or any of its parts. */
 export function accessesByMaker(
   project: Project,
   name: string,
-  makersOf: (access: Place<ts.PropertyAccessExpression>) => ts.Node[],
-): Map<ts.Node, Place<ts.PropertyAccessExpression>[]> {
+  makersOf: (access: ProgramPoint<ts.PropertyAccessExpression>) => ts.Node[],
+): Map<ts.Node, ProgramPoint<ts.PropertyAccessExpression>[]> {
   return project.remember(makersOf, name, () => {
-    const accesses = new Map<ts.Node, Place<ts.PropertyAccessExpression>[]>();
+    const accesses = new Map<ts.Node, ProgramPoint<ts.PropertyAccessExpression>[]>();
     for (const access of accessesInProject(project, name, new RegExp(`\\.${name}\\b`)))
       new Set(makersOf(access)).forEach((maker) => append(accesses, maker, access));
     return accesses;
@@ -79,7 +79,7 @@ function mentionsOf(project: Project, name: string, resolver: Resolver): Mention
       if (ts.isExportSpecifier(parent) && parent.propertyName === identifier)
         mentions.aliases.add(parent.name.text);
       for (const node of expressionsNamedBy(identifier)) {
-        const origins = new Set(resolver(evaluate(node, openPlace(project, node).frame)).map(originOf));
+        const origins = new Set(resolver(evaluate(node, openPoint(project, node).frame)).map(originOf));
         origins.forEach((origin) => origin && append(mentions.byOrigin, origin, node));
       }
     }

@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import { isCataloguedType } from '../../catalog/lookup';
-import { getOrCreate } from '../collections';
-import { invitesCallerSearch } from '../syntax/call-shapes';
-import { calleeName, callTaking, receiverOf } from '../syntax/nodes';
+import { getOrCreate } from '../../collections';
+import { invitesCallerSearch } from '../../syntax/call-shapes';
+import { calleeName, callTaking, receiverOf } from '../../syntax/nodes';
 import { asDeclared, valuesOfType } from '../values/declared-types';
 import { evaluate } from '../values/evaluate';
 import type { Frame } from '../values/frames';

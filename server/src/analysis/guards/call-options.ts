@@ -1,7 +1,7 @@
 import { generatedPolicy } from '../../catalog/policies/generated-policy';
 import type { PolicyEntry } from '../../catalog/policy-entry';
 import type { Guard } from '../inventory';
-import { calleeName, spanOf } from '../syntax/nodes';
+import { calleeName, spanOf } from '../../syntax/nodes';
 import { numberIn, ofKind, stringsIn, type Invocation } from '../values/value';
 import { optionOf } from './settings';
 

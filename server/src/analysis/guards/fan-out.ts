@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import type { FanOutGuard } from '../inventory';
-import { loopAround } from '../syntax/control-flow';
-import { callsWithin } from '../syntax/file-index';
-import { calleeName, callTaking, isFunction, isOwner, keyOf, receiverOf, spanOf } from '../syntax/nodes';
+import { loopAround } from '../../syntax/control-flow';
+import { callsWithin } from '../../syntax/file-index';
+import { calleeName, callTaking, isFunction, isOwner, keyOf, receiverOf, spanOf } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import type { Frame } from '../values/frames';
 import type { Invocation } from '../values/value';

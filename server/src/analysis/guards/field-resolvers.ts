@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import type { FanOutGuard } from '../inventory';
-import { calleeName, isCall, keyOf, spanOf, type Owner } from '../syntax/nodes';
+import { calleeName, isCall, keyOf, spanOf, type Owner } from '../../syntax/nodes';
 
 const ROOT_TYPE = /^(Root)?(Query|Mutation|Subscription)(Type)?$/i;
 const DECORATOR = /^(ResolveField|FieldResolver|ResolveProperty|ResolveReference)$/;

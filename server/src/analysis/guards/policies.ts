@@ -1,40 +1,13 @@
-import { matches, policiesOf } from '../../catalog/lookup';
-import type { PolicyEntry, PolicyForm, Provision } from '../../catalog/policy-entry';
+import type { Provision } from '../../catalog/policy-entry';
 import { resolve } from '../graph/resolve';
 import type { BreakerSettings, Guard } from '../inventory';
-import { spanOf } from '../syntax/nodes';
+import { spanOf } from '../../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
-import { madeBy, ofKind, trailOf, type External, type Invocation, type Values } from '../values/value';
+import { policyOf, type Policy } from '../values/policy-values';
+import { ofKind, type Invocation } from '../values/value';
 import { numberOf, readSetting } from './settings';
 
-/** A policy from a catalogued library, and the call that made it. */
-export interface Policy {
-  entry: PolicyEntry;
-  form: PolicyForm;
-  made: Invocation;
-  /** The steps that were taken from the policy to the value that was asked about. */
-  rest: string;
-}
-
 const MAX_COMPOSITION_DEPTH = 4;
-
-/** The policy that a value is, or comes from. */
-export function policyOf(value: External): Policy | undefined {
-  for (const entry of policiesOf(value.module)) {
-    for (const prefix of trailOf(value)) {
-      const made = madeBy(prefix);
-      const form = made && entry.forms.find(({ path }) => matches(path, prefix.path));
-      if (form) return { entry, form, made, rest: value.path.slice(prefix.path.length) };
-    }
-  }
-  return undefined;
-}
-
-/** The method through which a policy runs the function that it was made with. */
-export function firedThrough(value: External): string | undefined {
-  const policy = policyOf(value);
-  return policy?.rest === '' ? policy.form.fires : undefined;
-}
 
 /** The policies that a composed one is made of, outermost first. `undefined` is a part that cannot be read. */
 export function partsOf(policy: Policy, depth = 0): (Policy | undefined)[] {
@@ -82,24 +55,13 @@ function guardFrom(provision: Provision, made: Invocation, library: string): Gua
         : { kind: 'bulkhead', ...common, limit, queue };
     }
     case 'breaker': {
-      const entries = Object.entries(provision.settings).flatMap(([name, places]) => {
-        const number = places
-          .map((place) => numberOf(readSetting(made, place)))
+      const entries = Object.entries(provision.settings).flatMap(([name, settings]) => {
+        const number = settings
+          .map((setting) => numberOf(readSetting(made, setting)))
           .find((each) => each !== undefined);
         return number === undefined ? [] : [[name, number]];
       });
       return { kind: 'breaker', ...common, settings: Object.fromEntries(entries) as BreakerSettings };
     }
   }
-}
-
-/** What a call runs because its callee is a policy that was made with a function, as opossum's `fire` is. */
-export function firedBy(callees: Values): Values {
-  return ofKind(callees, 'external').flatMap((callee) => {
-    const policy = policyOf(callee);
-    const fires = policy?.form.fires;
-    return policy && fires !== undefined && policy.rest === (fires && `.${fires}`)
-      ? argumentOf(policy.made, 0)
-      : [];
-  });
 }

@@ -1,15 +1,15 @@
 import ts from 'typescript';
 import { calleesOf } from '../graph/resolve';
 import type { RetryGuard } from '../inventory';
-import { calleeName, callOf, callTaking, isFunction, nameOf, spanOf } from '../syntax/nodes';
-import { referencesTo } from '../syntax/scopes';
-import { enter, placeOf } from '../values/frames';
+import { calleeName, callOf, callTaking, isFunction, nameOf, spanOf } from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/scopes';
+import { enter, pointOf } from '../values/frames';
 import { parametersOf } from '../values/parameters';
-import { ofKind, type Invocation, type Place } from '../values/value';
+import { ofKind, type Invocation, type ProgramPoint } from '../values/value';
 import { retryLoopAround } from './retry-loop';
 
 /** A call such as `withRetry(() => …)`, of the project's own function that tries its callback again on failure. */
-export function retryHelperAt(call: Invocation): { guard: RetryGuard; work: Place } | undefined {
+export function retryHelperAt(call: Invocation): { guard: RetryGuard; work: ProgramPoint } | undefined {
   const index = call.args.findIndex(isFunction);
   const work = call.args[index];
   const [helper] = work ? ofKind(calleesOf(call), 'function') : [];
@@ -20,7 +20,7 @@ export function retryHelperAt(call: Invocation): { guard: RetryGuard; work: Plac
   const mentions = referencesTo(parameter);
   const loop = mentions
     .flatMap((mention) => callOf(mention) ?? [])
-    .map((run) => retryLoopAround(placeOf(run, frame)))
+    .map((run) => retryLoopAround(pointOf(run, frame)))
     .find(Boolean);
   const recurses = mentions.some((mention) => {
     const again = callTaking(mention)?.call;
@@ -33,5 +33,5 @@ export function retryHelperAt(call: Invocation): { guard: RetryGuard; work: Plac
   if (!loop && !recurses) return undefined;
   const at = spanOf(call.node.expression);
   const library = calleeName(call.node) ?? 'A helper';
-  return { guard: { kind: 'retry', at, library, attempts: loop?.attempts }, work: placeOf(work, call.frame) };
+  return { guard: { kind: 'retry', at, library, attempts: loop?.attempts }, work: pointOf(work, call.frame) };
 }

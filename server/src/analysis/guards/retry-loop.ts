@@ -1,10 +1,10 @@
 import ts from 'typescript';
-import { numberFrom } from '../graph/reader';
+import { numberFrom } from '../graph/value-reader';
 import type { RetryGuard } from '../inventory';
-import { alwaysRunsOneOf, loopAround } from '../syntax/control-flow';
-import { contains, isAssignment, nodesWithin, spanOf } from '../syntax/nodes';
+import { alwaysRunsOneOf, loopAround } from '../../syntax/control-flow';
+import { contains, isAssignment, nodesWithin, spanOf } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
-import type { Place } from '../values/value';
+import type { ProgramPoint } from '../values/value';
 
 /** Any sign, in a test, that a loop counts its rounds, watches the clock or can be stopped. */
 const KEEPS_COUNT =
@@ -16,7 +16,7 @@ const FAILED_STATUS = /\.status(Code)?\s*(===?\s*(429|5\d\d)|>=\s*500)|![\w.]+\.
 const GOOD_STATUS = /\.status(Code)?\s*(!==?\s*(429|5\d\d)|<\s*500)|^[\w.]+\.ok$/;
 
 /** A loop that goes round again when a call fails, but leaves on success. */
-export function retryLoopAround({ node, frame }: Place): RetryGuard | undefined {
+export function retryLoopAround({ node, frame }: ProgramPoint): RetryGuard | undefined {
   const loop = loopAround(node);
   if (!loop || ts.isForOfStatement(loop) || ts.isForInStatement(loop)) return undefined;
   if (!repeatsOnError(loop, node) && !repeatsOnStatus(loop, node)) return undefined;

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import type { Setting } from '../../catalog/policy-entry';
-import { Reader } from '../graph/reader';
-import { calleeName } from '../syntax/nodes';
+import { ValueReader } from '../graph/value-reader';
+import { calleeName } from '../../syntax/nodes';
 import { truthOfValue } from '../values/conditions';
 import { argumentOf } from '../values/evaluate';
 import { madeBy, numberIn, type Invocation, type Values } from '../values/value';
@@ -27,7 +27,7 @@ function valuesOf(made: Invocation, argument: number, option: string | undefined
 }
 
 export function optionOf(made: Invocation, argument: number, option?: string): Values {
-  const reader = new Reader('joined');
+  const reader = new ValueReader('all-callers');
   const values = argumentOf(made, argument);
   return option ? reader.option(values, option).flatMap((slot) => slot.values) : reader.read(values);
 }

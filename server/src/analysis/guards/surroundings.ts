@@ -11,13 +11,14 @@ import {
   isFunction,
   spanOf,
   type CallNode,
-} from '../syntax/nodes';
+} from '../../syntax/nodes';
 import { findDeclared } from '../values/declared-externals';
 import { invocationOf } from '../values/frames';
-import { extend, ofKind, type External, type Invocation, type Place } from '../values/value';
+import { extend, ofKind, type External, type Invocation, type ProgramPoint } from '../values/value';
 import { withCallOptions } from './call-options';
 import { fanOutAround, fanOutOver } from './fan-out';
-import { guardsOf, partsOf, policyOf } from './policies';
+import { guardsOf, partsOf } from './policies';
+import { policyOf } from '../values/policy-values';
 import { raceAround } from './race';
 import { retryLoopAround } from './retry-loop';
 import { transactionAround, transactionRunBy } from './transactions';
@@ -27,14 +28,14 @@ export interface Surroundings {
   /** Outermost first. */
   guards: readonly Guard[];
   /** Why there may be a protection that cannot be read. */
-  doubt?: string;
+  uncertainty?: string;
 }
 
 export const BARE: Surroundings = { guards: [] };
 
 export function nest(outer: Surroundings, inner: Surroundings): Surroundings {
   if (outer === BARE || inner === BARE) return outer === BARE ? inner : outer;
-  return { guards: [...outer.guards, ...inner.guards], doubt: inner.doubt ?? outer.doubt };
+  return { guards: [...outer.guards, ...inner.guards], uncertainty: inner.uncertainty ?? outer.uncertainty };
 }
 
 function only(...guards: (Guard | undefined)[]): Surroundings {
@@ -55,7 +56,7 @@ export function surroundingsOf(call: Invocation): Surroundings {
 }
 
 /** RxJS operators piped to a call's result, and functions such as p-timeout that are given its promise. */
-function operatorsOn({ node, frame }: Place<CallNode>): Surroundings {
+function operatorsOn({ node, frame }: ProgramPoint<CallNode>): Surroundings {
   const chain = chainedCalls(node);
   const piped = chain.flatMap((call) =>
     calleeName(call) === 'pipe' ? [...(call.arguments ?? [])].filter(isCall) : [],
@@ -95,12 +96,12 @@ export function imposedBy(call: Invocation): Surroundings {
       ({ module, path }) => policiesOf(module).length > 0 && /!\.(execute|fire)\(\)$/.test(path),
     );
     if (unread)
-      return { guards: [], doubt: `it runs under a ${unread.module} policy that is made elsewhere` };
+      return { guards: [], uncertainty: `it runs under a ${unread.module} policy that is made elsewhere` };
     const callee = call.node.expression.getText();
     if (call.args.some(isFunction) && LOOKS_PROTECTIVE.test(callee) && callee.length < 80) {
       return {
         guards: [],
-        doubt: `${callee} may be a breaker or bulkhead; declare it under "protections" in seawall.json`,
+        uncertainty: `${callee} may be a breaker or bulkhead; declare it under "protections" in seawall.json`,
       };
     }
     return only(transactionRunBy(call), fanOutOver(call));
@@ -113,12 +114,12 @@ export function policyRunBy(result: External): Surroundings | undefined {
   if (!policy || !matches(policy.form.runs, policy.rest)) return undefined;
   const parts = partsOf(policy);
   const guards = parts.flatMap((part) => (part ? guardsOf(part) : []));
-  const doubt = parts.includes(undefined)
+  const uncertainty = parts.includes(undefined)
     ? `a part of its ${policy.entry.id} policy could not be followed`
     : undefined;
   const call = result.step?.kind === 'call' ? result.step.invocation : undefined;
   const isGenerated = call && policy.entry.id === 'seawall';
-  return { guards: isGenerated ? withCallOptions(guards, call, policy.entry) : guards, doubt };
+  return { guards: isGenerated ? withCallOptions(guards, call, policy.entry) : guards, uncertainty };
 }
 
 function declaredRunBy(result: External, { node, frame: { project } }: Invocation): Surroundings | undefined {
@@ -133,7 +134,7 @@ function declaredRunBy(result: External, { node, frame: { project } }: Invocatio
 }
 
 /** What the decorators of a method do around it. */
-export function imposedByDecorators({ node, frame }: Place): Surroundings {
+export function imposedByDecorators({ node, frame }: ProgramPoint): Surroundings {
   const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
   return decorators.reduce((outer, { expression }): Surroundings => {
     const call = ts.isCallExpression(expression) ? invocationOf({ node: expression, frame }) : undefined;
@@ -147,6 +148,8 @@ export function imposedByDecorators({ node, frame }: Place): Surroundings {
     const transaction = call && transactionRunBy(call);
     if (transaction) return nest(outer, only(transaction));
     const mayProtect = LOOKS_PROTECTIVE.test(name) || name === 'usePolicy';
-    return mayProtect ? nest(outer, { guards: [], doubt: `@${name} may be a breaker or bulkhead` }) : outer;
+    return mayProtect
+      ? nest(outer, { guards: [], uncertainty: `@${name} may be a breaker or bulkhead` })
+      : outer;
   }, BARE);
 }

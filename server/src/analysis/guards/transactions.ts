@@ -3,12 +3,19 @@ import type { DatabaseEntry } from '../../catalog/databases';
 import { databasesOf, matches } from '../../catalog/lookup';
 import { calleesOf } from '../graph/resolve';
 import type { TransactionGuard } from '../inventory';
-import { conditionsOf } from '../syntax/control-flow';
-import { callsOf } from '../syntax/file-index';
-import { calleeName, isFunction, keyOf, spanOf, type CallNode } from '../syntax/nodes';
+import { conditionsOf } from '../../syntax/control-flow';
+import { callsOf } from '../../syntax/file-index';
+import { calleeName, isFunction, keyOf, spanOf, type CallNode } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import { invocationOf } from '../values/frames';
-import { madeBy, ofKind, trailOf, type External, type Invocation, type Place } from '../values/value';
+import {
+  madeBy,
+  ofKind,
+  prefixesOf,
+  type External,
+  type Invocation,
+  type ProgramPoint,
+} from '../values/value';
 import { numberOf, readSetting } from './settings';
 
 const BEGINS = /^(query|transaction|startTransaction|startUnmanagedTransaction|beginTransaction)$/;
@@ -28,7 +35,7 @@ export function transactionRunBy(call: Invocation): TransactionGuard | undefined
 }
 
 /** A transaction that an earlier statement of the same function began, and none has ended. */
-export function transactionAround({ node, frame }: Place): TransactionGuard | undefined {
+export function transactionAround({ node, frame }: ProgramPoint): TransactionGuard | undefined {
   const earlier = callsOf(frame.owner).filter(({ end }) => end <= node.pos);
   const begin = earlier.findLast(
     (call) =>
@@ -75,7 +82,7 @@ function transactionOf(call: Invocation, style: 'transaction' | 'begin'): Transa
 }
 
 function poolOf(callee: External, { poolOption, defaultPoolSize }: DatabaseEntry): TransactionGuard['pool'] {
-  const made = trailOf(callee).map(madeBy).find(Boolean);
+  const made = prefixesOf(callee).map(madeBy).find(Boolean);
   if (!made || !poolOption) return undefined;
   const setting = {
     argument: Math.max(made.args.length - 1, 0),

@@ -1,10 +1,10 @@
 import ts from 'typescript';
 import { usesOf } from '../graph/resolve';
-import { accessOn, calleeName, callOf, isFunction, withWrappers } from '../syntax/nodes';
-import { resultOf } from '../syntax/policy-result';
-import { referencesTo } from '../syntax/scopes';
-import { placeOf } from '../values/frames';
-import type { Place } from '../values/value';
+import { accessOn, calleeName, callOf, isFunction, withWrappers } from '../../syntax/nodes';
+import { resultOf } from '../../syntax/policy-result';
+import { referencesTo } from '../../syntax/scopes';
+import { pointOf } from '../values/frames';
+import type { ProgramPoint } from '../values/value';
 import { laterMentionsOf } from './request-handles';
 
 const READS_BODY = /^(json|text|arrayBuffer|blob|bytes|formData|buffer|transformTo\w+)$/;
@@ -17,8 +17,8 @@ export interface BodyReads {
 }
 
 /** Where the whole body of a call's response is waited for. */
-export function bodyReadsOf(call: Place, hops = 3): BodyReads {
-  const { node, frame } = placeOf(resultOf(call.node), call.frame);
+export function bodyReadsOf(call: ProgramPoint, hops = 3): BodyReads {
+  const { node, frame } = pointOf(resultOf(call.node), call.frame);
   const mentions = [node, ...laterMentionsOf(node), ...thenParameterMentions(node)];
   const here = mentions.flatMap((mention) => {
     const first = accessOn(mention);

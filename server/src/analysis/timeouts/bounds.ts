@@ -1,21 +1,21 @@
 import ts from 'typescript';
 import type { Bound, TimeoutCover } from '../../catalog/client-entry';
-import { optionAt, writtenOption } from '../calls/options';
-import type { LibraryCall } from '../calls/library-call';
-import { numberFrom, type Reader } from '../graph/reader';
-import { callsWithin } from '../syntax/file-index';
-import { calleeName, spanOf } from '../syntax/nodes';
+import { optionAt, writtenOption } from '../clients/options';
+import type { LibraryCall } from '../clients/library-call';
+import { numberFrom, type ValueReader } from '../graph/value-reader';
+import { callsWithin } from '../../syntax/file-index';
+import { calleeName, spanOf } from '../../syntax/nodes';
 import { truthOfValue } from '../values/conditions';
 import { argumentOf, evaluate } from '../values/evaluate';
 import type { Slot } from '../values/members';
 import { numberIn, ofKind, type Value, type Values } from '../values/value';
 import { judgeListener, methodCallsOn } from './request-handles';
 import { judgeSignal } from './signals';
-import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type Verdict } from './verdict';
+import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type TimeoutStatus } from './timeout-status';
 import { settingsOf } from './client-settings';
 
 /** What one of a client's mechanisms does for a call. */
-export function judgeBound(bound: Bound, found: LibraryCall, reader: Reader): Verdict {
+export function judgeBound(bound: Bound, found: LibraryCall, reader: ValueReader): TimeoutStatus {
   switch (bound.mechanism) {
     case 'signal-option':
       return judgeSlots(optionAt(found, bound.on, bound.option, reader), found, ({ values }) =>
@@ -65,8 +65,8 @@ function isPlainFetch(value: Value): boolean {
 function judgeSlots(
   found: Slot[],
   { client }: LibraryCall,
-  judge: (slot: Slot & { node: ts.Node }) => Verdict,
-): Verdict {
+  judge: (slot: Slot & { node: ts.Node }) => TimeoutStatus,
+): TimeoutStatus {
   return acrossBranches(
     found.map(({ node, values, isMissing }) => {
       if (node) return judge({ node, values });
@@ -91,8 +91,8 @@ export function judgeNumber(
   node: ts.Node,
   covers: TimeoutCover,
   perAttempt: boolean,
-): Verdict {
-  const present: Verdict = {
+): TimeoutStatus {
+  const present: TimeoutStatus = {
     state: 'present',
     ms: numberFrom(values.filter(isOn)),
     setAt: spanOf(node),
@@ -114,8 +114,8 @@ export function judgeNumber(
 function judgeNumberOption(
   bound: Extract<Bound, { mechanism: 'number-option' }>,
   found: LibraryCall,
-  reader: Reader,
-): Verdict {
+  reader: ValueReader,
+): TimeoutStatus {
   const { on, option, covers, spansAttempts, needs, droppedBy, overriddenBy = option } = bound;
   const isSet = (slots: Slot[]): boolean => slots.some(({ values }) => values.some(isOn));
   const isSwitchedOff = (slot: Slot): boolean =>
@@ -126,46 +126,46 @@ function judgeNumberOption(
   return judgeSlots(optionAt(found, on, option, reader), found, ({ node, values }) => {
     // An object of several timeouts is judged by the bounds that name its members.
     if (values.every(({ kind }) => kind === 'object')) return ABSENT;
-    const verdict = judgeNumber(values, node, covers, !spansAttempts);
-    if (verdict.state !== 'present') return verdict;
+    const status = judgeNumber(values, node, covers, !spansAttempts);
+    if (status.state !== 'present') return status;
     const flawed = {
       state: 'ineffective',
       flaw: 'incomplete-option',
       at: spanOf(node),
-      ms: verdict.ms,
+      ms: status.ms,
     } as const;
     const name = option.split('.').at(-1);
-    if (needs && ![on, 'client' as const].some((place) => isSet(optionAt(found, place, needs, reader)))) {
+    if (needs && ![on, 'client' as const].some((scope) => isSet(optionAt(found, scope, needs, reader)))) {
       return { ...flawed, reason: `${name} aborts nothing without ${needs.split('.').at(-1)}` };
     }
     if (droppedBy && isSet(optionAt(found, 'call', droppedBy, reader).filter((slot) => slot.node))) {
       return { ...flawed, flaw: 'ignored-option', reason: `${name} is ignored beside ${droppedBy}` };
     }
-    return verdict;
+    return status;
   });
 }
 
 /** A date this early is a duration that was mistaken for one. */
 const EARLIEST_DEADLINE = 1e12;
 
-function judgeDeadline({ node, values }: Slot & { node: ts.Node }, { call }: LibraryCall): Verdict {
+function judgeDeadline({ node, values }: Slot & { node: ts.Node }, { call }: LibraryCall): TimeoutStatus {
   const ms = values.every(({ kind }) => kind === 'constant') ? numberIn(values) : undefined;
   if (ms !== undefined && ms < EARLIEST_DEADLINE) {
     const reason = 'deadline is a point in time, so a duration fails every call at once';
     return { state: 'ineffective', flaw: 'ignored-option', reason, at: spanOf(node), ms };
   }
-  const verdict = judgeNumber(values, node, 'total', false);
+  const status = judgeNumber(values, node, 'total', false);
   const now = callsWithin(node).find((each) => calleeName(each) === 'now');
   const sum = now && ts.isBinaryExpression(now.parent) ? now.parent : undefined;
   const duration = sum && numberFrom(evaluate(sum.left === now ? sum.right : sum.left, call.frame));
-  return verdict.state === 'present' ? { ...verdict, ms: duration } : verdict;
+  return status.state === 'present' ? { ...status, ms: duration } : status;
 }
 
 function judgeSetter(
   { member, style, covers, within }: Extract<Bound, { mechanism: 'setter' }>,
   found: LibraryCall,
-  reader: Reader,
-): Verdict {
+  reader: ValueReader,
+): TimeoutStatus {
   const isReplaced =
     found.entry.unsetClearsTimeout &&
     methodCallsOn(found.call).some(({ node }) => calleeName(node) === member);
@@ -185,8 +185,8 @@ const SETS_BOUND = /[.{,]\s*(timeout|signal|cancelToken)\s*(:|[,}]|(\?\?|\|\|)?=
 function judgeHook(
   { style, name }: Extract<Bound, { mechanism: 'hook' }>,
   found: LibraryCall,
-  reader: Reader,
-): Verdict {
+  reader: ValueReader,
+): TimeoutStatus {
   const given = style === 'call' ? settingsOf(found, name, 'call') : writtenOption(found, name, reader);
   const hooks = ofKind(
     given.flatMap(({ values }) => values),

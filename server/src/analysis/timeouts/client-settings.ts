@@ -1,13 +1,13 @@
 import ts from 'typescript';
-import type { LibraryCall } from '../calls/library-call';
-import { append } from '../collections';
+import type { LibraryCall } from '../clients/library-call';
+import { append } from '../../collections';
 import type { Project } from '../project';
 import { accessesInProject } from '../graph/references';
 import { resolveCallees } from '../graph/resolve';
-import { callOf, assignmentTo } from '../syntax/nodes';
+import { callOf, assignmentTo } from '../../syntax/nodes';
 import { evaluate, argumentOf } from '../values/evaluate';
 import { invocationOf } from '../values/frames';
-import { type Values, ofKind, trailOf, type External, madeBy } from '../values/value';
+import { type Values, ofKind, prefixesOf, type External, madeBy } from '../values/value';
 
 interface Setter {
   client: External;
@@ -21,7 +21,7 @@ type Style = 'assignment' | 'call';
 export function settingsOf(found: LibraryCall, member: string, style: Style): Setter[] {
   const { project } = found.call.frame;
   const byMaker = project.remember(settingsOf, member, () => settersOf(project, member, style));
-  const makers = new Set([undefined, ...trailOf(found.client.value).map((step) => madeBy(step)?.node)]);
+  const makers = new Set([undefined, ...prefixesOf(found.client.value).map((step) => madeBy(step)?.node)]);
   return [...makers]
     .flatMap((maker) => byMaker.get(maker) ?? [])
     .filter(({ client, setting }) => reaches(client, setting, found));
@@ -39,7 +39,7 @@ function settersOf(project: Project, member: string, style: Style): Map<ts.Node 
       ? evaluate(setting.right, frame)
       : argumentOf(invocationOf({ node: setting, frame }), 0);
     for (const target of ofKind(resolveCallees(evaluate(node, frame)), 'external')) {
-      const client = target.path.endsWith(member) ? trailOf(target).at(-1 - names.length) : undefined;
+      const client = target.path.endsWith(member) ? prefixesOf(target).at(-1 - names.length) : undefined;
       if (client) append(byMaker, madeBy(client)?.node, { client, setting, values });
     }
   }
@@ -56,7 +56,7 @@ function reaches(target: External, setting: ts.Node, { client, entry }: LibraryC
     );
   if (target.module !== own.module) return false;
   // A setter that returns its client, as in `agent().timeout(ms)`.
-  if (trailOf(own).some((step) => madeBy(step)?.node === setting)) return true;
+  if (prefixesOf(own).some((step) => madeBy(step)?.node === setting)) return true;
   const made = madeBy(own)?.node;
   if (target.path !== '' || own.path === '') return target.path === own.path && madeBy(target)?.node === made;
   const isMadeEarlier = made?.getSourceFile() === setting.getSourceFile() && made.pos < setting.pos;

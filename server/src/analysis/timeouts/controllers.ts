@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import { numberFrom } from '../graph/reader';
+import { numberFrom } from '../graph/value-reader';
 import { resolve, usesOf } from '../graph/resolve';
 import { timerDelay } from '../guards/race';
-import { conditionsOf } from '../syntax/control-flow';
-import { accessesNamed, callsWithin } from '../syntax/file-index';
+import { conditionsOf } from '../../syntax/control-flow';
+import { accessesNamed, callsWithin } from '../../syntax/file-index';
 import {
   accessOn,
   calleeName,
@@ -13,13 +13,13 @@ import {
   ownerOf,
   spanOf,
   withWrappers,
-} from '../syntax/nodes';
-import { referencesTo } from '../syntax/scopes';
+} from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/scopes';
 import { allHold } from '../values/conditions';
 import { evaluate } from '../values/evaluate';
-import { invocationOf, placeOf } from '../values/frames';
-import { GLOBALS, madeBy, type Invocation, type Place, type Value } from '../values/value';
-import { ABSENT, unknown, type Verdict } from './verdict';
+import { invocationOf, pointOf } from '../values/frames';
+import { GLOBALS, madeBy, type Invocation, type ProgramPoint, type Value } from '../values/value';
+import { ABSENT, unknown, type TimeoutStatus } from './timeout-status';
 
 export function isController(value: Value | undefined): boolean {
   if (value?.kind !== 'external') return false;
@@ -30,7 +30,7 @@ export function isController(value: Value | undefined): boolean {
 }
 
 /** Whether a timer aborts the controller that this `new` made. */
-export function judgeController(controller: Invocation): Verdict {
+export function judgeController(controller: Invocation): TimeoutStatus {
   const takers = abortsOf(controller).flatMap((abort) => takersOf(abort));
   const timers = takers.filter((taker) => timerDelay(taker));
   const runs = timers.map(({ node, frame }) =>
@@ -58,16 +58,16 @@ export function judgeController(controller: Invocation): Verdict {
   return isForwarded || escapes(controller) ? unknown('its controller is aborted by other code') : ABSENT;
 }
 
-function abortsOf({ node, frame }: Invocation): Place<ts.PropertyAccessExpression>[] {
+function abortsOf({ node, frame }: Invocation): ProgramPoint<ts.PropertyAccessExpression>[] {
   return accessesNamed(node.getSourceFile(), 'abort')
-    .map((access) => placeOf(access, frame))
+    .map((access) => pointOf(access, frame))
     .filter((abort) =>
       resolve(evaluate(abort.node.expression, abort.frame)).some((value) => madeBy(value)?.node === node),
     );
 }
 
 /** The calls that are given a function which runs this code, such as `setTimeout` for its callback. */
-export function takersOf({ node, frame }: Place, hops = 2): Invocation[] {
+export function takersOf({ node, frame }: ProgramPoint, hops = 2): Invocation[] {
   const bind = accessOn(node);
   const bound = bind && callOf(bind);
   const direct = callTaking(bound ?? node);

@@ -1,12 +1,12 @@
 import ts from 'typescript';
-import type { LibraryCall } from '../calls/library-call';
+import type { LibraryCall } from '../clients/library-call';
 import { runsOnce } from '../graph/lifetime';
-import { numberFrom, Reader } from '../graph/reader';
-import type { Route } from '../graph/routes';
+import { numberFrom, ValueReader } from '../graph/value-reader';
+import type { CallChain } from '../chains/call-chains';
 import type { Timeout, TimeoutGuard } from '../inventory';
-import { callsOf } from '../syntax/file-index';
-import { accessOn, spanOf, withWrappers } from '../syntax/nodes';
-import { referencesTo } from '../syntax/scopes';
+import { callsOf } from '../../syntax/file-index';
+import { accessOn, spanOf, withWrappers } from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/scopes';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf, type Frame } from '../values/frames';
 import { isGlobal, type Invocation } from '../values/value';
@@ -14,35 +14,35 @@ import { bodyReadsOf } from './bodies';
 import { isController, judgeController } from './controllers';
 import { ownTimeout } from './own-timeout';
 import { earlyClear, readAfterClear } from './timer-lifetime';
-import { toTimeout, type Present } from './verdict';
+import { toTimeout, type Present } from './timeout-status';
 
 type Ineffective = Extract<Timeout, { state: 'ineffective' }>;
 
-/** What bounds a call in the end, given its own options and everything around it on its routes. */
-export function effectiveTimeout(calls: [LibraryCall, ...LibraryCall[]], routes: Route[]): Timeout {
-  const verdict = ownTimeout(calls, new Reader('joined'));
-  if (verdict.state === 'present') {
-    const timeout = checkPresent(verdict, calls[0], routes);
-    const overall = verdict.overall && checkPresent(verdict.overall, calls[0], routes);
+/** What bounds a call in the end, given its own options and everything around it on its chains. */
+export function effectiveTimeout(calls: [LibraryCall, ...LibraryCall[]], chains: CallChain[]): Timeout {
+  const status = ownTimeout(calls, new ValueReader('all-callers'));
+  if (status.state === 'present') {
+    const timeout = checkPresent(status, calls[0], chains);
+    const overall = status.overall && checkPresent(status.overall, calls[0], chains);
     const holds = overall?.state === 'present' && !overall.untimedBodyAt;
     return timeout.state === 'present' && holds ? { ...timeout, overallMs: overall.ms } : timeout;
   }
-  if (verdict.state === 'unknown') return toTimeout(verdict);
+  if (status.state === 'unknown') return toTimeout(status);
 
-  const guards = routes.map((route) => route.guards.filter((guard) => guard.kind === 'timeout'));
+  const guards = chains.map((chain) => chain.guards.filter((guard) => guard.kind === 'timeout'));
   const ending = guards.map((each) => each.find(({ ends }) => ends === 'request'));
   if (ending[0] && ending.every(Boolean)) {
     return { state: 'present', ms: ending[0].ms, setAt: ending[0].at, covers: 'total', perAttempt: false };
   }
-  if (verdict.state === 'ineffective') return verdict;
+  if (status.state === 'ineffective') return status;
   const guard = guards.every((each) => each.length > 0) ? guards[0]?.at(-1) : undefined;
   const flaw = unusedSignal(calls[0].call) ?? (guard && flawOf(guard));
-  return flaw ? { ...flaw, defaultMs: verdict.defaultMs } : verdict;
+  return flaw ? { ...flaw, defaultMs: status.defaultMs } : status;
 }
 
-function checkPresent(verdict: Present, { call, entry, form }: LibraryCall, routes: Route[]): Timeout {
-  const { started, timers = [], ms } = verdict;
-  if (started && runsOnce(started.frame) && !isUsedOnce(call, started, routes)) {
+function checkPresent(status: Present, { call, entry, form }: LibraryCall, chains: CallChain[]): Timeout {
+  const { started, timers = [], ms } = status;
+  if (started && runsOnce(started.frame) && !isUsedOnce(call, started, chains)) {
     return { state: 'reused', at: spanOf(started.node), ms };
   }
   const clear = earlyClear(call, timers);
@@ -51,11 +51,10 @@ function checkPresent(verdict: Present, { call, entry, form }: LibraryCall, rout
     return { state: 'ineffective', flaw: 'timer-cleared-early', reason, at: spanOf(clear), ms };
   }
   const readsBodyLater =
-    entry.failure.shows === 'resolves' || form.pinnedBody !== undefined || verdict.covers === 'headers';
-  if (!readsBodyLater) return toTimeout(verdict);
-  const read =
-    verdict.covers === 'headers' ? firstBodyRead(call, form.returns) : readAfterClear(call, timers);
-  return { ...(toTimeout(verdict) as Present), untimedBodyAt: read && spanOf(read) };
+    entry.failure.shows === 'resolves' || form.pinnedBody !== undefined || status.covers === 'headers';
+  if (!readsBodyLater) return toTimeout(status);
+  const read = status.covers === 'headers' ? firstBodyRead(call, form.returns) : readAfterClear(call, timers);
+  return { ...(toTimeout(status) as Present), untimedBodyAt: read && spanOf(read) };
 }
 
 /** Shortcuts such as ky's `.json()` on the call itself are timed by the library. */
@@ -66,8 +65,8 @@ function firstBodyRead(call: Invocation, returns: LibraryCall['form']['returns']
 }
 
 /** A script's overall deadline is made once on purpose. */
-function isUsedOnce(call: Invocation, started: Invocation, routes: Route[]): boolean {
-  return call.frame === started.frame || routes.every(({ entry }) => entry?.kind === 'start-up');
+function isUsedOnce(call: Invocation, started: Invocation, chains: CallChain[]): boolean {
+  return call.frame === started.frame || chains.every(({ entry }) => entry?.kind === 'start-up');
 }
 
 function flawOf({ ends, library, at, ms }: TimeoutGuard): Ineffective {

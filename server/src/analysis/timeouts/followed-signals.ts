@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { callsWithin } from '../syntax/file-index';
-import { calleeName, keyOf, nodesWithin, ownerOf, receiverOf, type CallNode } from '../syntax/nodes';
+import { callsWithin } from '../../syntax/file-index';
+import { calleeName, keyOf, nodesWithin, ownerOf, receiverOf, type CallNode } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import type { Invocation, Values } from '../values/value';
 

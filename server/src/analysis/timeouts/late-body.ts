@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import type { LibraryCall } from '../calls/library-call';
-import { conditionsOf } from '../syntax/control-flow';
-import { contains, nodesWithin, ownerOf } from '../syntax/nodes';
-import { perNode } from '../syntax/per-node';
-import { resultOf } from '../syntax/policy-result';
+import type { LibraryCall } from '../clients/library-call';
+import { conditionsOf } from '../../syntax/control-flow';
+import { contains, nodesWithin, ownerOf } from '../../syntax/nodes';
+import { perNode } from '../../syntax/per-node';
+import { resultOf } from '../../syntax/policy-result';
 import { bodyReadsOf } from './bodies';
 
 const awaitsOf = perNode((owner: ts.Node) =>

@@ -1,17 +1,17 @@
-import type { LibraryCall } from '../calls/library-call';
-import { optionAt } from '../calls/options';
-import { optionsPlaceOf } from '../calls/options-place';
-import type { Reader } from '../graph/reader';
-import { spanOf } from '../syntax/nodes';
+import type { LibraryCall } from '../clients/library-call';
+import { optionAt } from '../clients/options';
+import { optionsPlaceOf } from '../clients/options-place';
+import type { ValueReader } from '../graph/value-reader';
+import { spanOf } from '../../syntax/nodes';
 import { judgeNumber } from './bounds';
 import { judgeSignal } from './signals';
-import type { Verdict } from './verdict';
+import type { TimeoutStatus } from './timeout-status';
 
 /** A timeout that would work, were it not in another argument than the options. */
 export function misplacedBound(
   found: LibraryCall,
-  reader: Reader,
-): Extract<Verdict, { state: 'ineffective' }> | undefined {
+  reader: ValueReader,
+): Extract<TimeoutStatus, { state: 'ineffective' }> | undefined {
   const [wanted, rival] = optionsPlaceOf(found)?.indexes ?? [];
   if (wanted === undefined || rival !== undefined) return undefined;
   const others = [...found.call.args.keys()].filter((index) => index !== wanted);
@@ -21,14 +21,14 @@ export function misplacedBound(
     for (const index of others) {
       const slot = optionAt(found, index, bound.option, reader).find(({ node }) => node);
       if (!slot?.node) continue;
-      const verdict =
+      const status =
         bound.mechanism === 'signal-option'
           ? judgeSignal(slot.values, reader)
           : judgeNumber(slot.values, slot.node, bound.covers, true);
-      if (verdict.state !== 'present') continue;
+      if (status.state !== 'present') continue;
       const fate = index < wanted ? 'is sent as a parameter' : 'is ignored';
       const reason = `${bound.option} ${fate}: the options are argument ${wanted + 1}`;
-      return { state: 'ineffective', flaw: 'ignored-option', reason, at: spanOf(slot.node), ms: verdict.ms };
+      return { state: 'ineffective', flaw: 'ignored-option', reason, at: spanOf(slot.node), ms: status.ms };
     }
   }
   return undefined;

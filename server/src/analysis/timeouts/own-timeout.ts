@@ -1,43 +1,43 @@
 import type { Bound } from '../../catalog/client-entry';
-import { withInjectedClients } from '../calls/injected-clients';
-import type { LibraryCall } from '../calls/library-call';
-import { optionAt } from '../calls/options';
-import { optionsPlaceOf } from '../calls/options-place';
-import { numberFrom, type Reader } from '../graph/reader';
+import { withInjectedClients } from '../clients/injected-clients';
+import type { LibraryCall } from '../clients/library-call';
+import { optionAt } from '../clients/options';
+import { optionsPlaceOf } from '../clients/options-place';
+import { numberFrom, type ValueReader } from '../graph/value-reader';
 import { optionOf } from '../guards/settings';
 import { surroundingsOf } from '../guards/surroundings';
-import { callsWithin } from '../syntax/file-index';
-import { calleeName, spanOf } from '../syntax/nodes';
-import { invocationOf, openPlace } from '../values/frames';
+import { callsWithin } from '../../syntax/file-index';
+import { calleeName, spanOf } from '../../syntax/nodes';
+import { invocationOf, openPoint } from '../values/frames';
 import { isOn, judgeBound, judgeNumber } from './bounds';
 import { misplacedBound } from './misplaced-bound';
-import { ABSENT, acrossBranches, strongest, type Verdict } from './verdict';
+import { ABSENT, acrossBranches, strongest, type TimeoutStatus } from './timeout-status';
 
 /** A library's default above this is no protection. */
 const LONGEST_USEFUL_DEFAULT_MS = 30_000;
 
 /** What a call's own options and its client do to bound it, whatever surrounds it. */
-export function ownTimeout(calls: LibraryCall[], reader: Reader): Verdict {
+export function ownTimeout(calls: LibraryCall[], reader: ValueReader): TimeoutStatus {
   return acrossBranches(calls.flatMap(withInjectedClients).map((found) => judge(found, reader)));
 }
 
-function judge(found: LibraryCall, reader: Reader): Verdict {
+function judge(found: LibraryCall, reader: ValueReader): TimeoutStatus {
   const { entry, form, client } = found;
   const bounds = form.bounds ?? entry.bounds;
-  // A signal on a client expires once, so an injected client is not doubted on that account.
+  // A signal on a client expires once, so an injected client stays certain.
   const plausible = bounds.filter(
     (bound) => !(client.declaredAt && bound.mechanism === 'signal-option' && bound.on === 'client'),
   );
-  const judged = plausible.map((bound) => ({ bound, verdict: judgeBound(bound, found, reader) }));
-  const onCall = judged.flatMap(({ bound, verdict }) =>
-    bound.mechanism === 'number-option' && bound.on === 'call' && verdict.state === 'present' ? bound : [],
+  const judged = plausible.map((bound) => ({ bound, status: judgeBound(bound, found, reader) }));
+  const onCall = judged.flatMap(({ bound, status }) =>
+    bound.mechanism === 'number-option' && bound.on === 'call' && status.state === 'present' ? bound : [],
   );
   const inForce = judged.filter(({ bound }) => !onCall.some((each) => isDefaultFor(bound, each)));
-  const verdict = strongest([...inForce.map((each) => each.verdict), unsubscribed(found)]);
-  const place = optionsPlaceOf(found);
-  if (verdict.state === 'unknown' && place?.doubt && place.indexes.length > 1)
-    return { ...verdict, reason: place.doubt };
-  if (verdict.state === 'present' || verdict.state === 'unknown') return verdict;
+  const status = strongest([...inForce.map((each) => each.status), unsubscribed(found)]);
+  const position = optionsPlaceOf(found);
+  if (status.state === 'unknown' && position?.uncertainty && position.indexes.length > 1)
+    return { ...status, reason: position.uncertainty };
+  if (status.state === 'present' || status.state === 'unknown') return status;
 
   const dispatcher = globalDispatcher(found);
   if (dispatcher.state === 'present') return dispatcher;
@@ -50,9 +50,7 @@ function judge(found: LibraryCall, reader: Reader): Verdict {
     return { state: 'present', ...entry.defaultTimeout, perAttempt: true };
   }
   const flawed =
-    verdict.state === 'absent'
-      ? (decoyIn(found, reader) ?? misplacedBound(found, reader) ?? verdict)
-      : verdict;
+    status.state === 'absent' ? (decoyIn(found, reader) ?? misplacedBound(found, reader) ?? status) : status;
   return defaultMs !== undefined && defaultMs > LONGEST_USEFUL_DEFAULT_MS ? { ...flawed, defaultMs } : flawed;
 }
 
@@ -66,7 +64,7 @@ function isDefaultFor(
   return bound.covers === covers && (bound.overriddenBy ?? bound.option) === option;
 }
 
-function isSwitchedOff(found: LibraryCall, reader: Reader): boolean {
+function isSwitchedOff(found: LibraryCall, reader: ValueReader): boolean {
   const isReplaced = (option: string): boolean =>
     !!found.entry.unsetClearsTimeout && optionAt(found, 'call', option, reader).every(({ node }) => node);
   return (found.form.bounds ?? found.entry.bounds).some(
@@ -79,7 +77,10 @@ function isSwitchedOff(found: LibraryCall, reader: Reader): boolean {
   );
 }
 
-function decoyIn(found: LibraryCall, reader: Reader): Extract<Verdict, { state: 'ineffective' }> | undefined {
+function decoyIn(
+  found: LibraryCall,
+  reader: ValueReader,
+): Extract<TimeoutStatus, { state: 'ineffective' }> | undefined {
   for (const { on, option, because } of found.form.decoys ?? found.entry.decoys ?? []) {
     const slot = optionAt(found, on, option, reader).find(({ node, values }) => node && values.some(isOn));
     if (!slot?.node) continue;
@@ -95,7 +96,7 @@ function decoyIn(found: LibraryCall, reader: Reader): Extract<Verdict, { state: 
 }
 
 /** An observable's request ends when RxJS's `timeout` unsubscribes from it. */
-function unsubscribed({ form, call }: LibraryCall): Verdict {
+function unsubscribed({ form, call }: LibraryCall): TimeoutStatus {
   const guard =
     form.returns === 'observable'
       ? surroundingsOf(call).guards.find((each) => each.kind === 'timeout' && each.library === 'rxjs')
@@ -106,7 +107,7 @@ function unsubscribed({ form, call }: LibraryCall): Verdict {
 }
 
 /** undici's `setGlobalDispatcher` also reaches the global fetch. */
-function globalDispatcher({ entry, call }: LibraryCall): Verdict {
+function globalDispatcher({ entry, call }: LibraryCall): TimeoutStatus {
   const { project } = call.frame;
   if (!entry.bounds.some((bound) => 'option' in bound && bound.option.endsWith('headersTimeout')))
     return ABSENT;
@@ -118,7 +119,7 @@ function globalDispatcher({ entry, call }: LibraryCall): Verdict {
       .flatMap((source) => callsWithin(source).filter((node) => calleeName(node) === 'setGlobalDispatcher'));
     return strongest(
       setters.map((node) => {
-        const values = optionOf(invocationOf(openPlace(project, node)), 0, 'headersTimeout');
+        const values = optionOf(invocationOf(openPoint(project, node)), 0, 'headersTimeout');
         return values.some(({ kind }) => kind === 'constant')
           ? judgeNumber(values, node, 'idle', true)
           : ABSENT;

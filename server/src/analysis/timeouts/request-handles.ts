@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import type { LibraryCall } from '../calls/library-call';
-import { optionAt } from '../calls/options';
-import { numberFrom, type Reader } from '../graph/reader';
+import type { LibraryCall } from '../clients/library-call';
+import { optionAt } from '../clients/options';
+import { numberFrom, type ValueReader } from '../graph/value-reader';
 import { timerDelay } from '../guards/race';
-import { callsWithin } from '../syntax/file-index';
+import { callsWithin } from '../../syntax/file-index';
 import {
   accessOn,
   calleeName,
@@ -12,14 +12,14 @@ import {
   keyOf,
   spanOf,
   withWrappers,
-} from '../syntax/nodes';
-import { declarationOf, referencesTo } from '../syntax/scopes';
+} from '../../syntax/nodes';
+import { declarationOf, referencesTo } from '../../syntax/scopes';
 import { argumentOf, evaluate } from '../values/evaluate';
-import { invocationOf, placeOf } from '../values/frames';
+import { invocationOf, pointOf } from '../values/frames';
 import { ofKind, type Invocation, type Values } from '../values/value';
 import { isOn } from './bounds';
 import { takersOf } from './controllers';
-import { ABSENT, unknown, type Verdict } from './verdict';
+import { ABSENT, unknown, type TimeoutStatus } from './timeout-status';
 
 const ENDS_REQUEST = /^(destroy|abort)$/;
 
@@ -36,11 +36,11 @@ export function laterMentionsOf(node: ts.Node): ts.Identifier[] {
 export function methodCallsOn({ node, frame }: Invocation): Invocation[] {
   const chain = chainedCalls(node);
   const later = laterMentionsOf(chain.at(-1) ?? node).flatMap(chainedCalls);
-  return [...chain, ...later].map((call) => invocationOf(placeOf(call, frame)));
+  return [...chain, ...later].map((call) => invocationOf(pointOf(call, frame)));
 }
 
 /** A raw request's `timeout` is only an event: something has to hear it and destroy the request. */
-export function judgeListener(found: LibraryCall, reader: Reader): Verdict {
+export function judgeListener(found: LibraryCall, reader: ValueReader): TimeoutStatus {
   const methods = methodCallsOn(found.call);
   const named = (pattern: RegExp): Invocation[] =>
     methods.filter(({ node }) => pattern.test(calleeName(node) ?? ''));

@@ -1,24 +1,24 @@
-import { numberFrom, type Reader } from '../graph/reader';
+import { numberFrom, type ValueReader } from '../graph/value-reader';
 import { optionOf } from '../guards/settings';
 import { policyRunBy } from '../guards/surroundings';
-import { spanOf } from '../syntax/nodes';
+import { spanOf } from '../../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
 import { elementsOf } from '../values/members';
-import { GLOBALS, madeBy, trailOf, type External, type Value, type Values } from '../values/value';
+import { GLOBALS, madeBy, prefixesOf, type External, type Value, type Values } from '../values/value';
 import { judgeController, isController } from './controllers';
 import { signalsFollowedBy } from './followed-signals';
-import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type Verdict } from './verdict';
+import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type TimeoutStatus } from './timeout-status';
 
 const MAX_NESTING = 4;
 const FROM_ELSEWHERE = unknown('its signal comes from code that Seawall cannot follow');
 
 /** Whether a signal ends the call in time. */
-export function judgeSignal(signals: Values, reader: Reader, depth = 0): Verdict {
+export function judgeSignal(signals: Values, reader: ValueReader, depth = 0): TimeoutStatus {
   if (depth > MAX_NESTING) return FROM_ELSEWHERE;
   return acrossBranches(reader.read(signals).map((signal) => judgeOne(signal, reader, depth)));
 }
 
-function judgeOne(signal: Value, reader: Reader, depth: number): Verdict {
+function judgeOne(signal: Value, reader: ValueReader, depth: number): TimeoutStatus {
   if (signal.kind === 'nothing' || signal.kind === 'constant') return ABSENT;
   if (signal.kind === 'parameter') return FORWARDED;
   if (signal.kind !== 'external') return FROM_ELSEWHERE;
@@ -48,19 +48,19 @@ function judgeOne(signal: Value, reader: Reader, depth: number): Verdict {
   return firstToAbort([own, ...followed]);
 }
 
-function firstToAbort(verdicts: Verdict[]): Verdict {
-  const best = strongest(verdicts);
+function firstToAbort(statuses: TimeoutStatus[]): TimeoutStatus {
+  const best = strongest(statuses);
   // Clearing a controller's timer does not stop a timeout signal beside it.
-  const lasts = verdicts.some((each) => each.state === 'present' && !each.timers?.length);
+  const lasts = statuses.some((each) => each.state === 'present' && !each.timers?.length);
   return best.state === 'present' && lasts ? { ...best, timers: [] } : best;
 }
 
 /** The signal that a policy gives to its callback. */
-function judgePolicySignal(signal: External, reader: Reader, depth: number): Verdict | undefined {
-  const run = trailOf(signal).find(({ step }) => step?.kind === 'callback')?.parent;
+function judgePolicySignal(signal: External, reader: ValueReader, depth: number): TimeoutStatus | undefined {
+  const run = prefixesOf(signal).find(({ step }) => step?.kind === 'callback')?.parent;
   const call = madeBy(run);
   const policy = run && policyRunBy(run);
-  if (!call || !policy || policy.doubt) return undefined;
+  if (!call || !policy || policy.uncertainty) return undefined;
   const timeout = policy.guards.findLast((guard) => guard.kind === 'timeout' && guard.ends === 'by-signal');
   if (timeout?.kind === 'timeout') {
     return { state: 'present', ms: timeout.ms, setAt: timeout.at, covers: 'total', perAttempt: false };

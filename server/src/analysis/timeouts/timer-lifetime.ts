@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { conditionsOf } from '../syntax/control-flow';
-import { contains, isAwaited, ownerOf } from '../syntax/nodes';
-import { resultOf } from '../syntax/policy-result';
+import { conditionsOf } from '../../syntax/control-flow';
+import { contains, isAwaited, ownerOf } from '../../syntax/nodes';
+import { resultOf } from '../../syntax/policy-result';
 import type { Invocation } from '../values/value';
 import { bodyReadsOf, isReturned } from './bodies';
 import { clearsOf, finallyAround } from './controllers';

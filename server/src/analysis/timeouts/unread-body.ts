@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import type { LibraryCall } from '../calls/library-call';
-import { operationOf } from '../calls/operation';
-import { accessOn, isAwaited, isFunction, keyOf, withWrappers, type CallNode } from '../syntax/nodes';
-import { resultOf } from '../syntax/policy-result';
-import { referencesTo } from '../syntax/scopes';
+import type { LibraryCall } from '../clients/library-call';
+import { operationOf } from '../clients/operation';
+import { accessOn, isAwaited, isFunction, keyOf, withWrappers, type CallNode } from '../../syntax/nodes';
+import { resultOf } from '../../syntax/policy-result';
+import { referencesTo } from '../../syntax/scopes';
 
 /** Whether a response holds a stream that pins its socket, and nothing can be reading or releasing it. */
 export function leavesBodyUnread(found: LibraryCall, method: string | undefined): boolean {

@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import { accessesNamed } from '../syntax/file-index';
-import { calleeName, callOf, keyOf, receiverOf } from '../syntax/nodes';
+import { accessesNamed } from '../../syntax/file-index';
+import { calleeName, callOf, keyOf, receiverOf } from '../../syntax/nodes';
 import { valuesOfType } from './declared-types';
 import { argumentOf, evaluate } from './evaluate';
-import { invocationOf, openFrame, placeOf } from './frames';
+import { invocationOf, openFrame, pointOf } from './frames';
 import { invoke, resultOf } from './invoke';
 import { elementsOf } from './members';
 import { importModule, requireModule } from './modules';
@@ -141,7 +141,7 @@ function storedIn(map: Invocation, { frame }: Invocation): Values {
     const node = callOf(access);
     if (!node || !evaluate(access.expression, frame).some((value) => madeBy(value)?.node === map.node))
       return [];
-    return argumentOf(invocationOf(placeOf(node, frame)), 1);
+    return argumentOf(invocationOf(pointOf(node, frame)), 1);
   });
   const type = map.node.typeArguments?.[1];
   return union(stored, type ? valuesOfType(type, frame) : [], stored.length > 0 ? [] : UNKNOWN);

@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { accessesNamed } from '../syntax/file-index';
-import { contains, hasModifier, isFunction, keyOf, ownerOf } from '../syntax/nodes';
-import { writesThrough } from '../syntax/writes';
+import { accessesNamed } from '../../syntax/file-index';
+import { contains, hasModifier, isFunction, keyOf, ownerOf } from '../../syntax/nodes';
+import { writesThrough } from '../../syntax/writes';
 import { anyInstanceOf, baseOf, lineageOf, type Layer } from './classes';
 import { descendantsOf } from './descendants';
 import { compiledParameterType, withDeclaredType } from './declared-types';

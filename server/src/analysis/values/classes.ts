@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { getOrCreate } from '../collections';
-import { callsOf } from '../syntax/file-index';
-import { hasModifier, ownerOf } from '../syntax/nodes';
+import { getOrCreate } from '../../collections';
+import { callsOf } from '../../syntax/file-index';
+import { hasModifier, ownerOf } from '../../syntax/nodes';
 import { evaluate } from './evaluate';
 import { enter, frameOf, invocationOf, openFrame, type Frame } from './frames';
 import {
@@ -98,7 +98,7 @@ export function lineageOf(self: Instance): Lineage {
       continue;
     }
     const step = call ? { kind: 'call' as const, invocation: call } : undefined;
-    const typed = { kind: 'typed' as const, place: { node: of.node, frame: of.closure } };
+    const typed = { kind: 'typed' as const, point: { node: of.node, frame: of.closure } };
     return { layers, external: ofKind(bases, 'external').flatMap((each) => extend(each, step ?? typed)) };
   }
 }

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import type { Condition } from '../syntax/control-flow';
-import { unwrap } from '../syntax/nodes';
+import type { Condition } from '../../syntax/control-flow';
+import { unwrap } from '../../syntax/nodes';
 import { evaluate } from './evaluate';
 import type { Frame } from './frames';
 import { isGlobal, type Value, type Values } from './value';

@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import { isCataloguedModule, isCataloguedType } from '../../catalog/lookup';
-import { callsWithin } from '../syntax/file-index';
-import { calleeName, contains, isFunction, keyOf, ownerOf } from '../syntax/nodes';
-import { declarationOf, typeDeclarationOf } from '../syntax/scopes';
+import { callsWithin } from '../../syntax/file-index';
+import { calleeName, contains, isFunction, keyOf, ownerOf } from '../../syntax/nodes';
+import { declarationOf, typeDeclarationOf } from '../../syntax/scopes';
 import { anyInstanceOf } from './classes';
 import { descendantsOf } from './descendants';
 import { evaluate, WHEN_CUT } from './evaluate';
@@ -71,7 +71,7 @@ function referencedType(name: ts.Node, type: ts.NodeWithTypeArguments, frame: Fr
     if (name.text !== 'ReturnType') return [];
     return unionOver(inner, (value) => {
       if (value.kind === 'function') return resultOf(openFrame(value.node, value.closure));
-      return value.kind === 'external' ? extend(value, { kind: 'typed', place: { node: type, frame } }) : [];
+      return value.kind === 'external' ? extend(value, { kind: 'typed', point: { node: type, frame } }) : [];
     });
   }
   return instancesOf(entityValues(name, frame, true), type, frame);
@@ -82,7 +82,7 @@ function instancesOf(values: Values, node: ts.Node, frame: Frame): Values {
     if (value.kind === 'class') return [anyInstanceOf(value)];
     if (value.kind !== 'external') return value.kind === 'unknown' && !value.signature ? [] : [value];
     const isTypeName = !/[!(]/.test(value.path) && value.module !== GLOBALS;
-    return isTypeName ? extend(value, { kind: 'typed', place: { node, frame } }) : [value];
+    return isTypeName ? extend(value, { kind: 'typed', point: { node, frame } }) : [value];
   });
 }
 

@@ -1,8 +1,8 @@
 import ts from 'typescript';
-import { append } from '../collections';
+import { append } from '../../collections';
 import type { Project } from '../project';
-import { identifiersNamed } from '../syntax/file-index';
-import { keyOf } from '../syntax/nodes';
+import { identifiersNamed } from '../../syntax/file-index';
+import { keyOf } from '../../syntax/nodes';
 import { classValueOf } from './classes';
 import { valuesOfType } from './declared-types';
 import { moduleFrame, type Frame } from './frames';

@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import { isFunction } from '../syntax/nodes';
+import { isFunction } from '../../syntax/nodes';
 import { classValueOf, superIn, thisIn } from './classes';
 import { truthOf } from './conditions';
 import { withDeclaredType } from './declared-types';
-import { invocationOf, placeOf, type Frame } from './frames';
+import { invocationOf, pointOf, type Frame } from './frames';
 import { resultOfCall } from './invoke';
 import { member, memberAt, spreadItem } from './members';
 import { evaluateBinary, evaluateUnary, joinText } from './operators';
@@ -14,7 +14,7 @@ export const WHEN_CUT = { byCycle: [] as Values, byLimit: UNKNOWN };
 
 /** What an expression may be in a frame. It follows values forward only and never looks for callers. */
 export function evaluate(node: ts.Expression, from: Frame): Values {
-  const { frame } = placeOf(node, from);
+  const { frame } = pointOf(node, from);
   return frame.project.memo.run(frame.values, node, WHEN_CUT, () => withOrigin(compute(node, frame), node));
 }
 

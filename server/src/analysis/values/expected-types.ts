@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { isEverydayCall } from '../syntax/call-shapes';
-import { keyOf, isFunction, callTaking } from '../syntax/nodes';
+import { isEverydayCall } from '../../syntax/call-shapes';
+import { keyOf, isFunction, callTaking } from '../../syntax/nodes';
 import { valuesOfType } from './declared-types';
 import { evaluate } from './evaluate';
 import type { Frame } from './frames';

@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import { getOrCreate } from '../collections';
+import { getOrCreate } from '../../collections';
 import type { Project } from '../project';
-import { ownerOf, type CallNode, type Owner } from '../syntax/nodes';
+import { ownerOf, type CallNode, type Owner } from '../../syntax/nodes';
 import type { MemoTable } from './memo';
-import type { Invocation, Place, Value, Values } from './value';
+import type { Invocation, ProgramPoint, Value, Values } from './value';
 
 /**
  * One run of a function. A bound frame knows the call that started it. An open frame stands for any run, and
@@ -60,16 +60,16 @@ export function openFrame(owner: Owner, closure: Frame, self?: Value): Frame {
   );
 }
 
-export function placeOf<Node extends ts.Node>(node: Node, from: Frame): Place<Node> {
+export function pointOf<Node extends ts.Node>(node: Node, from: Frame): ProgramPoint<Node> {
   return { node, frame: frameOf(ownerOf(node), from) };
 }
 
 /** A node with nothing assumed about the callers of the functions around it. */
-export function openPlace<Node extends ts.Node>(project: Project, node: Node): Place<Node> {
-  return placeOf(node, moduleFrame(project, node.getSourceFile()));
+export function openPoint<Node extends ts.Node>(project: Project, node: Node): ProgramPoint<Node> {
+  return pointOf(node, moduleFrame(project, node.getSourceFile()));
 }
 
-export function invocationOf({ node, frame }: Place<CallNode>, skippedArguments = 0): Invocation {
+export function invocationOf({ node, frame }: ProgramPoint<CallNode>, skippedArguments = 0): Invocation {
   return derive(frame, [skippedArguments, node], () => ({
     node,
     frame,

@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { conditionsOf, exitsBefore } from '../syntax/control-flow';
-import { returnsOf } from '../syntax/file-index';
-import { isFunction } from '../syntax/nodes';
+import { conditionsOf, exitsBefore } from '../../syntax/control-flow';
+import { returnsOf } from '../../syntax/file-index';
+import { isFunction } from '../../syntax/nodes';
 import { resultOfBuiltIn } from './built-ins';
 import { allHold } from './conditions';
 import { withDeclaredType } from './declared-types';
@@ -11,7 +11,7 @@ import { member } from './members';
 import {
   extend,
   NOTHING,
-  trailOf,
+  prefixesOf,
   UNKNOWN,
   unionOver,
   type Invocation,
@@ -68,7 +68,7 @@ export function mayRun(node: ts.Node, frame: Frame): boolean {
 
 /** Takes the steps that were taken from a parameter, from the values that it turns out to have. */
 export function replay(start: Values, parameter: Parameter): Values {
-  return trailOf(parameter).reduce((values, { step }) => {
+  return prefixesOf(parameter).reduce((values, { step }) => {
     if (step?.kind === 'member') return member(values, step.name);
     if (step?.kind === 'call') return invoke(values, step.invocation);
     if (!step) return values;

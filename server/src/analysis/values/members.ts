@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { getOrCreate } from '../collections';
-import { keyOf } from '../syntax/nodes';
+import { getOrCreate } from '../../collections';
+import { keyOf } from '../../syntax/nodes';
 import { instanceMember, staticMember } from './class-members';
 import { asDeclared, shapeMember } from './declared-types';
 import { evaluate, itemAt, WHEN_CUT } from './evaluate';

@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import type { Project } from '../project';
-import { exportsOf } from '../syntax/module-exports';
-import { keyOf } from '../syntax/nodes';
-import { declarationOf, scopeOf, typeDeclarationOf } from '../syntax/scopes';
+import { exportsOf } from '../../syntax/module-exports';
+import { keyOf } from '../../syntax/nodes';
+import { declarationOf, scopeOf, typeDeclarationOf } from '../../syntax/scopes';
 import { declaredTypeOf } from './declared-types';
 import { evaluate, WHEN_CUT } from './evaluate';
 import { moduleFrame, type Frame } from './frames';

@@ -1,8 +1,8 @@
 import ts from 'typescript';
-import { isFunction } from '../syntax/nodes';
-import { writesTo, type Mutation } from '../syntax/writes';
+import { isFunction } from '../../syntax/nodes';
+import { writesTo, type Mutation } from '../../syntax/writes';
 import { evaluate } from './evaluate';
-import { enter, invocationOf, openFrame, placeOf, type Frame } from './frames';
+import { enter, invocationOf, openFrame, pointOf, type Frame } from './frames';
 import { resultOf } from './invoke';
 import { isNamed, MISSING, slots, type Slot } from './members';
 import type { MemoTable } from './memo';
@@ -83,7 +83,7 @@ function mayWrite(mutation: Mutation, name: string): boolean {
 }
 
 function mutationSlots(mutation: Mutation, name: string, from: Frame): Slot[] {
-  const { frame } = placeOf(mutation.node, from);
+  const { frame } = pointOf(mutation.node, from);
   if (mutation.kind === 'property')
     return [{ node: mutation.node, values: evaluate(mutation.node.right, frame) }];
   const call = invocationOf({ node: mutation.node, frame });

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { getOrCreate } from '../collections';
+import { getOrCreate } from '../../collections';
 import { truthOfValue } from './conditions';
 import { evaluate } from './evaluate';
 import type { Frame } from './frames';

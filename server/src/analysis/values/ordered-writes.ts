@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { alwaysRunsOneOf, conditionsOf, loopAround } from '../syntax/control-flow';
-import { contains, isOwner, ownerOf } from '../syntax/nodes';
+import { alwaysRunsOneOf, conditionsOf, loopAround } from '../../syntax/control-flow';
+import { contains, isOwner, ownerOf } from '../../syntax/nodes';
 import { allHold } from './conditions';
 import type { Frame } from './frames';
 

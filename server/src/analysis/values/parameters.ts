@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { keyOf } from '../syntax/nodes';
+import { keyOf } from '../../syntax/nodes';
 import { withDeclaredType } from './declared-types';
 import { argumentOf, evaluate } from './evaluate';
 import type { Frame } from './frames';

@@ -1,7 +1,7 @@
 import type ts from 'typescript';
-import { getOrCreate } from '../collections';
-import type { CallNode, FunctionNode } from '../syntax/nodes';
-import type { Mutation } from '../syntax/writes';
+import { getOrCreate } from '../../collections';
+import type { CallNode, FunctionNode } from '../../syntax/nodes';
+import type { Mutation } from '../../syntax/writes';
 import type { Frame } from './frames';
 
 /** What an expression may be: one value for each branch. Promises stand for what they resolve to. */
@@ -29,13 +29,13 @@ export type Value =
   | Parameter;
 
 /** A node, in the run of its function that is being looked at. */
-export interface Place<Node extends ts.Node = ts.Node> {
+export interface ProgramPoint<Node extends ts.Node = ts.Node> {
   node: Node;
   frame: Frame;
 }
 
 /** `args` differ from the node's own for `f.call(self, …)`. */
-export interface Invocation extends Place<CallNode> {
+export interface Invocation extends ProgramPoint<CallNode> {
   args: readonly ts.Expression[];
 }
 
@@ -84,31 +84,31 @@ export interface Instance {
   superOf?: { self: Instance; node: ts.ClassLikeDeclaration };
 }
 
-export type Step =
+export type AccessStep =
   | { kind: 'member'; name: string }
   | { kind: 'call'; invocation: Invocation }
   /** An argument that the call before it gives to a callback. */
   | { kind: 'callback'; index: number }
   /** A value that is declared to be of the type before it. */
-  | { kind: 'typed'; place: Place };
+  | { kind: 'typed'; point: ProgramPoint };
 
-interface Trail<Self> {
+interface AccessPath<Self> {
   /** Members joined by dots, `()` for a call, `<n>` for a callback's argument, `!` after a type. */
   path: string;
   parent?: Self;
-  step?: Step;
+  step?: AccessStep;
   /** Equal trails are the same object. */
   next: Map<unknown, Self>;
 }
 
 /** Something from outside the project, known by the steps that lead to it from an import or a global. */
-export interface External extends Trail<External> {
+export interface External extends AccessPath<External> {
   kind: 'external';
   module: string;
 }
 
 /** Something that depends on the callers of a function that is looked at on its own. */
-export interface Parameter extends Trail<Parameter> {
+export interface Parameter extends AccessPath<Parameter> {
   kind: 'parameter';
   node: ts.ParameterDeclaration;
   frame: Frame;
@@ -145,7 +145,7 @@ export function unionOver<Item>(items: readonly Item[], valuesOf: (item: Item) =
   return values.length > MAX_BRANCHES ? [...values.slice(0, MAX_BRANCHES - 1), ...UNKNOWN] : values;
 }
 
-export function extend(value: External | Parameter, step: Step): Values {
+export function extend(value: External | Parameter, step: AccessStep): Values {
   if (value.path.length > MAX_PATH_LENGTH) return UNKNOWN;
   const [key, text] = describeStep(step, value.path === '');
   const next: Map<unknown, Value> = value.next;
@@ -154,7 +154,7 @@ export function extend(value: External | Parameter, step: Step): Values {
   return [getOrCreate(next, key, create)];
 }
 
-function describeStep(step: Step, isFirst: boolean): [key: unknown, text: string] {
+function describeStep(step: AccessStep, isFirst: boolean): [key: unknown, text: string] {
   switch (step.kind) {
     case 'member':
       return [step.name, isFirst ? step.name : `.${step.name}`];
@@ -163,13 +163,13 @@ function describeStep(step: Step, isFirst: boolean): [key: unknown, text: string
     case 'callback':
       return [step.index, `<${step.index}>`];
     case 'typed':
-      return [step.place.node, '!'];
+      return [step.point.node, '!'];
   }
 }
 
 /** From the import or parameter itself to the value. */
-export function trailOf<Self extends External | Parameter>(value: Self): Self[] {
-  return value.parent ? [...trailOf(value.parent as Self), value] : [value];
+export function prefixesOf<Self extends External | Parameter>(value: Self): Self[] {
+  return value.parent ? [...prefixesOf(value.parent as Self), value] : [value];
 }
 
 /** The call or `new` that gave this value, if that was its last step. */

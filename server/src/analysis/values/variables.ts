@@ -1,8 +1,8 @@
 import ts from 'typescript';
-import { isExportsObject } from '../syntax/module-exports';
-import { hasModifier, isFunction, keyOf, ownerOf } from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
-import { writesTo, type Mutation } from '../syntax/writes';
+import { isExportsObject } from '../../syntax/module-exports';
+import { hasModifier, isFunction, keyOf, ownerOf } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
+import { writesTo, type Mutation } from '../../syntax/writes';
 import { classValueOf } from './classes';
 import { declaredExternal } from './declared-externals';
 import { withDeclaredType } from './declared-types';

@@ -1,5 +1,5 @@
 import { calleesOf } from '../graph/resolve';
-import { callTaking } from '../syntax/nodes';
+import { callTaking } from '../../syntax/nodes';
 import { enter, invocationOf, openFrame, type Frame } from '../values/frames';
 import { ofKind, type Invocation } from '../values/value';
 

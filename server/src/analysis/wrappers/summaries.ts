@@ -1,12 +1,12 @@
-import { libraryCallsAt } from '../calls/library-call';
-import { getOrCreate } from '../collections';
+import { libraryCallsAt } from '../clients/library-call';
+import { getOrCreate } from '../../collections';
 import { calleesOf } from '../graph/resolve';
-import { firedBy } from '../guards/policies';
+import { firedBy } from '../values/policy-values';
 import type { Project } from '../project';
-import { isEverydayCall } from '../syntax/call-shapes';
-import { callsWithin } from '../syntax/file-index';
-import type { FunctionNode } from '../syntax/nodes';
-import { invocationOf, openPlace } from '../values/frames';
+import { isEverydayCall } from '../../syntax/call-shapes';
+import { callsWithin } from '../../syntax/file-index';
+import type { FunctionNode } from '../../syntax/nodes';
+import { invocationOf, openPoint } from '../values/frames';
 import { ofKind, type FunctionValue, type Invocation } from '../values/value';
 
 /** The functions of the project that a call runs, directly or through a breaker that was made with one. */
@@ -17,20 +17,21 @@ export function functionsRunBy(call: Invocation): FunctionValue[] {
   });
 }
 
-/** The library calls in a function and in those beneath it. Worked out once for each depth, which ends recursion. */
+/** The library calls in a function and in those that it calls. Worked out once for each depth, which ends recursion. */
 export function libraryCallsIn(project: Project, node: FunctionNode, depth: number): Invocation[] {
   const byDepth = project.remember(libraryCallsIn, node, () => new Map<number, Invocation[]>());
   return getOrCreate(byDepth, depth, () => {
     const { own, callees } = project.remember(summaryOf, node, () => summaryOf(project, node));
-    const beneath = depth > 1 ? callees.flatMap((callee) => libraryCallsIn(project, callee, depth - 1)) : [];
-    return beneath.length > 0 ? [...new Set([...own, ...beneath])] : own;
+    const reachable =
+      depth > 1 ? callees.flatMap((callee) => libraryCallsIn(project, callee, depth - 1)) : [];
+    return reachable.length > 0 ? [...new Set([...own, ...reachable])] : own;
   });
 }
 
 function summaryOf(project: Project, node: FunctionNode): { own: Invocation[]; callees: FunctionNode[] } {
   const calls = callsWithin(node)
     .filter((each) => !isEverydayCall(each))
-    .map((each) => invocationOf(openPlace(project, each)));
+    .map((each) => invocationOf(openPoint(project, each)));
   return {
     own: calls.filter((call) => libraryCallsAt(call).length > 0),
     callees: [...new Set(calls.flatMap(functionsRunBy).map((callee) => callee.node))],

@@ -1,14 +1,14 @@
 import type { Bound } from '../../catalog/client-entry';
-import { libraryCallsAt, type LibraryCall } from '../calls/library-call';
-import { optionAt } from '../calls/options';
-import { Reader } from '../graph/reader';
+import { libraryCallsAt, type LibraryCall } from '../clients/library-call';
+import { optionAt } from '../clients/options';
+import { ValueReader } from '../graph/value-reader';
 import type { TimeoutInput } from '../inventory';
-import { callsWithin } from '../syntax/file-index';
-import { calleeName, spanOf } from '../syntax/nodes';
+import { callsWithin } from '../../syntax/file-index';
+import { calleeName, spanOf } from '../../syntax/nodes';
 import { bodyReadsOf } from '../timeouts/bodies';
 import { judgeBound } from '../timeouts/bounds';
 import { evaluate } from '../values/evaluate';
-import { placeOf, type Frame } from '../values/frames';
+import { pointOf, type Frame } from '../values/frames';
 import { positionOf } from '../values/parameters';
 import { ofKind, type Invocation, type Values } from '../values/value';
 
@@ -30,7 +30,7 @@ function forwardedInput(found: LibraryCall, wrapper: Frame): TimeoutInput | unde
   const bounds: Bound[] = found.form.bounds ?? found.entry.bounds;
   const inputs = bounds.flatMap((bound): TimeoutInput[] => {
     if (bound.mechanism !== 'number-option' && bound.mechanism !== 'signal-option') return [];
-    const reader = new Reader('apart');
+    const reader = new ValueReader('one-caller');
     if (judgeBound(bound, found, reader).state !== 'unknown') return [];
     const given = optionAt(found, bound.on, bound.option, reader).flatMap(({ values }) => values);
     const place = parameterIn(given, wrapper);
@@ -52,7 +52,7 @@ function timerInput(inner: Invocation, wrapper: Frame): TimeoutInput | undefined
       const [first, second] = call.arguments ?? [];
       const aborts = calleeName(call) === 'setTimeout' && /abort/i.test(first?.getText() ?? '');
       const delay = aborts ? second : call.expression.getText() === 'AbortSignal.timeout' ? first : undefined;
-      const place = delay && parameterIn(evaluate(delay, placeOf(delay, frame).frame), wrapper);
+      const place = delay && parameterIn(evaluate(delay, pointOf(delay, frame).frame), wrapper);
       if (place) return { ...place, takes: 'milliseconds', timerDelay: spanOf(delay) };
     }
     if (frame === wrapper) break;

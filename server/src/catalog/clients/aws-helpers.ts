@@ -1,10 +1,10 @@
-import type { Bound, ClientEntry, Place } from '../client-entry';
+import type { Bound, ClientEntry, OptionScope } from '../client-entry';
 import { aws, awsBefore910 } from './aws';
 
 /** Uploads and paginators are given a client as their `client` option, and send their requests through that. */
 function throughClient(
   { bounds, decoys = [], retries, failure }: ClientEntry,
-  on: Place,
+  on: OptionScope,
 ): Pick<ClientEntry, 'bounds' | 'decoys' | 'retries' | 'failure' | 'sendsThrough'> {
   return {
     sendsThrough: {

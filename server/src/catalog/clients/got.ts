@@ -1,21 +1,21 @@
-import type { Bound, ClientEntry, Decoy, Place, Retries } from '../client-entry';
+import type { Bound, ClientEntry, Decoy, OptionScope, Retries } from '../client-entry';
 
-const PLACES: Place[] = ['call', 'client'];
+const SCOPES: OptionScope[] = ['call', 'client'];
 
 const bounds: Bound[] = [
-  ...PLACES.map((on): Bound => ({
+  ...SCOPES.map((on): Bound => ({
     mechanism: 'number-option',
     on,
     option: 'timeout.request',
     covers: 'total',
   })),
-  ...PLACES.map((on): Bound => ({
+  ...SCOPES.map((on): Bound => ({
     mechanism: 'number-option',
     on,
     option: 'timeout.response',
     covers: 'headers',
   })),
-  ...PLACES.map((on): Bound => ({
+  ...SCOPES.map((on): Bound => ({
     mechanism: 'number-option',
     on,
     option: 'timeout.socket',
@@ -25,7 +25,7 @@ const bounds: Bound[] = [
   { mechanism: 'hook', style: 'option', name: 'hooks.beforeRequest.*' },
 ];
 
-const decoys = PLACES.map((on): Decoy => ({
+const decoys = SCOPES.map((on): Decoy => ({
   on,
   option: 'timeout.connect',
   because: 'covers only connecting',
@@ -38,7 +38,7 @@ const retries: Retries = {
   backoff: { firstMs: 1_100, factor: 2 },
   backoffOptions: ['retry.calculateDelay', 'retry.backoffLimit'],
   retryAfter: 'before-retry',
-  options: PLACES.map((on) => ({ on, option: 'retry.limit', counts: 'retries' })),
+  options: SCOPES.map((on) => ({ on, option: 'retry.limit', counts: 'retries' })),
 };
 
 export const got: ClientEntry = {
@@ -98,7 +98,7 @@ export const got11: ClientEntry = {
   versions: '<12',
   bounds: [
     ...bounds,
-    ...PLACES.map((on): Bound => ({ mechanism: 'number-option', on, option: 'timeout', covers: 'total' })),
+    ...SCOPES.map((on): Bound => ({ mechanism: 'number-option', on, option: 'timeout', covers: 'total' })),
     { mechanism: 'signal-option', on: 'call', option: 'signal', detectOnly: true },
   ],
 
@@ -107,7 +107,7 @@ export const got11: ClientEntry = {
     sleepsThroughSignal: true,
     options: [
       ...retries.options,
-      ...PLACES.map((on) => ({ on, option: 'retry', counts: 'retries' as const })),
+      ...SCOPES.map((on) => ({ on, option: 'retry', counts: 'retries' as const })),
     ],
   },
 };

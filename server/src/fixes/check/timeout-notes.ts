@@ -1,4 +1,4 @@
-import { append, getOrCreate } from '../../analysis/collections';
+import { append, getOrCreate } from '../../collections';
 import type { OutboundCall } from '../../analysis/inventory';
 import { CLIENTS } from '../../catalog/clients';
 import { isUnbounded, repeats } from '../../plan/timeout';

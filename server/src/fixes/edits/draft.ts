@@ -1,13 +1,13 @@
 import ts from 'typescript';
 import type { Span } from '../../analysis/inventory';
-import { identifiersNamed } from '../../analysis/syntax/file-index';
-import { isCall, type CallNode } from '../../analysis/syntax/nodes';
+import { identifiersNamed } from '../../syntax/file-index';
+import { isCall, type CallNode } from '../../syntax/nodes';
 import type { Workspace } from '../../workspace/workspace';
 import { withhold, Withheld, type Changes, type Fix, type TextEdit } from '../fix';
 import { importEdits, type ImportRequest } from './imports';
 import { restyle, styleOf, type Style } from './style';
 
-type Step =
+type EditStep =
   | ({ kind: 'edit'; file: string } & TextEdit)
   | ({ kind: 'import'; file: string } & ImportRequest)
   | { kind: 'append'; file: string; text: string }
@@ -21,7 +21,7 @@ export const OVERLAPS = 'it overlaps another fix';
 
 /** The edits of one or more fixes against one state of the workspace. Each fix goes in whole or not at all. */
 export class Draft {
-  private readonly steps: Step[] = [];
+  private readonly steps: EditStep[] = [];
   /** How many steps belong to fixes that are already in. */
   private accepted = 0;
   /** Whether a timeout may go to a shared client or wrapper, and whether one did. */
@@ -192,9 +192,12 @@ export class Draft {
     };
   }
 
-  private stepsIn<Kind extends Step['kind']>(file: string, kind: Kind): Extract<Step, { kind: Kind }>[] {
+  private stepsIn<Kind extends EditStep['kind']>(
+    file: string,
+    kind: Kind,
+  ): Extract<EditStep, { kind: Kind }>[] {
     return this.steps.filter(
-      (step): step is Extract<Step, { kind: Kind }> =>
+      (step): step is Extract<EditStep, { kind: Kind }> =>
         step.kind === kind && 'file' in step && step.file === file,
     );
   }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import ts from 'typescript';
-import { referencesTo, scopeOf } from '../../analysis/syntax/scopes';
+import { referencesTo, scopeOf } from '../../syntax/scopes';
 import { folderOf, foldersUpFrom, isTypeScriptPath, isWithin, relativePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 

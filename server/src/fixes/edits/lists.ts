@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import type { CallNode } from '../../analysis/syntax/nodes';
+import type { CallNode } from '../../syntax/nodes';
 import type { Draft } from './draft';
 import { afterTrailingComments, indentOf, startsLine } from './style';
 

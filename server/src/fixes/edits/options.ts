@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { keyOf, type CallNode } from '../../analysis/syntax/nodes';
+import { keyOf, type CallNode } from '../../syntax/nodes';
 import { withhold } from '../fix';
 import type { Draft } from './draft';
 import { addArguments, addProperties, removeProperty } from './lists';

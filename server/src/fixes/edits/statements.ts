@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { isOwner } from '../../analysis/syntax/nodes';
+import { isOwner } from '../../syntax/nodes';
 import type { Draft } from './draft';
 import { isInHead, startWithComments } from './imports';
 import { afterTrailingComments, indentOf, startsLine } from './style';

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { nodesWithin } from '../../analysis/syntax/nodes';
-import { perNode } from '../../analysis/syntax/per-node';
+import { nodesWithin } from '../../syntax/nodes';
+import { perNode } from '../../syntax/per-node';
 import { isTypeScriptPath } from '../../workspace/paths';
 
 export interface Style {

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { keyOf } from '../../analysis/syntax/nodes';
-import { declarationOf, typeDeclarationOf } from '../../analysis/syntax/scopes';
+import { keyOf } from '../../syntax/nodes';
+import { declarationOf, typeDeclarationOf } from '../../syntax/scopes';
 
 const MAX_HOPS = 8;
 

@@ -9,8 +9,8 @@ import {
   ownerOf,
   withWrappers,
   type CallNode,
-} from '../../analysis/syntax/nodes';
-import { declarationOf, isReference, referencesTo } from '../../analysis/syntax/scopes';
+} from '../../syntax/nodes';
+import { declarationOf, isReference, referencesTo } from '../../syntax/scopes';
 import { parametersOf } from '../../analysis/values/parameters';
 import { callersOf, functionAt } from '../callers';
 import { withhold } from '../fix';

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import type { CallNode } from '../../analysis/syntax/nodes';
+import type { CallNode } from '../../syntax/nodes';
 
 /** Where a call's answer goes, in its own function and in those that get it from there. */
 export interface Answer {

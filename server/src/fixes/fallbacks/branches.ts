@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { contains, nodesWithin, ownerOf, unwrap } from '../../analysis/syntax/nodes';
-import { declarationOf, isReference } from '../../analysis/syntax/scopes';
+import { contains, nodesWithin, ownerOf, unwrap } from '../../syntax/nodes';
+import { declarationOf, isReference } from '../../syntax/scopes';
 import { effectIn, statementsAfter } from './effects';
 
 const { SyntaxKind } = ts;

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import type { Project } from '../../analysis/project';
-import { accessesNamed } from '../../analysis/syntax/file-index';
+import { accessesNamed } from '../../syntax/file-index';
 import {
   isCall,
   isFunction,
@@ -10,9 +10,9 @@ import {
   receiverOf,
   unwrap,
   type CallNode,
-} from '../../analysis/syntax/nodes';
-import { declarationOf, isReference } from '../../analysis/syntax/scopes';
-import { writesTo } from '../../analysis/syntax/writes';
+} from '../../syntax/nodes';
+import { declarationOf, isReference } from '../../syntax/scopes';
+import { writesTo } from '../../syntax/writes';
 import { madeBy } from '../../analysis/values/value';
 import { valuesOf } from '../callers';
 import { valueOf } from '../edits/options';

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { isFunction, ownerOf, withWrappers } from '../../analysis/syntax/nodes';
-import { typeDeclarationOf } from '../../analysis/syntax/scopes';
+import { isFunction, ownerOf, withWrappers } from '../../syntax/nodes';
+import { typeDeclarationOf } from '../../syntax/scopes';
 
 /** The type that the code gives to a name, or to a value by casting or returning it. */
 export function typeGivenTo(node: ts.Node): ts.TypeNode | undefined {

@@ -1,16 +1,8 @@
 import ts from 'typescript';
-import { uniqueBy } from '../../analysis/collections';
-import { identifiersNamed } from '../../analysis/syntax/file-index';
-import {
-  accessOn,
-  contains,
-  isFunction,
-  nodesWithin,
-  isCall,
-  calleeName,
-  ownerOf,
-} from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+import { uniqueBy } from '../../collections';
+import { identifiersNamed } from '../../syntax/file-index';
+import { accessOn, contains, isFunction, nodesWithin, isCall, calleeName, ownerOf } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import type { Option } from '../edits/options';
 import { quoted, type Style } from '../edits/style';
 import { withhold } from '../fix';

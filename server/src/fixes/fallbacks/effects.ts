@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { loopAround } from '../../analysis/syntax/control-flow';
+import { loopAround } from '../../syntax/control-flow';
 import {
   calleeName,
   contains,
@@ -9,8 +9,8 @@ import {
   ownerOf,
   receiverOf,
   unwrap,
-} from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+} from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import { hasNoEffect, rootOf } from './known-calls';
 
 /** What a node writes to, if it is an assignment, a count or a `push`. */

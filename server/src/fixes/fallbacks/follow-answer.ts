@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { getOrCreate } from '../../analysis/collections';
+import { getOrCreate } from '../../collections';
 import type { Project } from '../../analysis/project';
 import {
   calleeName,
@@ -15,8 +15,8 @@ import {
   withWrappers,
   type CallNode,
   type FunctionNode,
-} from '../../analysis/syntax/nodes';
-import { referencesTo } from '../../analysis/syntax/scopes';
+} from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/scopes';
 import { parametersOf } from '../../analysis/values/parameters';
 import { withhold } from '../fix';
 import {

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { calleeName, isCall, receiverOf, unwrap, type CallNode } from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+import { calleeName, isCall, receiverOf, unwrap, type CallNode } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 
 /** The methods that give a list for a list, and nothing for an empty one. */
 export const RELISTS = /^(map|flatMap|filter|slice|concat|flat|sort|toSorted|reverse|toReversed)$/;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { nameOf, ownerOf } from '../../analysis/syntax/nodes';
+import { nameOf, ownerOf } from '../../syntax/nodes';
 import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
 import type { Option } from '../edits/options';
 import { quoted } from '../edits/style';

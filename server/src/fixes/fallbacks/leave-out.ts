@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { conditionsOf, exitsBefore, type Condition } from '../../analysis/syntax/control-flow';
-import { returnsOf } from '../../analysis/syntax/file-index';
+import { conditionsOf, exitsBefore, type Condition } from '../../syntax/control-flow';
+import { returnsOf } from '../../syntax/file-index';
 import {
   accessOn,
   calleeName,
@@ -12,8 +12,8 @@ import {
   unwrap,
   withWrappers,
   type FunctionNode,
-} from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+} from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import type { Option } from '../edits/options';
 import { insertStatementAfter } from '../edits/statements';
 import { withhold } from '../fix';

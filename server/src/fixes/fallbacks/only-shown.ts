@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { callsWithin } from '../../analysis/syntax/file-index';
-import { chainedCalls, calleeName, contains, isOwner, nameOf, ownerOf } from '../../analysis/syntax/nodes';
+import { callsWithin } from '../../syntax/file-index';
+import { chainedCalls, calleeName, contains, isOwner, nameOf, ownerOf } from '../../syntax/nodes';
 import { withhold } from '../fix';
 import type { Site } from '../site';
 import { COMPUTED, isOfAnItem, RELISTED, type Answer, type Reach } from './answer';

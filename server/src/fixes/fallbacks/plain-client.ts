@@ -12,8 +12,8 @@ import {
   receiverOf,
   withWrappers,
   type CallNode,
-} from '../../analysis/syntax/nodes';
-import { declarationOf, referencesTo, scopeOf } from '../../analysis/syntax/scopes';
+} from '../../syntax/nodes';
+import { declarationOf, referencesTo, scopeOf } from '../../syntax/scopes';
 import { madeBy, type Values } from '../../analysis/values/value';
 import { valuesOf } from '../callers';
 import { withhold } from '../fix';

@@ -1,5 +1,5 @@
 import type { Project } from '../../analysis/project';
-import type { CallNode } from '../../analysis/syntax/nodes';
+import type { CallNode } from '../../syntax/nodes';
 import type { Draft } from '../edits/draft';
 import type { Site } from '../site';
 import type { Answer } from './answer';

@@ -1,15 +1,7 @@
 import ts from 'typescript';
-import {
-  calleeName,
-  contains,
-  hasModifier,
-  isCall,
-  keyOf,
-  nodesWithin,
-  ownerOf,
-} from '../../analysis/syntax/nodes';
-import { declarationOf, isReference, referencesTo } from '../../analysis/syntax/scopes';
-import { writesTo } from '../../analysis/syntax/writes';
+import { calleeName, contains, hasModifier, isCall, keyOf, nodesWithin, ownerOf } from '../../syntax/nodes';
+import { declarationOf, isReference, referencesTo } from '../../syntax/scopes';
+import { writesTo } from '../../syntax/writes';
 import { bare, valueOf } from '../edits/options';
 import { withhold } from '../fix';
 import type { Site } from '../site';

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { withWrappers } from '../../analysis/syntax/nodes';
+import { withWrappers } from '../../syntax/nodes';
 import { withhold } from '../fix';
 import { COMPUTED, isOfAnItem, ONE, type Answer, type Reach } from './answer';
 import { excerpt } from './known-calls';

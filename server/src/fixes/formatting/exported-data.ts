@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { keyOf } from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+import { keyOf } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import { bare } from '../edits/options';
 
 /** Stands for a value that only running the code would give. As a key, it marks an object with such a spread. */

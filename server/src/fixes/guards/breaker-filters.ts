@@ -2,10 +2,10 @@ import ts from 'typescript';
 import { accessesInProject } from '../../analysis/graph/references';
 import type { Breaker } from '../../analysis/inventory';
 import { Project } from '../../analysis/project';
-import { calleeName, callOf, receiverOf, type CallNode } from '../../analysis/syntax/nodes';
+import { calleeName, callOf, receiverOf, type CallNode } from '../../syntax/nodes';
 import { isReturned } from '../../analysis/timeouts/bodies';
 import { laterMentionsOf } from '../../analysis/timeouts/request-handles';
-import { trailOf, madeBy, ofKind } from '../../analysis/values/value';
+import { prefixesOf, madeBy, ofKind } from '../../analysis/values/value';
 import { CLIENTS } from '../../catalog/clients';
 import type { Reviewer } from '../../reviewer';
 import { valuesOf } from '../callers';
@@ -68,7 +68,7 @@ function hasFallback({ workspace }: Draft, made: CallNode): boolean {
     // A helper that is handed a breaker may be handed this one.
     if (receivers.some(({ kind }) => kind === 'parameter')) return true;
     return ofKind(receivers, 'external')
-      .flatMap(trailOf)
+      .flatMap(prefixesOf)
       .some((each) => madeBy(each)?.node === made);
   });
 }

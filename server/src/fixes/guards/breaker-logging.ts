@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import type { Breaker } from '../../analysis/inventory';
-import { conditionsOf } from '../../analysis/syntax/control-flow';
-import { isAssignment } from '../../analysis/syntax/nodes';
+import { conditionsOf } from '../../syntax/control-flow';
+import { isAssignment } from '../../syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { insertStatementAfter, insertStatementBefore, statementAround } from '../edits/statements';
 import { quoted } from '../edits/style';

@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { USUAL_BREAKER } from '../../../../simulation/study/protect';
 import type { Breaker, BreakerSettings } from '../../analysis/inventory';
 import { Project } from '../../analysis/project';
-import type { CallNode } from '../../analysis/syntax/nodes';
+import type { CallNode } from '../../syntax/nodes';
 import { ofKind } from '../../analysis/values/value';
 import { valuesOf } from '../callers';
 import type { Draft } from '../edits/draft';

@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { identifiersNamed } from '../../analysis/syntax/file-index';
-import { receiverOf, type CallNode } from '../../analysis/syntax/nodes';
-import { declarationOf, referencesTo } from '../../analysis/syntax/scopes';
+import { identifiersNamed } from '../../syntax/file-index';
+import { receiverOf, type CallNode } from '../../syntax/nodes';
+import { declarationOf, referencesTo } from '../../syntax/scopes';
 import type { Draft } from '../edits/draft';
 import { imported } from '../edits/imports';
 import { withhold } from '../fix';

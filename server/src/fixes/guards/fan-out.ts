@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import type { FanOut } from '../../analysis/inventory';
 import { Project } from '../../analysis/project';
-import { nodesWithin, isFunction, ownerOf } from '../../analysis/syntax/nodes';
+import { nodesWithin, isFunction, ownerOf } from '../../syntax/nodes';
 import type { Reviewer } from '../../reviewer';
 import { functionAt } from '../callers';
 import type { Draft } from '../edits/draft';

@@ -1,15 +1,8 @@
 import ts from 'typescript';
 import type { Bulkhead } from '../../analysis/inventory';
-import { identifiersNamed } from '../../analysis/syntax/file-index';
-import {
-  nodesWithin,
-  accessOn,
-  calleeName,
-  callOf,
-  chainedCalls,
-  contains,
-} from '../../analysis/syntax/nodes';
-import { declarationOf, isReference, referencesTo, typeDeclarationOf } from '../../analysis/syntax/scopes';
+import { identifiersNamed } from '../../syntax/file-index';
+import { nodesWithin, accessOn, calleeName, callOf, chainedCalls, contains } from '../../syntax/nodes';
+import { declarationOf, isReference, referencesTo, typeDeclarationOf } from '../../syntax/scopes';
 import type { Draft } from '../edits/draft';
 import { startWithComments } from '../edits/imports';
 import { statementAround } from '../edits/statements';

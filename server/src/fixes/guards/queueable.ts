@@ -12,9 +12,9 @@ import {
   ownerOf,
   type CallNode,
   type FunctionNode,
-} from '../../analysis/syntax/nodes';
-import { declarationOf, isReference } from '../../analysis/syntax/scopes';
-import { writesTo } from '../../analysis/syntax/writes';
+} from '../../syntax/nodes';
+import { declarationOf, isReference } from '../../syntax/scopes';
+import { writesTo } from '../../syntax/writes';
 import type { Draft } from '../edits/draft';
 import { withhold } from '../fix';
 import { hasDeadlineAboveFanOut, holdsDeadline, isWaitLimited } from './shared-deadline';

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import type { OutboundCall, Retry } from '../../analysis/inventory';
-import { conditionsOf, isLeftRunning } from '../../analysis/syntax/control-flow';
+import { conditionsOf, isLeftRunning } from '../../syntax/control-flow';
 import {
   nodesWithin,
   calleeName,
@@ -9,8 +9,8 @@ import {
   isAwaited,
   ownerOf,
   type CallNode,
-} from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+} from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import { POLICIES } from '../../catalog/policies';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';

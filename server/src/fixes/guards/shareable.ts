@@ -12,9 +12,9 @@ import {
   ownerOf,
   unwrap,
   type CallNode,
-} from '../../analysis/syntax/nodes';
-import { declarationOf, isReference, referencesTo } from '../../analysis/syntax/scopes';
-import { writesTo } from '../../analysis/syntax/writes';
+} from '../../syntax/nodes';
+import { declarationOf, isReference, referencesTo } from '../../syntax/scopes';
+import { writesTo } from '../../syntax/writes';
 import { numberIn } from '../../analysis/values/value';
 import { GENEROUS_LIMIT } from '../../plan/bulkhead';
 import type { Reviewer } from '../../reviewer';

@@ -2,7 +2,7 @@ import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
 import type { Project } from '../../analysis/project';
 import { sameSpan } from '../../analysis/same-span';
-import { callsOf } from '../../analysis/syntax/file-index';
+import { callsOf } from '../../syntax/file-index';
 import {
   accessOn,
   calleeName,
@@ -14,8 +14,8 @@ import {
   ownerOf,
   withWrappers,
   type CallNode,
-} from '../../analysis/syntax/nodes';
-import { referencesTo } from '../../analysis/syntax/scopes';
+} from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/scopes';
 import { laterMentionsOf } from '../../analysis/timeouts/request-handles';
 import { parametersOf } from '../../analysis/values/parameters';
 import { callersOf, functionAt } from '../callers';

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { callsWithin } from '../../analysis/syntax/file-index';
-import { calleeName, keyOf } from '../../analysis/syntax/nodes';
+import { callsWithin } from '../../syntax/file-index';
+import { calleeName, keyOf } from '../../syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { writtenAt } from '../edits/options';
 import { withhold } from '../fix';

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { nodesWithin } from '../../analysis/syntax/nodes';
+import { nodesWithin } from '../../syntax/nodes';
 import { parse, partsOf } from './parts';
 
 export type Dialect = 'typescript' | 'commonjs' | 'module';

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { nodesWithin } from '../../analysis/syntax/nodes';
+import { nodesWithin } from '../../syntax/nodes';
 
 /** A top-level statement of a policy module. Modules are put together, and changed, a part at a time. */
 export interface Part {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import ts from 'typescript';
-import { nodesWithin } from '../../analysis/syntax/nodes';
+import { nodesWithin } from '../../syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { indentOf, restyle } from '../edits/style';
 import { withhold } from '../fix';

@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import { conditionsOf, loopAround } from '../../analysis/syntax/control-flow';
-import { evaluatedIn, outermost } from '../../analysis/syntax/evaluation';
-import { callOf, contains, isAssignment, isCall, isFunction, ownerOf } from '../../analysis/syntax/nodes';
-import { declarationOf, isReference } from '../../analysis/syntax/scopes';
-import { writesTo } from '../../analysis/syntax/writes';
+import { conditionsOf, loopAround } from '../../syntax/control-flow';
+import { evaluatedIn, outermost } from '../../syntax/evaluation';
+import { callOf, contains, isAssignment, isCall, isFunction, ownerOf } from '../../syntax/nodes';
+import { declarationOf, isReference } from '../../syntax/scopes';
+import { writesTo } from '../../syntax/writes';
 import type { Draft } from '../edits/draft';
 import { insertStatementBefore, statementAround } from '../edits/statements';
 import { withhold } from '../fix';

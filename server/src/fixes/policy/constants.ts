@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { isCall, keyOf, nodesWithin, unwrap } from '../../analysis/syntax/nodes';
-import { isReference, opensScope, scopeOf } from '../../analysis/syntax/scopes';
+import { isCall, keyOf, nodesWithin, unwrap } from '../../syntax/nodes';
+import { isReference, opensScope, scopeOf } from '../../syntax/scopes';
 import type { Draft } from '../edits/draft';
 import { insertStatementBefore } from '../edits/statements';
 

@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import { loopAround } from '../../analysis/syntax/control-flow';
-import { evaluatedIn } from '../../analysis/syntax/evaluation';
-import { contains } from '../../analysis/syntax/nodes';
-import { declarationOf, isReference } from '../../analysis/syntax/scopes';
-import { writesTo } from '../../analysis/syntax/writes';
+import { loopAround } from '../../syntax/control-flow';
+import { evaluatedIn } from '../../syntax/evaluation';
+import { contains } from '../../syntax/nodes';
+import { declarationOf, isReference } from '../../syntax/scopes';
+import { writesTo } from '../../syntax/writes';
 import type { Workspace } from '../../workspace/workspace';
 import { alternativesOf } from '../fallbacks/declared-types';
 import { narrowingsAt } from './earlier-tests';

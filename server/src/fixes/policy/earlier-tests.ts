@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { evaluatedIn } from '../../analysis/syntax/evaluation';
-import { calleeName, contains, isAssignment, isCall, isFunction, ownerOf } from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+import { evaluatedIn } from '../../syntax/evaluation';
+import { calleeName, contains, isAssignment, isCall, isFunction, ownerOf } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import { bare, isNothing } from '../edits/options';
 
 /** What a test tells the compiler of a reference. */

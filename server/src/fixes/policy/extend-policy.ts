@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import type { OutboundCall, Span } from '../../analysis/inventory';
 import { sameSpan } from '../../analysis/same-span';
-import { isFunction, ownerOf } from '../../analysis/syntax/nodes';
+import { isFunction, ownerOf } from '../../syntax/nodes';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { setOptions, slotAt, writtenAt } from '../edits/options';

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { calleeName, callOf, contains, isOwner, nodesWithin } from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+import { calleeName, callOf, contains, isOwner, nodesWithin } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import type { ClientEntry } from '../../catalog/client-entry';
 import { placeIn } from '../check/check-changes';
 import type { Draft } from '../edits/draft';

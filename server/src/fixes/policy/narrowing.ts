@@ -1,10 +1,10 @@
 import satisfies from 'semver/functions/satisfies';
 import ts from 'typescript';
-import { conditionsOf } from '../../analysis/syntax/control-flow';
-import { evaluatedIn } from '../../analysis/syntax/evaluation';
-import { contains, nodesWithin, ownerOf } from '../../analysis/syntax/nodes';
-import { declarationOf, isReference } from '../../analysis/syntax/scopes';
-import { writesTo } from '../../analysis/syntax/writes';
+import { conditionsOf } from '../../syntax/control-flow';
+import { evaluatedIn } from '../../syntax/evaluation';
+import { contains, nodesWithin, ownerOf } from '../../syntax/nodes';
+import { declarationOf, isReference } from '../../syntax/scopes';
+import { writesTo } from '../../syntax/writes';
 import type { Workspace } from '../../workspace/workspace';
 import { isNothing } from '../edits/options';
 import { writtenTypeOf } from '../edits/written-type';

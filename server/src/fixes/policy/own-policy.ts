@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
-import { receiverOf } from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+import { receiverOf } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';

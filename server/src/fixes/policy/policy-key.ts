@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { receiverOf } from '../../analysis/syntax/nodes';
+import { receiverOf } from '../../syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { bare, writtenAt } from '../edits/options';
 import { withhold } from '../fix';

@@ -1,6 +1,6 @@
 import type { BreakerValues } from '../../../../simulation/study/cascade';
 import { USUAL_BREAKER } from '../../../../simulation/study/protect';
-import type { CallNode } from '../../analysis/syntax/nodes';
+import type { CallNode } from '../../syntax/nodes';
 import type { Option } from '../edits/options';
 import { withhold } from '../fix';
 import type { Site } from '../site';

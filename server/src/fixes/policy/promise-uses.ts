@@ -8,7 +8,7 @@ import {
   isFunction,
   ownerOf,
   withWrappers,
-} from '../../analysis/syntax/nodes';
+} from '../../syntax/nodes';
 import { laterMentionsOf } from '../../analysis/timeouts/request-handles';
 import { callersOf } from '../callers';
 

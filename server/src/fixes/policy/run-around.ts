@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { calleeName, callTaking, isFunction, ownerOf } from '../../analysis/syntax/nodes';
+import { calleeName, callTaking, isFunction, ownerOf } from '../../syntax/nodes';
 
 export const MODULE_METHODS = /^(run|read|write)$/;
 

@@ -1,4 +1,4 @@
-import type { CallNode } from '../../analysis/syntax/nodes';
+import type { CallNode } from '../../syntax/nodes';
 import { isTooWideFor } from '../../plan/bulkhead';
 import type { Option } from '../edits/options';
 import { numeral } from '../edits/style';

@@ -1,6 +1,6 @@
 import satisfies from 'semver/functions/satisfies';
 import ts from 'typescript';
-import { isCall } from '../../analysis/syntax/nodes';
+import { isCall } from '../../syntax/nodes';
 import type { Workspace } from '../../workspace/workspace';
 import { propertyNamed } from '../edits/options';
 import type { Site } from '../site';

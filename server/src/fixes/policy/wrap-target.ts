@@ -9,7 +9,7 @@ import {
   ownerOf,
   withWrappers,
   type CallNode,
-} from '../../analysis/syntax/nodes';
+} from '../../syntax/nodes';
 import { laterMentionsOf } from '../../analysis/timeouts/request-handles';
 import type { Draft } from '../edits/draft';
 import { bare } from '../edits/options';

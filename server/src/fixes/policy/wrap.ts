@@ -1,12 +1,6 @@
 import ts from 'typescript';
-import {
-  contains,
-  isAssignment,
-  nodesWithin,
-  withWrappers,
-  type CallNode,
-} from '../../analysis/syntax/nodes';
-import { isReference } from '../../analysis/syntax/scopes';
+import { contains, isAssignment, nodesWithin, withWrappers, type CallNode } from '../../syntax/nodes';
+import { isReference } from '../../syntax/scopes';
 import type { Draft } from '../edits/draft';
 import { insertStatementAfter, statementAround } from '../edits/statements';
 import { afterTrailingComments, indentOf, lineStartOf } from '../edits/style';

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
-import { calleeName, chainedCalls, isCall, receiverOf } from '../../analysis/syntax/nodes';
+import { calleeName, chainedCalls, isCall, receiverOf } from '../../syntax/nodes';
 import type { Bound } from '../../catalog/client-entry';
 import { boundsOnCall, takesSignal } from '../../plan/bounds';
 import type { Draft } from '../edits/draft';

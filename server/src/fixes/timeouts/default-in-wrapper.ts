@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
-import { ownerOf } from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+import { ownerOf } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import { takesSignal } from '../../plan/bounds';
 import { runsOf } from '../../plan/root';
 import { isUnbounded, timingOf } from '../../plan/timeout';

@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
 import { sameSpan } from '../../analysis/same-span';
-import { calleeName, receiverOf, withWrappers, type CallNode } from '../../analysis/syntax/nodes';
-import { declarationOf } from '../../analysis/syntax/scopes';
+import { calleeName, receiverOf, withWrappers, type CallNode } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import type { Bound } from '../../catalog/client-entry';
 import { matches } from '../../catalog/lookup';
 import { boundOnClient } from '../../plan/bounds';

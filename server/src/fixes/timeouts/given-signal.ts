@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { accessOn, keyOf, nodesWithin } from '../../analysis/syntax/nodes';
-import { conditionsOf } from '../../analysis/syntax/control-flow';
-import { declarationOf, referencesTo, typeDeclarationOf } from '../../analysis/syntax/scopes';
+import { accessOn, keyOf, nodesWithin } from '../../syntax/nodes';
+import { conditionsOf } from '../../syntax/control-flow';
+import { declarationOf, referencesTo, typeDeclarationOf } from '../../syntax/scopes';
 import { isCataloguedModule } from '../../catalog/lookup';
 import { isTypeScriptPath } from '../../workspace/paths';
 import { withhold } from '../fix';

@@ -9,8 +9,8 @@ import {
   keyOf,
   ownerOf,
   withWrappers,
-} from '../../analysis/syntax/nodes';
-import { referencesTo } from '../../analysis/syntax/scopes';
+} from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/scopes';
 import { takesSignal } from '../../plan/bounds';
 import { keptMs, timesOnePhase } from '../../plan/plan';
 import type { Draft } from '../edits/draft';

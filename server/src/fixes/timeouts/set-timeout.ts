@@ -1,5 +1,5 @@
 import type { OutboundCall } from '../../analysis/inventory';
-import { chainedCalls } from '../../analysis/syntax/nodes';
+import { chainedCalls } from '../../syntax/nodes';
 import { boundOnClient, isPerAttempt, takesSignal } from '../../plan/bounds';
 import { rootOf } from '../../plan/root';
 import { repeats, roomFor, timingOf, type Timing } from '../../plan/timeout';

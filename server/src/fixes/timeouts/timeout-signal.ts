@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { isCall } from '../../analysis/syntax/nodes';
+import { isCall } from '../../syntax/nodes';
 import type { Draft } from '../edits/draft';
 import { bare } from '../edits/options';
 import { insertBelowImports } from '../edits/statements';

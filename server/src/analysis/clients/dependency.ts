@@ -2,8 +2,8 @@ import picomatch from 'picomatch';
 import ts from 'typescript';
 import { matches, matchWhole, packageNameOf } from '../../catalog/lookup';
 import type { Config } from '../../workspace/config/schema';
-import { uniqueBy } from '../collections';
-import type { Reader } from '../graph/reader';
+import { uniqueBy } from '../../collections';
+import type { ValueReader } from '../graph/value-reader';
 import type { Dependency } from '../inventory';
 import { argumentOf } from '../values/evaluate';
 import { GLOBALS, stringsIn, type Value, type Values } from '../values/value';
@@ -17,12 +17,12 @@ const MAX_LABEL_LENGTH = 48;
 const MAX_DEFAULTS = 3;
 
 /** Every dependency that a call may reach, before seawall.json and comments have their say. */
-export function dependenciesOf(calls: LibraryCall[], reader: Reader): Dependency[] {
+export function dependenciesOf(calls: LibraryCall[], reader: ValueReader): Dependency[] {
   const all = calls.flatMap(withInjectedClients).flatMap((found) => candidatesFor(found, reader));
   return uniqueBy(all, ({ name }) => name);
 }
 
-export function requestAddresses(found: LibraryCall, reader: Reader): Address[] {
+export function requestAddresses(found: LibraryCall, reader: ValueReader): Address[] {
   const { url } = found.form;
   if (url === undefined) return [];
   const given =
@@ -34,7 +34,7 @@ export function requestAddresses(found: LibraryCall, reader: Reader): Address[] 
 }
 
 /** `{ hostname, port, path }`, as node:http takes it. */
-function addressFromParts(options: Values, reader: Reader): Address[] {
+function addressFromParts(options: Values, reader: ValueReader): Address[] {
   const part = (name: string): Values =>
     reader.option(options, name).flatMap(({ node, values }) => (node ? values : []));
   const [port] = part('port').flatMap((value) => (value.kind === 'constant' ? [`:${value.value}`] : []));
@@ -45,7 +45,7 @@ function addressFromParts(options: Values, reader: Reader): Address[] {
   }));
 }
 
-export function baseAddresses(found: LibraryCall, reader: Reader): Address[] {
+export function baseAddresses(found: LibraryCall, reader: ValueReader): Address[] {
   const options = (found.entry.addressOptions ?? []).flatMap((option) =>
     writtenOption(found, option, reader),
   );
@@ -57,7 +57,7 @@ export function baseAddresses(found: LibraryCall, reader: Reader): Address[] {
   }));
 }
 
-function candidatesFor(found: LibraryCall, reader: Reader): Dependency[] {
+function candidatesFor(found: LibraryCall, reader: ValueReader): Dependency[] {
   const bases = baseAddresses(found, reader);
   const mayBeAbsolute = bases.length === 0 || stringsOrText(found);
   const own =
@@ -147,7 +147,7 @@ function labelOf(value: Value): string | undefined {
   return [name, value.path].filter(Boolean).join('.');
 }
 
-export function requestPathOf(found: LibraryCall, reader: Reader): string | undefined {
+export function requestPathOf(found: LibraryCall, reader: ValueReader): string | undefined {
   const [own] = requestAddresses(found, reader);
   const [base] = own && hostIn(own) ? [] : baseAddresses(found, reader);
   const prefix = (base && pathIn(base)?.replace(/\/$/, '')) ?? '';

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { getOrCreate } from '../collections';
+import { getOrCreate } from '../../collections';
 import { decoratedEntry } from '../entry-points/decorated';
 import { exportedEntry } from '../entry-points/exported';
 import { registeredBy } from '../entry-points/registrations';
@@ -12,26 +12,26 @@ import {
   type Surroundings,
 } from '../guards/surroundings';
 import { fanOutByGraphql } from '../guards/field-resolvers';
-import { firedBy } from '../guards/policies';
+import { firedBy } from '../values/policy-values';
 import type { EntryPoint } from '../inventory';
-import { isLeftRunning } from '../syntax/control-flow';
-import { calleeName, spanOf, type CallNode } from '../syntax/nodes';
-import { frameOf, placeOf, type Frame } from '../values/frames';
-import type { Invocation, Place } from '../values/value';
-import type { Use } from './function-flow';
-import { calleesOf, usesOf } from './resolve';
+import { isLeftRunning } from '../../syntax/control-flow';
+import { calleeName, spanOf, type CallNode } from '../../syntax/nodes';
+import { frameOf, pointOf, type Frame } from '../values/frames';
+import type { Invocation, ProgramPoint } from '../values/value';
+import type { Use } from '../graph/function-flow';
+import { calleesOf, usesOf } from '../graph/resolve';
 
 /** One way from an entry point, or from a function with no known caller, down to a call. */
-export interface Route extends Surroundings {
+export interface CallChain extends Surroundings {
   entry?: EntryPoint;
   /** The outermost call on it, which leads through `below` to the call that was asked about. */
-  top: Hop;
+  top: CallLink;
   /** A call on it is left to run on its own, so that the transactions further up do not wait for it. */
   isDetached?: boolean;
 }
 
-export interface Hop extends Place<CallNode> {
-  below?: Hop;
+export interface CallLink extends ProgramPoint<CallNode> {
+  below?: CallLink;
 }
 
 /** A way up from a function: to a call of it or, for an entry point, out of the project. */
@@ -48,51 +48,51 @@ const DEFERS =
   /^(on|once|addListener|addEventListener|subscribe|setTimeout|setImmediate|nextTick|consume|afterCommit|runOnTransactionCommit)$/;
 
 /**
- * The routes to a call, shortest first. Of the routes through one function, only those that differ in their
+ * The chains to a call, shortest first. Of the chains through one function, only those that differ in their
  * kinds of guard are kept, so that their number grows with the code and not with the paths through it.
  */
-export function routesTo(place: Invocation): Route[] {
-  const fired = firedBy(calleesOf(place)).length > 0 ? imposedBy(place) : BARE;
-  const pending: Route[] = [climb(place, fired)];
+export function callChainsTo(point: Invocation): CallChain[] {
+  const fired = firedBy(calleesOf(point)).length > 0 ? imposedBy(point) : BARE;
+  const pending: CallChain[] = [climb(point, fired)];
   const seen = new Map<Frame, Set<string>>();
-  const routes: Route[] = [];
-  for (const [index, route] of pending.entries()) {
-    const { top } = route;
+  const chains: CallChain[] = [];
+  for (const [index, chain] of pending.entries()) {
+    const { top } = chain;
     const edges = index < MAX_HOPS ? edgesFrom(top.frame) : [];
-    if (edges.length === 0) routes.push(route);
+    if (edges.length === 0) chains.push(chain);
     for (const edge of edges) {
-      const inner = nest(route.isDetached ? withoutTransactions(edge) : edge, route);
+      const inner = nest(chain.isDetached ? withoutTransactions(edge) : edge, chain);
       if (!edge.call || edge.isDeferred) {
-        routes.push({ guards: inner.guards, doubt: inner.doubt, entry: edge.entry, top });
+        chains.push({ guards: inner.guards, uncertainty: inner.uncertainty, entry: edge.entry, top });
         continue;
       }
-      const next = climb(edge.call, inner, route);
+      const next = climb(edge.call, inner, chain);
       const kinds = getOrCreate(seen, edge.call.frame, () => new Set());
       const signature = signatureOf(next);
       if (!kinds.has(signature)) pending.push(next);
       kinds.add(signature);
     }
   }
-  // Functions that only call each other have no way out. The last route has passed the most guards.
-  return routes.length > 0 ? routes : pending.slice(-1);
+  // Functions that only call each other have no way out. The last chain has passed the most guards.
+  return chains.length > 0 ? chains : pending.slice(-1);
 }
 
-function signatureOf({ guards, doubt, isDetached }: Route): string {
+function signatureOf({ guards, uncertainty, isDetached }: CallChain): string {
   // A fan-out of a known size must not hide one over a list of any length.
   const names = guards.map((guard) => (guard.kind === 'fan-out' && !guard.size ? 'open' : guard.kind));
   const kinds = names.length > 0 ? [...new Set(names)].sort().join() : '';
-  return kinds + (doubt === undefined ? '' : '?') + (isDetached ? '&' : '');
+  return kinds + (uncertainty === undefined ? '' : '?') + (isDetached ? '&' : '');
 }
 
-function climb(call: Invocation, inner: Surroundings, below?: Route): Route {
+function climb(call: Invocation, inner: Surroundings, below?: CallChain): CallChain {
   const isDetached = below?.isDetached === true || isLeftRunning(call.node);
   const around = surroundingsOf(call);
-  const { guards, doubt } = nest(isDetached ? withoutTransactions(around) : around, inner);
-  return { guards, doubt, isDetached, top: { node: call.node, frame: call.frame, below: below?.top } };
+  const { guards, uncertainty } = nest(isDetached ? withoutTransactions(around) : around, inner);
+  return { guards, uncertainty, isDetached, top: { node: call.node, frame: call.frame, below: below?.top } };
 }
 
-function withoutTransactions({ guards, doubt }: Surroundings): Surroundings {
-  return { guards: guards.filter(({ kind }) => kind !== 'transaction'), doubt };
+function withoutTransactions({ guards, uncertainty }: Surroundings): Surroundings {
+  return { guards: guards.filter(({ kind }) => kind !== 'transaction'), uncertainty };
 }
 
 function edgesFrom(frame: Frame): Edge[] {
@@ -132,7 +132,7 @@ function edgeFor(use: Use, from: Frame): Edge | undefined {
   if (use.kind === 'called') return { ...imposed, call };
   const name = calleeName(call.node) ?? '';
   // At the top of a module, a function that is handed to an unknown library is being registered, not run.
-  const isRegistered = !placeOf(call.node, call.frame).frame.closure && !RUNS_AT_ONCE.test(name);
+  const isRegistered = !pointOf(call.node, call.frame).frame.closure && !RUNS_AT_ONCE.test(name);
   return { ...imposed, call, isDeferred: DEFERS.test(name) || isRegistered };
 }
 

@@ -2,13 +2,13 @@ import type { Effect, Retries } from '../../catalog/client-entry';
 import { packageNameOf } from '../../catalog/lookup';
 import { isWithin } from '../../catalog/signatures';
 import type { Attempts } from '../attempts';
-import { numberFrom, Reader } from '../graph/reader';
+import { numberFrom, ValueReader } from '../graph/value-reader';
 import { calleesOf, resolve } from '../graph/resolve';
 import { optionOf } from '../guards/settings';
-import { callsWithin } from '../syntax/file-index';
-import { spanOf } from '../syntax/nodes';
+import { callsWithin } from '../../syntax/file-index';
+import { spanOf } from '../../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
-import { invocationOf, openPlace } from '../values/frames';
+import { invocationOf, openPoint } from '../values/frames';
 import { madeBy, ofKind } from '../values/value';
 import type { LibraryCall } from './library-call';
 import { optionAt, writtenOption } from './options';
@@ -20,7 +20,7 @@ export function attemptsOf(found: LibraryCall, effect: Effect): Attempts {
   const counted = retries.readsOnly && effect !== 'read' ? { count: 1 } : countOf(found, retries);
   if (counted.count === 1 && retryAfter !== 'always') return { ...counted, afterTimeout };
   const hasOwnBackoff = backoffOptions.some(
-    (option) => writtenOption(found, option, new Reader('joined')).length > 0,
+    (option) => writtenOption(found, option, new ValueReader('all-callers')).length > 0,
   );
   return {
     ...counted,
@@ -47,7 +47,7 @@ function countOf(found: LibraryCall, retries: Retries): Pick<Attempts, 'count' |
     (first, second) => Number(second.on === 'call') - Number(first.on === 'call'),
   );
   for (const { on, option, counts, ignoresZero } of byPlace) {
-    const slot = optionAt(found, on, option, new Reader('joined')).find(({ node }) => node);
+    const slot = optionAt(found, on, option, new ValueReader('all-callers')).find(({ node }) => node);
     const isOff = slot?.values.every((value) => value.kind === 'constant' && value.value === false);
     const number = isOff ? 0 : slot && numberFrom(slot.values);
     if (!slot?.node || number === undefined || (ignoresZero && number === 0)) continue;
@@ -64,7 +64,7 @@ function pluginAttempts({ call, client }: LibraryCall, effect: Effect): Attempts
   const installs = project.remember(pluginAttempts, undefined, () =>
     project
       .sourcesMentioning('retry', /['"]axios-retry['"]/)
-      .flatMap((source) => callsWithin(source).map((node) => invocationOf(openPlace(project, node))))
+      .flatMap((source) => callsWithin(source).map((node) => invocationOf(openPoint(project, node))))
       .filter((each) =>
         ofKind(calleesOf(each), 'external').some(
           ({ module, path }) => module === 'axios-retry' && path === '',

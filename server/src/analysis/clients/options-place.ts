@@ -1,10 +1,10 @@
 import ts from 'typescript';
 import type { Signatures } from '../../catalog/client-entry';
 import { fillerFor, isWithin, NO_OPTIONS, requiredIn, signaturesOf } from '../../catalog/signatures';
-import { Reader } from '../graph/reader';
+import { ValueReader } from '../graph/value-reader';
 import { resolve } from '../graph/resolve';
 import type { OptionsPlace } from '../inventory';
-import { keyOf } from '../syntax/nodes';
+import { keyOf } from '../../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
 import type { Invocation, Value, Values } from '../values/value';
 import { isObject, type LibraryCall } from './library-call';
@@ -43,7 +43,7 @@ function placeIn({ call, entry, path }: LibraryCall, signatures: Signatures): Op
   if (signature === undefined) {
     return {
       indexes: [...call.args.keys(), call.args.length],
-      doubt: `Seawall does not know where ${entry.label}'s ${path} takes its options`,
+      uncertainty: `Seawall does not know where ${entry.label}'s ${path} takes its options`,
     };
   }
   if (possible.includes(NO_OPTIONS)) return { indexes: [] };
@@ -51,10 +51,10 @@ function placeIn({ call, entry, path }: LibraryCall, signatures: Signatures): Op
   if (indexes.length > 1)
     return {
       indexes,
-      doubt: `where ${path} takes its options differs between versions or overloads of ${entry.label}`,
+      uncertainty: `where ${path} takes its options differs between versions or overloads of ${entry.label}`,
     };
   if (call.args.length < requiredIn(signature) && !call.args.some(ts.isSpreadElement))
-    return { indexes, doubt: `${path} lacks an argument that comes before its options` };
+    return { indexes, uncertainty: `${path} lacks an argument that comes before its options` };
 
   const place = { indexes, filler: fillerFor(possible.join('')) };
   const { earlyOptions } = signatures;
@@ -66,7 +66,7 @@ function placeIn({ call, entry, path }: LibraryCall, signatures: Signatures): Op
   if (kind === 'options' && version) return { indexes: [early] };
   return {
     indexes,
-    doubt: `${entry.label} may take the last argument of ${path} as its parameters or as its options`,
+    uncertainty: `${entry.label} may take the last argument of ${path} as its parameters or as its options`,
   };
 }
 
@@ -90,7 +90,7 @@ function isPrimitive(value: Value): boolean {
 
 /** What an argument is, where it may be the parameters or the options. */
 function kindOf(given: Values, optionKeys: string[]): 'parameters' | 'options' | undefined {
-  const reader = new Reader('joined');
+  const reader = new ValueReader('all-callers');
   const kinds = given.flatMap((value) => {
     const type = declaredTypeOf(value);
     if (/RequestOptions\b/.test(type)) return 'options';

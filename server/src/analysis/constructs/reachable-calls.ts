@@ -1,19 +1,19 @@
 import ts from 'typescript';
 import { dependencyAt } from '../calls/describe-call';
-import { libraryCallsAt, type LibraryCall } from '../calls/library-call';
-import { uniqueBy } from '../collections';
+import { libraryCallsAt, type LibraryCall } from '../clients/library-call';
+import { uniqueBy } from '../../collections';
 import { retryHelperAt } from '../guards/retry-helper';
 import { imposedBy, surroundingsOf } from '../guards/surroundings';
 import type { Guard, Span } from '../inventory';
-import { isEverydayCall } from '../syntax/call-shapes';
-import { callsWithin } from '../syntax/file-index';
-import { callTaking, contains, isFunction, ownerOf, spanOf } from '../syntax/nodes';
+import { isEverydayCall } from '../../syntax/call-shapes';
+import { callsWithin } from '../../syntax/file-index';
+import { callTaking, contains, isFunction, ownerOf, spanOf } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
-import { enter, invocationOf, openFrame, placeOf } from '../values/frames';
-import { ofKind, type Invocation, type Place, type Values } from '../values/value';
+import { enter, invocationOf, openFrame, pointOf } from '../values/frames';
+import { ofKind, type Invocation, type ProgramPoint, type Values } from '../values/value';
 import { functionsRunBy, libraryCallsIn } from '../wrappers/summaries';
 
-/** A call that runs beneath some piece of code. */
+/** A call that is reachable from some piece of code. */
 export interface Reached {
   call: Invocation;
   /** The function, or other code, that holds it. */
@@ -30,8 +30,8 @@ export interface Outbound extends Reached {
 const MAX_DEPTH = 4;
 const MAX_CALLS = 500;
 
-/** The functions among some values, each as a place to look beneath. */
-export function bodiesOf(values: Values): Place[] {
+/** The functions among some values, each as a point to search from. */
+export function bodiesOf(values: Values): ProgramPoint[] {
   return ofKind(values, 'function').map(({ node, closure, self }) => ({
     node,
     frame: openFrame(node, closure, self),
@@ -39,28 +39,31 @@ export function bodiesOf(values: Values): Place[] {
 }
 
 /** The calls in some code and in the functions that it runs, nearest first. */
-export function callsBeneath(places: Place[], entering: 'all' | 'outbound' = 'outbound'): Reached[] {
-  const inside = ({ node, frame }: Place, via?: Reached): Reached[] =>
+export function callsReachableFrom(
+  points: ProgramPoint[],
+  entering: 'all' | 'outbound' = 'outbound',
+): Reached[] {
+  const inside = ({ node, frame }: ProgramPoint, via?: Reached): Reached[] =>
     callsWithin(node).map((each) => ({
-      call: invocationOf(each === node ? { node: each, frame } : placeOf(each, frame)),
+      call: invocationOf(each === node ? { node: each, frame } : pointOf(each, frame)),
       within: node,
       via,
       depth: via ? via.depth + 1 : 0,
     }));
-  const reached = places.flatMap((place) => inside(place));
+  const reached = points.flatMap((point) => inside(point));
   for (const via of reached) {
     if (reached.length > MAX_CALLS || via.depth === MAX_DEPTH) break;
-    for (const place of placesEnteredBy(via.call)) {
-      const { project } = place.frame;
+    for (const point of pointsEnteredBy(via.call)) {
+      const { project } = point.frame;
       const mayCallOut =
-        isFunction(place.node) && libraryCallsIn(project, place.node, MAX_DEPTH - via.depth).length > 0;
-      if (entering === 'all' || mayCallOut) reached.push(...inside(place, via));
+        isFunction(point.node) && libraryCallsIn(project, point.node, MAX_DEPTH - via.depth).length > 0;
+      if (entering === 'all' || mayCallOut) reached.push(...inside(point, via));
     }
   }
   return reached;
 }
 
-function placesEnteredBy(call: Invocation): Place[] {
+function pointsEnteredBy(call: Invocation): ProgramPoint[] {
   const named = call.args.filter((each) => ts.isIdentifier(each) || ts.isPropertyAccessExpression(each));
   const handed = named.flatMap((each) => bodiesOf(evaluate(each, call.frame)));
   const called = (isEverydayCall(call.node) ? [] : functionsRunBy(call)).flatMap((callee) => {
@@ -77,12 +80,12 @@ export function outboundAmong(reached: Reached[]): Outbound[] {
   });
 }
 
-/** From the call up to the code that was looked beneath. */
+/** From the call up to the code that the search began in. */
 export function chainOf(reached: Reached): Reached[] {
   return reached.via ? [reached, ...chainOf(reached.via)] : [reached];
 }
 
-/** What stands between the code that was looked beneath and one of its calls. */
+/** What stands between the code that the search began in and one of its calls. */
 export function guardsAbove(reached: Reached): Guard[] {
   return chainOf(reached).flatMap(({ call, within }) => {
     const takers: Invocation[] = [];
@@ -92,7 +95,7 @@ export function guardsAbove(reached: Reached): Guard[] {
       owner = ownerOf(owner)
     ) {
       const taker = callTaking(owner)?.call;
-      if (taker && contains(within, taker)) takers.push(invocationOf(placeOf(taker, call.frame)));
+      if (taker && contains(within, taker)) takers.push(invocationOf(pointOf(taker, call.frame)));
     }
     const around = [call, ...takers].flatMap((each) => [
       ...imposedBy(each).guards,
@@ -100,7 +103,7 @@ export function guardsAbove(reached: Reached): Guard[] {
       ...[retryHelperAt(each)?.guard ?? []].flat(),
     ]);
     const span = spanOf(within);
-    // A loop that is written around the code itself is not beneath it.
+    // A loop that is written around the code itself is not part of it.
     return around.filter(
       ({ library, at }: Guard & { library?: string }) => library !== 'loop' || at.start >= span.start,
     );

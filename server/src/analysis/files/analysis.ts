@@ -1,10 +1,10 @@
 import type ts from 'typescript';
-import type { Workspace } from '../workspace/workspace';
-import { callersOf } from './calls/calls-in-file';
-import { entryPointsIn } from './entry-points/entry-points-in';
-import type { EntryPoint, FileInventory, OutboundCall, Span } from './inventory';
+import type { Workspace } from '../../workspace/workspace';
+import { callersOf } from '../calls/calls-in-file';
+import { entryPointsIn } from '../entry-points/entry-points-in';
+import type { EntryPoint, FileInventory, OutboundCall, Span } from '../inventory';
 import { emptyInventory, inventoryOf } from './inventory-of';
-import { Project } from './project';
+import { Project } from '../project';
 
 /** Syntax trees take about 25 times the space of their text, so this keeps them near 300 MB. */
 const MAX_PARSED_CHARACTERS = 12_000_000;

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import type { Span } from '../inventory';
+import type { Span } from './span';
 
 export type CallNode = ts.CallExpression | ts.NewExpression;
 export type FunctionNode = ts.FunctionLikeDeclaration;

@@ -1,6 +1,6 @@
 import type { Effect, OperationKind } from '../../catalog/client-entry';
 import { httpMethodOf } from '../entry-points/entry-point';
-import { Reader } from '../graph/reader';
+import { ValueReader } from '../graph/value-reader';
 import { argumentOf } from '../values/evaluate';
 import { ofKind, stringsIn } from '../values/value';
 import type { LibraryCall } from './library-call';
@@ -14,7 +14,7 @@ export function methodOf(found: LibraryCall): string | undefined {
   const named = httpMethodOf(found.member.replace(/Form$/, ''));
   const route = httpMethodOf(stringsIn(argumentOf(found.call, 0))[0]?.split(' ')[0]);
   if (named ?? route) return named ?? route;
-  const slots = optionAt(found, 'call', 'method', new Reader('joined'));
+  const slots = optionAt(found, 'call', 'method', new ValueReader('all-callers'));
   const methods = slots.flatMap(({ values }) =>
     values.map((value) => (value.kind === 'nothing' ? 'GET' : httpMethodOf(stringsIn([value])[0]))),
   );
@@ -30,7 +30,7 @@ export function effectOf({ form }: LibraryCall, method: string | undefined): Eff
 }
 
 export function operationOf(found: LibraryCall): OperationKind {
-  const reader = new Reader('joined');
+  const reader = new ValueReader('all-callers');
   const has = (on: 'call' | number, option: string, wanted: string | boolean): boolean =>
     optionAt(found, on, option, reader).some(({ values }) =>
       ofKind(values, 'constant').some(({ value }) => value === wanted),

@@ -1,11 +1,11 @@
 import ts from 'typescript';
-import { dependenciesOf } from '../calls/dependency';
-import { libraryCallsAt } from '../calls/library-call';
-import { getOrCreate } from '../collections';
-import { Reader } from '../graph/reader';
+import { dependenciesOf } from '../clients/dependency';
+import { libraryCallsAt } from '../clients/library-call';
+import { getOrCreate } from '../../collections';
+import { ValueReader } from '../graph/value-reader';
 import { usesOf } from '../graph/resolve';
-import { conditionsOf, exitsBefore } from '../syntax/control-flow';
-import { isFunction, type CallNode } from '../syntax/nodes';
+import { conditionsOf, exitsBefore } from '../../syntax/control-flow';
+import { isFunction, type CallNode } from '../../syntax/nodes';
 import { ownTimeout } from '../timeouts/own-timeout';
 import { allHold } from '../values/conditions';
 import type { Frame } from '../values/frames';
@@ -13,7 +13,7 @@ import type { Invocation } from '../values/value';
 import { bindCaller, outermostOpen } from './binding';
 
 /** A caller whose arguments settle a question about the library call inside a wrapper. */
-export interface Decider {
+export interface DecidingCaller {
   site: Invocation;
   /** The library call, in the run that this caller starts. */
   inner: Invocation;
@@ -31,7 +31,7 @@ interface Answer {
   mayTurnOnArguments?: boolean;
 }
 
-export type Question = (inner: Invocation, reader: Reader) => Answer | 'never-runs';
+export type Question = (inner: Invocation, reader: ValueReader) => Answer | 'never-runs';
 
 export const MAX_WRAPPER_DEPTH = 6;
 const ABOUT_TIME = /time|signal|deadline|\bms\b|Ms\b/i;
@@ -44,12 +44,12 @@ export const timeoutQuestion: Question = (inner, reader) => {
     inner.frame,
   );
   if (runs === false) return 'never-runs';
-  const verdict = ownTimeout(libraryCallsAt(inner), reader);
-  const isConditional = verdict.state === 'absent' && runs === undefined;
-  const isMixed = verdict.state === 'unknown' && verdict.isMixed === true;
+  const status = ownTimeout(libraryCallsAt(inner), reader);
+  const isConditional = status.state === 'absent' && runs === undefined;
+  const isMixed = status.state === 'unknown' && status.isMixed === true;
   return {
-    isSettled: verdict.state !== 'unknown' && !isConditional,
-    signature: verdict.state,
+    isSettled: status.state !== 'unknown' && !isConditional,
+    signature: status.state,
     mayTurnOnArguments: isMixed || isConditional,
   };
 };
@@ -74,14 +74,18 @@ export const dependencyQuestion: Question = (inner, reader) => {
  * Climbs from a library call through its callers until each has settled the question. None are found where
  * the call settles it by itself. Each call site is passed once for each answer, never once for each path.
  */
-export function decidersOf(start: Invocation, question: Question): Decider[] {
-  const table = start.frame.project.remember(decidersOf, question, () => new Map<Invocation, Decider[]>());
+export function decidingCallersOf(start: Invocation, question: Question): DecidingCaller[] {
+  const table = start.frame.project.remember(
+    decidingCallersOf,
+    question,
+    () => new Map<Invocation, DecidingCaller[]>(),
+  );
   return getOrCreate(table, start, () => {
-    const deciders: Decider[] = [];
+    const deciding: DecidingCaller[] = [];
     const seen = new Map<CallNode, Set<string>>();
     const pending = [{ site: start, inner: start, unbound: start, depth: 0 }];
     for (const { site, inner, unbound, depth } of pending) {
-      const reader = new Reader('apart');
+      const reader = new ValueReader('one-caller');
       const answer = question(inner, reader);
       const signatures = getOrCreate(seen, site.node, () => new Set());
       if (answer === 'never-runs' || signatures.has(answer.signature)) continue;
@@ -98,9 +102,9 @@ export function decidersOf(start: Invocation, question: Question): Decider[] {
         return bound ? [{ site: call, inner: bound, unbound: inner, depth: depth + 1 }] : [];
       });
       pending.push(...callers);
-      if (callers.length === 0 && depth > 0) deciders.push({ site, inner, unbound, isUnused: climbs });
+      if (callers.length === 0 && depth > 0) deciding.push({ site, inner, unbound, isUnused: climbs });
     }
-    return deciders;
+    return deciding;
   });
 }
 
@@ -108,7 +112,7 @@ function turnsOnCaller(
   open: Frame,
   inner: Invocation,
   answer: Answer,
-  reader: Reader,
+  reader: ValueReader,
   question: Question,
 ): boolean {
   const { owner } = open;
@@ -121,7 +125,7 @@ function turnsOnCaller(
     ts.isPropertyDeclaration(owner.parent) ||
     open.closure?.closure !== undefined;
   if (reader.open.size === 0 || !isMember) return false;
-  const joined = question(inner, new Reader('joined'));
+  const joined = question(inner, new ValueReader('all-callers'));
   return (
     joined !== 'never-runs' &&
     !joined.isSettled &&

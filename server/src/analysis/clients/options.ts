@@ -1,5 +1,5 @@
-import type { Place as OptionPlace } from '../../catalog/client-entry';
-import type { Reader } from '../graph/reader';
+import type { OptionScope as OptionPlace } from '../../catalog/client-entry';
+import type { ValueReader } from '../graph/value-reader';
 import { resolve } from '../graph/resolve';
 import { argumentOf } from '../values/evaluate';
 import { MISSING, type Slot } from '../values/members';
@@ -14,13 +14,13 @@ export function optionAt(
   found: LibraryCall,
   on: OptionPlace | number,
   option: string,
-  reader: Reader,
+  reader: ValueReader,
 ): Slot[] {
   if (typeof on === 'number') return reader.option(argumentOf(found.call, on), option);
   return on === 'call' ? callOption(found, option, reader) : clientOption(found, option, reader);
 }
 
-function callOption(found: LibraryCall, option: string, reader: Reader): Slot[] {
+function callOption(found: LibraryCall, option: string, reader: ValueReader): Slot[] {
   const { call, form } = found;
   if (form.signatures) return atPlace(found, option, reader);
   if (form.options === undefined) return MISSING;
@@ -39,7 +39,7 @@ function callOption(found: LibraryCall, option: string, reader: Reader): Slot[] 
 }
 
 /** Where the position is in doubt, an option in any argument that may hold the options makes it unknown. */
-function atPlace(found: LibraryCall, option: string, reader: Reader): Slot[] {
+function atPlace(found: LibraryCall, option: string, reader: ValueReader): Slot[] {
   const indexes = optionsPlaceOf(found)?.indexes ?? [];
   const slots = indexes.flatMap((index) => reader.option(argumentOf(found.call, index), option));
   if (slots.every(({ isMissing }) => isMissing)) return MISSING;
@@ -47,7 +47,7 @@ function atPlace(found: LibraryCall, option: string, reader: Reader): Slot[] {
 }
 
 /** A Request, in the place of a URL, brings its own method and signal. */
-function inRequest(targets: Values, option: string, reader: Reader): Slot[] {
+function inRequest(targets: Values, option: string, reader: ValueReader): Slot[] {
   if (option !== 'signal' && option !== 'method') return MISSING;
   const found = resolve(targets).flatMap((target): Slot[] => {
     const made = requestMadeBy(target);
@@ -69,7 +69,7 @@ function mayBeOptions({ call, entry, form: { options = 0 } }: LibraryCall, index
   return !isCallback && !/meta|^md$/i.test(argument.getText());
 }
 
-function clientOption({ client }: LibraryCall, option: string, reader: Reader): Slot[] {
+function clientOption({ client }: LibraryCall, option: string, reader: ValueReader): Slot[] {
   const layers = client.creations.map(
     ({ options }) =>
       () =>
@@ -79,7 +79,7 @@ function clientOption({ client }: LibraryCall, option: string, reader: Reader): 
 }
 
 /** The slots in which the option is written out, on the call or else on the client. */
-export function writtenOption(found: LibraryCall, option: string, reader: Reader): Slot[] {
+export function writtenOption(found: LibraryCall, option: string, reader: ValueReader): Slot[] {
   const own = callOption(found, option, reader).filter(({ node }) => node);
   return own.length > 0 ? own : clientOption(found, option, reader).filter(({ node }) => node);
 }

@@ -2,15 +2,15 @@ import ts from 'typescript';
 import type { CallForm, ClientEntry } from '../../catalog/client-entry';
 import { isClientType, matches } from '../../catalog/lookup';
 import { calleesOf, resolve } from '../graph/resolve';
-import { firedBy } from '../guards/policies';
-import { calleeName } from '../syntax/nodes';
+import { firedBy } from '../values/policy-values';
+import { calleeName } from '../../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
 import {
   ANY_KEY,
   madeBy,
   ofKind,
   stringsIn,
-  trailOf,
+  prefixesOf,
   type External,
   type Invocation,
   type Value,
@@ -76,7 +76,7 @@ function between(from: External, to: External): string {
 /** Each point on the way to a value at which it is a client. */
 export function clientsAlong(value: External, entry: ClientEntry): Client[] {
   const clients: Client[] = [];
-  for (const step of trailOf(value)) {
+  for (const step of prefixesOf(value)) {
     const form = entry.clients.find(({ path }) => matches(path, step.path));
     const derived = clients.toReversed().flatMap((parent) => {
       const derivation = entry.derivations?.find(({ path }) => matches(path, between(parent.value, step)));
@@ -87,7 +87,7 @@ export function clientsAlong(value: External, entry: ClientEntry): Client[] {
     if (derived) clients.push(derived);
     else if (form) clients.push({ value: step, creations: creationOf(step, form) });
     else if (step.step?.kind === 'typed' && isClientType(entry, step.path.slice(0, -1))) {
-      clients.push({ value: step, creations: [], declaredAt: step.step.place.node });
+      clients.push({ value: step, creations: [], declaredAt: step.step.point.node });
     }
   }
   return clients;
@@ -97,7 +97,7 @@ function creationOf(
   value: External,
   { options, address }: { options?: number; address?: number },
 ): Creation[] {
-  const made = trailOf(value).map(madeBy).findLast(Boolean);
+  const made = prefixesOf(value).map(madeBy).findLast(Boolean);
   const argument = (index: number | undefined): Values | undefined =>
     made && index !== undefined ? argumentOf(made, index) : undefined;
   return made ? [{ made, options: argument(options), address: argument(address) }] : [];

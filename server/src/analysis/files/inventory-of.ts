@@ -1,16 +1,16 @@
 import type ts from 'typescript';
-import { isImportedOnlyByBrowser } from '../workspace/browser-imports';
+import { isImportedOnlyByBrowser } from '../../workspace/browser-imports';
 import { blindSpotsIn } from './blind-spots';
-import { callsInFile } from './calls/calls-in-file';
-import { breakersAmong, bulkheadsAmong } from './constructs/breakers';
-import { fallbacksIn } from './constructs/fallbacks';
-import { fanOutsIn } from './constructs/fan-outs';
-import { policiesMadeIn } from './constructs/made-policies';
-import { retriesIn } from './constructs/retries';
-import type { FileInventory } from './inventory';
-import type { Project } from './project';
-import { commentsIn } from './read-comments';
-import { holdsPolicyFactory } from './values/declared-externals';
+import { callsInFile } from '../calls/calls-in-file';
+import { breakersAmong, bulkheadsAmong } from '../constructs/breakers';
+import { fallbacksIn } from '../constructs/fallbacks';
+import { fanOutsIn } from '../constructs/fan-outs';
+import { policiesMadeIn } from '../constructs/made-policies';
+import { retriesIn } from '../constructs/retries';
+import type { FileInventory } from '../inventory';
+import type { Project } from '../project';
+import { commentsIn } from '../read-comments';
+import { holdsPolicyFactory } from '../values/declared-externals';
 
 export function inventoryOf(project: Project, source: ts.SourceFile): FileInventory {
   const file = source.fileName;

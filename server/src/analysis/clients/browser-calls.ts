@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { Reader } from '../graph/reader';
-import { ownerOf } from '../syntax/nodes';
+import { ValueReader } from '../graph/value-reader';
+import { ownerOf } from '../../syntax/nodes';
 import { type Invocation, GLOBALS } from '../values/value';
 import { baseAddresses, requestAddresses } from './dependency';
 import { libraryCallsAt, type LibraryCall } from './library-call';
@@ -11,7 +11,7 @@ const RELATIVE = /^\.{0,2}\/(?!\/)/;
 export function staysInBrowser(call: Invocation): boolean {
   if (isInPropCallback(call.node)) return true;
   return libraryCallsAt(call).every((found) => {
-    const reader = new Reader('joined');
+    const reader = new ValueReader('all-callers');
     const bases = baseAddresses(found, reader);
     if (bases.length > 0) return bases.every(({ text }) => RELATIVE.test(text));
     const addresses = takesNoBase(found) ? requestAddresses(found, reader) : [];

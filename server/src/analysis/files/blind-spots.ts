@@ -1,18 +1,18 @@
 import { isBuiltin } from 'node:module';
 import ts from 'typescript';
-import { isCataloguedModule, packageNameOf } from '../catalog/lookup';
-import { mayReachNetwork, neverCallsOut } from '../catalog/uncatalogued';
-import { libraryCallsAt } from './calls/library-call';
-import { append } from './collections';
-import { calleesOf } from './graph/resolve';
-import { imposedBy } from './guards/surroundings';
-import type { BlindSpot } from './inventory';
-import type { Project } from './project';
-import { isEverydayCall } from './syntax/call-shapes';
-import { callsWithin } from './syntax/file-index';
-import { isAwaited, spanOf, withWrappers } from './syntax/nodes';
-import { invocationOf, openPlace } from './values/frames';
-import { GLOBALS, ofKind, type External, type Invocation } from './values/value';
+import { isCataloguedModule, packageNameOf } from '../../catalog/lookup';
+import { mayReachNetwork, neverCallsOut } from '../../catalog/uncatalogued';
+import { libraryCallsAt } from '../clients/library-call';
+import { append } from '../../collections';
+import { calleesOf } from '../graph/resolve';
+import { imposedBy } from '../guards/surroundings';
+import type { BlindSpot } from '../inventory';
+import type { Project } from '../project';
+import { isEverydayCall } from '../../syntax/call-shapes';
+import { callsWithin } from '../../syntax/file-index';
+import { isAwaited, spanOf, withWrappers } from '../../syntax/nodes';
+import { invocationOf, openPoint } from '../values/frames';
+import { GLOBALS, ofKind, type External, type Invocation } from '../values/value';
 
 const HTTP_VERBS = /(^|\.)(get|post|put|patch|delete|request|fetch)$/;
 
@@ -22,7 +22,7 @@ export function blindSpotsIn(project: Project, source: ts.SourceFile): BlindSpot
   for (const node of callsWithin(source)) {
     const isWaitedFor = isAwaited(node) || ts.isReturnStatement(withWrappers(node).parent);
     if (!isWaitedFor || isEverydayCall(node) || ts.isNewExpression(node)) continue;
-    const call = invocationOf(openPlace(project, node));
+    const call = invocationOf(openPoint(project, node));
     const [callee] = ofKind(calleesOf(call), 'external');
     if (callee && isBlind(call, callee)) append(byModule, callee.module, { call, callee });
   }

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import type { Reader } from '../graph/reader';
-import { isCall, keyOf } from '../syntax/nodes';
+import type { ValueReader } from '../graph/value-reader';
+import { isCall, keyOf } from '../../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
 import {
   GLOBALS,
@@ -25,7 +25,7 @@ const MAX_READINGS = 12;
 const MAX_NESTING = 8;
 const SCHEME_ONLY = /^([a-z*]+:\/\/)?$/i;
 
-export function addressesOf(values: Values, reader: Reader, depth = 0): Address[] {
+export function addressesOf(values: Values, reader: ValueReader, depth = 0): Address[] {
   return reader
     .readSettings(values)
     .flatMap((value): Address[] => {
@@ -45,7 +45,7 @@ export function requestMadeBy(value: Value): Invocation | undefined {
   return value.kind === 'external' && value.path === 'Request()' ? madeBy(value) : undefined;
 }
 
-function join(parts: Values[], reader: Reader, depth: number): Address[] {
+function join(parts: Values[], reader: ValueReader, depth: number): Address[] {
   let readings: Address[] = [{ text: '' }];
   for (const part of parts) {
     // Past the host, callers no longer matter, so a part is taken only if it is written out.

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { hasModifier, isAssignment, withWrappers, type CallNode } from '../syntax/nodes';
-import { Reader } from '../graph/reader';
+import { hasModifier, isAssignment, withWrappers, type CallNode } from '../../syntax/nodes';
+import { ValueReader } from '../graph/value-reader';
 import { madeBy } from '../values/value';
 import type { LibraryCall } from './library-call';
 import { optionAt } from './options';
@@ -11,7 +11,7 @@ export function clientCreationOf(found: LibraryCall): CallNode | undefined {
   if (!entry.sendsThrough)
     return (client.creations.findLast(({ options }) => options) ?? client.creations.at(-1))?.made.node;
   const { on, option } = entry.sendsThrough;
-  const given = optionAt(found, on, option, new Reader('joined')).flatMap(({ values }) => values);
+  const given = optionAt(found, on, option, new ValueReader('all-callers')).flatMap(({ values }) => values);
   const makers = new Set(given.flatMap((value) => madeBy(value)?.node ?? []));
   return makers.size === 1 ? [...makers][0] : undefined;
 }

@@ -1,11 +1,11 @@
 import ts from 'typescript';
 import { packageNameOf } from '../../catalog/lookup';
 import type { Project } from '../project';
-import { callsWithin, identifiersNamed } from '../syntax/file-index';
-import { accessOn, callOf, isCall, ownerOf, unwrap, type CallNode } from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
+import { callsWithin, identifiersNamed } from '../../syntax/file-index';
+import { accessOn, callOf, isCall, ownerOf, unwrap, type CallNode } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import { argumentOf, evaluate } from '../values/evaluate';
-import { invocationOf, openFrame, openPlace } from '../values/frames';
+import { invocationOf, openFrame, openPoint } from '../values/frames';
 import { resultOf } from '../values/invoke';
 import { member } from '../values/members';
 import { madeBy, ofKind, UNKNOWN, unionOver, type Values } from '../values/value';
@@ -37,7 +37,7 @@ function clientsMade({ call, client, entry }: LibraryCall): Client[] {
       callsWithin(source)
         .filter((node) => startsFromPackage(project, node, name))
         .flatMap((node) =>
-          ofKind(evaluate(node, openPlace(project, node).frame), 'external')
+          ofKind(evaluate(node, openPoint(project, node).frame), 'external')
             .filter((value) => packageNameOf(value.module) === name && madeBy(value)?.node === node)
             .flatMap((value) =>
               clientsAlong(value, entry).filter((each) => each.value === value && !each.declaredAt),
@@ -55,7 +55,7 @@ function startsFromPackage(project: Project, call: CallNode, name: string): bool
   const declaration = declarationOf(root);
   if (!declaration) return root.text === 'require';
   if (!ts.isNewExpression(call) && !ts.isSourceFile(ownerOf(declaration))) return false;
-  const values = evaluate(root, openPlace(project, root).frame);
+  const values = evaluate(root, openPoint(project, root).frame);
   return ofKind(values, 'external').some(({ module }) => packageNameOf(module) === name);
 }
 
@@ -78,7 +78,7 @@ function registeredHttpServices({ call, client }: LibraryCall, declaredAt: ts.No
     const access = accessOn(use);
     const node = access && callOf(access);
     if (!node) return isImportedBare(use) ? [bare] : [];
-    const made = invocationOf(openPlace(project, node));
+    const made = invocationOf(openPoint(project, node));
     const options =
       access.name.text === 'register' ? argumentOf(made, 0) : factoryResult(argumentOf(made, 0));
     return [{ value: client.value, creations: [{ made, options }] }];

@@ -19,20 +19,20 @@ import { isCallbackParameter, resolve } from './resolve';
 const MAX_DEPTH = 8;
 
 /** Reads values and options, either across all callers or noting which parameters the answer rests on. */
-export class Reader {
+export class ValueReader {
   readonly open = new Set<Parameter>();
 
-  constructor(private readonly callers: 'joined' | 'apart') {}
+  constructor(private readonly callers: 'all-callers' | 'one-caller') {}
 
   read(values: Values): Values {
-    const read = this.callers === 'joined' ? resolve(values) : resolve(values, isCallbackParameter);
+    const read = this.callers === 'all-callers' ? resolve(values) : resolve(values, isCallbackParameter);
     ofKind(read, 'parameter').forEach((parameter) => this.open.add(parameter));
     return read;
   }
 
   /** Like `read`, but stops at an item of a list that is passed in, whose callers only show more of the data. */
   readSettings(values: Values): Values {
-    const read = resolve(values, this.callers === 'joined' ? isSetting : isCallbackSetting);
+    const read = resolve(values, this.callers === 'all-callers' ? isSetting : isCallbackSetting);
     ofKind(read, 'parameter')
       .filter(isSetting)
       .forEach((parameter) => this.open.add(parameter));

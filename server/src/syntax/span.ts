@@ -1,0 +1,6 @@
+/** Offsets into a file's text. */
+export interface Span {
+  file: string;
+  start: number;
+  end: number;
+}
