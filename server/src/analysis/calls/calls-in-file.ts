@@ -1,10 +1,10 @@
 import type ts from 'typescript';
-import { getOrCreate } from '../../collections';
 import type { OutboundCall, Span, WrapperUse } from '../inventory';
 import type { Project } from '../project';
 import { isEverydayCall } from '../../syntax/call-shapes';
 import { callsWithin } from '../../syntax/file-index';
 import { nameOf, spanOf } from '../../syntax/nodes';
+import { query } from '../query';
 import { invocationOf, openPoint } from '../values/frames';
 import { type Invocation } from '../values/value';
 import { outermostOpen } from '../wrappers/binding';
@@ -82,27 +82,24 @@ function wrapperCall(site: Invocation): OutboundCall | undefined {
 /** Each caller that decides the timeout of the library call in a wrapper, whether or not they all agree. */
 export function callersOf(project: Project, source: ts.SourceFile, { start, end }: Span): OutboundCall[] {
   const node = callsWithin(source).find((each) => each.end === end && each.getStart() === start);
-  if (!node) return [];
-  const library = invocationOf(openPoint(project, node));
-  return project.remember(callersOf, library, () =>
-    decidingCallersOf(library, timeoutValueQuestion)
-      .filter(({ isUnused }) => !isUnused)
-      .flatMap((caller) => describeCaller(library, caller) ?? []),
-  );
+  return node ? describedCallersOf(invocationOf(openPoint(project, node))) : [];
 }
+
+const describedCallersOf = query((library: Invocation): OutboundCall[] =>
+  decidingCallersOf(library, timeoutValueQuestion)
+    .filter(({ isUnused }) => !isUnused)
+    .flatMap((caller) => describeCaller(library, caller) ?? []),
+);
+
+const describeRun = query((inner: Invocation, site: Invocation): OutboundCall | undefined =>
+  staysInBrowser(inner) ? undefined : describeCall(site, inner),
+);
 
 function describeCaller(
   library: Invocation,
   { site, inner, unbound }: DecidingCaller,
 ): (OutboundCall & { wrapper: WrapperUse }) | undefined {
-  const bySite = site.frame.project.remember(
-    describeCaller,
-    inner,
-    () => new Map<ts.Node, OutboundCall | undefined>(),
-  );
-  const call = getOrCreate(bySite, site.node, () =>
-    staysInBrowser(inner) ? undefined : describeCall(site, inner),
-  );
+  const call = describeRun(inner, site);
   if (!call) return undefined;
   const open = outermostOpen(unbound.frame);
   const wrapper = {

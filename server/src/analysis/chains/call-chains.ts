@@ -12,6 +12,7 @@ import {
   type Surroundings,
 } from '../guards/surroundings';
 import { fanOutByGraphql } from '../guards/field-resolvers';
+import { query } from '../query';
 import { firedBy } from '../values/policy-values';
 import type { EntryPoint } from '../inventory';
 import { isLeftRunning } from '../../syntax/control-flow';
@@ -95,30 +96,28 @@ function withoutTransactions({ guards, uncertainty }: Surroundings): Surrounding
   return { guards: guards.filter(({ kind }) => kind !== 'transaction'), uncertainty };
 }
 
-function edgesFrom(frame: Frame): Edge[] {
-  return frame.project.remember(edgesFrom, frame, (): Edge[] => {
-    const { owner, closure, call } = frame;
-    if (!closure) {
-      const at = { ...spanOf(owner), start: 0, end: 0 };
-      return [{ ...BARE, entry: { name: 'start-up', kind: 'start-up', framework: 'node', at } }];
-    }
-    const resolved = fanOutByGraphql(owner);
-    const own = nest(
-      resolved ? { guards: [resolved] } : BARE,
-      imposedByDecorators({ node: owner, frame: closure }),
-    );
-    const entry = ts.isMethodDeclaration(owner) && !call ? decoratedEntry(owner, closure) : undefined;
-    const uses: Use[] = call ? [{ kind: 'called', call }] : usesOf(frameOf(owner, closure));
-    const edges: Edge[] = [
-      ...(entry ? [{ ...BARE, entry }] : []),
-      ...uses.flatMap((use) => edgeFor(use, frame) ?? []),
-    ];
-    if (own === BARE) return edges;
-    return edges.length > 0
-      ? edges.map((edge) => ({ ...edge, ...nest(edge, own), call: edge.call, entry: edge.entry }))
-      : [own];
-  });
-}
+const edgesFrom = query((frame: Frame): Edge[] => {
+  const { owner, closure, call } = frame;
+  if (!closure) {
+    const at = { ...spanOf(owner), start: 0, end: 0 };
+    return [{ ...BARE, entry: { name: 'start-up', kind: 'start-up', framework: 'node', at } }];
+  }
+  const resolved = fanOutByGraphql(owner);
+  const own = nest(
+    resolved ? { guards: [resolved] } : BARE,
+    imposedByDecorators({ node: owner, frame: closure }),
+  );
+  const entry = ts.isMethodDeclaration(owner) && !call ? decoratedEntry(owner, closure) : undefined;
+  const uses: Use[] = call ? [{ kind: 'called', call }] : usesOf(frameOf(owner, closure));
+  const edges: Edge[] = [
+    ...(entry ? [{ ...BARE, entry }] : []),
+    ...uses.flatMap((use) => edgeFor(use, frame) ?? []),
+  ];
+  if (own === BARE) return edges;
+  return edges.length > 0
+    ? edges.map((edge) => ({ ...edge, ...nest(edge, own), call: edge.call, entry: edge.entry }))
+    : [own];
+});
 
 function edgeFor(use: Use, from: Frame): Edge | undefined {
   if (use.kind === 'exported') {

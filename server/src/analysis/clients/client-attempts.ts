@@ -7,9 +7,11 @@ import { calleesOf, resolve } from '../graph/resolve';
 import { optionOf } from '../guards/settings';
 import { callsWithin } from '../../syntax/file-index';
 import { spanOf } from '../../syntax/nodes';
+import type { Project } from '../project';
+import { query } from '../query';
 import { argumentOf } from '../values/evaluate';
 import { invocationOf, openPoint } from '../values/frames';
-import { madeBy, ofKind } from '../values/value';
+import { madeBy, ofKind, type Invocation } from '../values/value';
 import type { LibraryCall } from './library-call';
 import { optionAt, writtenOption } from './options';
 
@@ -58,20 +60,18 @@ function countOf(found: LibraryCall, retries: Retries): Pick<Attempts, 'count' |
 
 const AXIOS_RETRY_DEFAULT = 3;
 
+const pluginInstalls = query((project: Project): Invocation[] =>
+  project
+    .sourcesMentioning('retry', /['"]axios-retry['"]/)
+    .flatMap((source) => callsWithin(source).map((node) => invocationOf(openPoint(project, node))))
+    .filter((each) =>
+      ofKind(calleesOf(each), 'external').some(({ module, path }) => module === 'axios-retry' && path === ''),
+    ),
+);
+
 /** `axiosRetry(client, { retries })` makes a client retry its idempotent requests. */
 function pluginAttempts({ call, client }: LibraryCall, effect: Effect): Attempts | undefined {
-  const { project } = call.frame;
-  const installs = project.remember(pluginAttempts, undefined, () =>
-    project
-      .sourcesMentioning('retry', /['"]axios-retry['"]/)
-      .flatMap((source) => callsWithin(source).map((node) => invocationOf(openPoint(project, node))))
-      .filter((each) =>
-        ofKind(calleesOf(each), 'external').some(
-          ({ module, path }) => module === 'axios-retry' && path === '',
-        ),
-      ),
-  );
-  const install = installs.find((each) =>
+  const install = pluginInstalls(call.frame.project).find((each) =>
     ofKind(resolve(argumentOf(each, 0)), 'external').some(
       (target) =>
         target.module === client.value.module && madeBy(target)?.node === madeBy(client.value)?.node,

@@ -2,6 +2,8 @@ import satisfies from 'semver/functions/satisfies';
 import type { Bound, ClientEntry } from '../../catalog/client-entry';
 import { clientsOf, packageNameOf } from '../../catalog/lookup';
 import type { DeclaredClient } from '../../workspace/config/schema';
+import type { Project } from '../project';
+import { query } from '../query';
 import { findDeclared } from '../values/declared-externals';
 import type { External, Invocation } from '../values/value';
 
@@ -12,7 +14,7 @@ export const DECLARED_CLIENT = 'declared';
 export function entriesFor(callee: External, { node, frame: { project } }: Invocation): ClientEntry[] {
   const file = node.getSourceFile().fileName;
   const declared = findDeclared(project.workspace.configFor(file).config.clients, callee, project, file);
-  if (declared) return [project.remember(entriesFor, declared, () => entryFrom(declared))];
+  if (declared) return [declaredEntry(project, declared)];
 
   const entries = clientsOf(callee.module);
   if (!entries.some(({ versions }) => versions)) return entries;
@@ -20,6 +22,8 @@ export function entriesFor(callee: External, { node, frame: { project } }: Invoc
   const fitting = entries.filter(({ versions }) => !versions || (version && satisfies(version, versions)));
   return fitting.length > 0 ? fitting : entries;
 }
+
+const declaredEntry = query((_: Project, declared: DeclaredClient): ClientEntry => entryFrom(declared));
 
 export function entryFrom(declared: DeclaredClient): ClientEntry {
   const { module, dependency, urlArgument, optionsArgument, timeoutOption, signalOption, defaultTimeoutMs } =

@@ -1,9 +1,11 @@
 import ts from 'typescript';
+import type { ClientEntry } from '../../catalog/client-entry';
 import { packageNameOf } from '../../catalog/lookup';
 import type { Project } from '../project';
 import { callsWithin, identifiersNamed } from '../../syntax/file-index';
 import { accessOn, callOf, isCall, ownerOf, unwrap, type CallNode } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
+import { query } from '../query';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf, openFrame, openPoint } from '../values/frames';
 import { resultOf } from '../values/invoke';
@@ -28,24 +30,24 @@ export function withInjectedClients(found: LibraryCall): LibraryCall[] {
 }
 
 function clientsMade({ call, client, entry }: LibraryCall): Client[] {
-  const { project } = call.frame;
-  const name = packageNameOf(client.value.module);
-  return project.remember(clientsMade, `${entry.id} ${name}`, () => {
-    const word = name.match(/[A-Za-z_]\w*/g)?.at(-1) ?? name;
-    const importsIt = new RegExp(`['"]${name.replaceAll('.', '\\.')}['"/]`);
-    return project.sourcesMentioning(word, importsIt).flatMap((source) =>
-      callsWithin(source)
-        .filter((node) => startsFromPackage(project, node, name))
-        .flatMap((node) =>
-          ofKind(evaluate(node, openPoint(project, node).frame), 'external')
-            .filter((value) => packageNameOf(value.module) === name && madeBy(value)?.node === node)
-            .flatMap((value) =>
-              clientsAlong(value, entry).filter((each) => each.value === value && !each.declaredAt),
-            ),
-        ),
-    );
-  });
+  return clientsMadeFrom(call.frame.project, entry, packageNameOf(client.value.module));
 }
+
+const clientsMadeFrom = query((project: Project, entry: ClientEntry, name: string): Client[] => {
+  const word = name.match(/[A-Za-z_]\w*/g)?.at(-1) ?? name;
+  const importsIt = new RegExp(`['"]${name.replaceAll('.', '\\.')}['"/]`);
+  return project.sourcesMentioning(word, importsIt).flatMap((source) =>
+    callsWithin(source)
+      .filter((node) => startsFromPackage(project, node, name))
+      .flatMap((node) =>
+        ofKind(evaluate(node, openPoint(project, node).frame), 'external')
+          .filter((value) => packageNameOf(value.module) === name && madeBy(value)?.node === node)
+          .flatMap((value) =>
+            clientsAlong(value, entry).filter((each) => each.value === value && !each.declaredAt),
+          ),
+      ),
+  );
+});
 
 /** Spares working out the result of every other call in the file. */
 function startsFromPackage(project: Project, call: CallNode, name: string): boolean {

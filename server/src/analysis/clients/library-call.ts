@@ -2,6 +2,7 @@ import ts from 'typescript';
 import type { CallForm, ClientEntry } from '../../catalog/client-entry';
 import { isClientType, matches } from '../../catalog/lookup';
 import { calleesOf, resolve } from '../graph/resolve';
+import { query } from '../query';
 import { firedBy } from '../values/policy-values';
 import { calleeName } from '../../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
@@ -45,19 +46,17 @@ export interface Creation {
 }
 
 /** One for each client that the callee may belong to. None for any other call. */
-export function libraryCallsAt(call: Invocation): LibraryCall[] {
-  return call.frame.project.remember(libraryCallsAt, call, () => {
-    if (call.node.expression.kind === ts.SyntaxKind.SuperKeyword) return [];
-    const callees = calleesOf(call);
-    const found = ofKind([...callees, ...firedBy(callees)], 'external').flatMap((callee) =>
-      entriesFor(callee, call)
-        .flatMap((entry) => match(call, callee, entry) ?? [])
-        .slice(0, 1),
-    );
-    const traced = found.filter(({ client }) => !client.declaredAt);
-    return traced.length > 0 ? traced : found;
-  });
-}
+export const libraryCallsAt = query((call: Invocation): LibraryCall[] => {
+  if (call.node.expression.kind === ts.SyntaxKind.SuperKeyword) return [];
+  const callees = calleesOf(call);
+  const found = ofKind([...callees, ...firedBy(callees)], 'external').flatMap((callee) =>
+    entriesFor(callee, call)
+      .flatMap((entry) => match(call, callee, entry) ?? [])
+      .slice(0, 1),
+  );
+  const traced = found.filter(({ client }) => !client.declaredAt);
+  return traced.length > 0 ? traced : found;
+});
 
 function match(call: Invocation, callee: External, entry: ClientEntry): LibraryCall | undefined {
   for (const client of clientsAlong(callee, entry).toReversed()) {

@@ -5,6 +5,7 @@ import { ValueReader } from '../graph/value-reader';
 import { resolve } from '../graph/resolve';
 import type { OptionsPlace } from '../inventory';
 import { keyOf } from '../../syntax/nodes';
+import { query } from '../query';
 import { argumentOf } from '../values/evaluate';
 import type { Invocation, Value, Values } from '../values/value';
 import { isObject, type LibraryCall } from './library-call';
@@ -13,8 +14,12 @@ import { isObject, type LibraryCall } from './library-call';
 export function optionsPlaceOf(found: LibraryCall): OptionsPlace | undefined {
   const { signatures, metadataClass } = found.form;
   if (!signatures) return metadataClass ? placeByMetadata(found, metadataClass) : undefined;
-  return found.call.frame.project.remember(optionsPlaceOf, found, () => placeIn(found, signatures));
+  return placeBySignature(found.call, found, signatures);
 }
+
+const placeBySignature = query((_: Invocation, found: LibraryCall, signatures: Signatures): OptionsPlace =>
+  placeIn(found, signatures),
+);
 
 /** The options follow the metadata, or else they are an object after the request. Absent where neither is seen. */
 function placeByMetadata({ call, form }: LibraryCall, metadataClass: string): OptionsPlace | undefined {

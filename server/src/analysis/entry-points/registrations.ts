@@ -8,6 +8,7 @@ import type { EntryPoint } from '../inventory';
 import type { Project } from '../project';
 import { calleeName, callOf, isFunction, keyOf, nameOf, spanOf, withWrappers } from '../../syntax/nodes';
 import { append } from '../../collections';
+import { query } from '../query';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf } from '../values/frames';
 import {
@@ -22,18 +23,16 @@ import {
 import { entryPoint, httpMethodOf, joinRoute } from './entry-point';
 
 /** The entry point that a call such as `app.get('/seats', handler)` declares. */
-export function registeredBy(call: Invocation): EntryPoint | undefined {
-  return call.frame.project.remember(registeredBy, call, () => {
-    for (const callee of ofKind(calleesOf(call), 'external')) {
-      for (const { id, registrations } of frameworksOf(callee.module)) {
-        const registration = registrations?.find(({ path }) => matches(path, callee.path));
-        // `req.get('host')` and `app.get('env')` share their names with routes.
-        if (registration && mayTakeHandler(call)) return describe(call, callee, registration, id);
-      }
+export const registeredBy = query((call: Invocation): EntryPoint | undefined => {
+  for (const callee of ofKind(calleesOf(call), 'external')) {
+    for (const { id, registrations } of frameworksOf(callee.module)) {
+      const registration = registrations?.find(({ path }) => matches(path, callee.path));
+      // `req.get('host')` and `app.get('env')` share their names with routes.
+      if (registration && mayTakeHandler(call)) return describe(call, callee, registration, id);
     }
-    return untracedRoute(call);
-  });
-}
+  }
+  return untracedRoute(call);
+});
 
 function mayTakeHandler({ args }: Invocation): boolean {
   return args.some((each) => !ts.isStringLiteralLike(each));
@@ -103,21 +102,19 @@ function prefixOf(router: Invocation | undefined, depth = 0): string | undefined
   );
 }
 
-function mountsIn(project: Project): Map<ts.Node, Invocation[]> {
-  return project.remember(mountsIn, undefined, () => {
-    const mounts = new Map<ts.Node, Invocation[]>();
-    for (const name of ['use', 'route']) {
-      for (const access of accessesInProject(project, name, new RegExp(`\\.${name}\\(\\s*['"\`]/`))) {
-        const node = callOf(access.node);
-        const router = node?.arguments?.at(-1);
-        if (!node || !router || isFunction(router)) continue;
-        const made = ofKind(evaluate(router, access.frame), 'external')
-          .flatMap(prefixesOf)
-          .map(madeBy)
-          .find(Boolean);
-        if (made) append(mounts, made.node, invocationOf({ node, frame: access.frame }));
-      }
+const mountsIn = query((project: Project): Map<ts.Node, Invocation[]> => {
+  const mounts = new Map<ts.Node, Invocation[]>();
+  for (const name of ['use', 'route']) {
+    for (const access of accessesInProject(project, name, new RegExp(`\\.${name}\\(\\s*['"\`]/`))) {
+      const node = callOf(access.node);
+      const router = node?.arguments?.at(-1);
+      if (!node || !router || isFunction(router)) continue;
+      const made = ofKind(evaluate(router, access.frame), 'external')
+        .flatMap(prefixesOf)
+        .map(madeBy)
+        .find(Boolean);
+      if (made) append(mounts, made.node, invocationOf({ node, frame: access.frame }));
     }
-    return mounts;
-  });
-}
+  }
+  return mounts;
+});

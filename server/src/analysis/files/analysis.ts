@@ -21,9 +21,7 @@ export class Analysis {
   inventory(file: string): FileInventory | undefined {
     const text = this.workspace.text(file);
     if (text !== undefined && !MAY_MATTER.test(text)) return emptyInventory(file);
-    return this.withSource(file, (project, source) =>
-      project.remember(inventoryOf, source, () => inventoryOf(project, source)),
-    );
+    return this.withSource(file, inventoryOf);
   }
 
   callersOf(libraryCall: Span): OutboundCall[] {

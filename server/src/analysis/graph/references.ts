@@ -5,6 +5,7 @@ import type { Project } from '../project';
 import { accessesNamed, identifiersNamed } from '../../syntax/file-index';
 import { assignmentTo, keyOf } from '../../syntax/nodes';
 import { referencesTo, scopeOf } from '../../syntax/scopes';
+import { query } from '../query';
 import { evaluate } from '../values/evaluate';
 import { openPoint } from '../values/frames';
 import { madeBy, type ProgramPoint, type Value, type Values } from '../values/value';
@@ -30,18 +31,18 @@ export function accessesInProject(
 }
 
 /** Every `something.name` in the project, by the calls that made the something or any of its parts. */
-export function accessesByMaker(
-  project: Project,
-  name: string,
-  makersOf: (access: ProgramPoint<ts.PropertyAccessExpression>) => ts.Node[],
-): Map<ts.Node, ProgramPoint<ts.PropertyAccessExpression>[]> {
-  return project.remember(makersOf, name, () => {
+export const accessesByMaker = query(
+  (
+    project: Project,
+    name: string,
+    makersOf: (access: ProgramPoint<ts.PropertyAccessExpression>) => ts.Node[],
+  ): Map<ts.Node, ProgramPoint<ts.PropertyAccessExpression>[]> => {
     const accesses = new Map<ts.Node, ProgramPoint<ts.PropertyAccessExpression>[]>();
     for (const access of accessesInProject(project, name, new RegExp(`\\.${name}\\b`)))
       new Set(makersOf(access)).forEach((maker) => append(accesses, maker, access));
     return accesses;
-  });
-}
+  },
+);
 
 /** The expressions in the project that go by a name, or an alias of it, and stand for one of the values. */
 export function referencesByName(
@@ -68,10 +69,7 @@ interface Mentions {
   aliases: Set<string>;
 }
 
-function mentionsOf(project: Project, name: string, resolver: Resolver): Mentions {
-  const table = project.remember(mentionsOf, resolver, () => new Map<string, Mentions>());
-  const known = table.get(name);
-  if (known) return known;
+const mentionsOf = query((project: Project, name: string, resolver: Resolver): Mentions => {
   const mentions: Mentions = { byOrigin: new Map(), aliases: new Set() };
   for (const source of project.sourcesMentioning(name)) {
     for (const identifier of identifiersNamed(source, name)) {
@@ -84,9 +82,8 @@ function mentionsOf(project: Project, name: string, resolver: Resolver): Mention
       }
     }
   }
-  table.set(name, mentions);
   return mentions;
-}
+});
 
 function expressionsNamedBy(identifier: ts.MemberName): readonly ts.Expression[] {
   const { parent } = identifier;
@@ -118,21 +115,19 @@ export function namesOfDefaultExport(project: Project, file: string): string[] {
 }
 
 /** For each file, the names of its default imports whose path ends in a word. */
-function defaultImportsBy(project: Project, word: string): Map<string, string[]> {
-  return project.remember(defaultImportsBy, word, () => {
-    const names = new Map<string, string[]>();
-    for (const source of project.sourcesMentioning(word, new RegExp(`${word}(/index)?(\\.\\w+)?['"]`))) {
-      const reexports = identifiersNamed(source, 'default').map(({ parent }) => parent);
-      for (const declaration of [...scopeOf(source).values.values(), ...reexports]) {
-        const specifier = defaultImportSpecifier(declaration);
-        const name = specifier && keyOf(ts.getNameOfDeclaration(declaration as ts.Declaration));
-        const resolution = name ? project.workspace.resolve(specifier, source.fileName) : undefined;
-        if (name && resolution?.kind === 'file') append(names, resolution.file, name);
-      }
+const defaultImportsBy = query((project: Project, word: string): Map<string, string[]> => {
+  const names = new Map<string, string[]>();
+  for (const source of project.sourcesMentioning(word, new RegExp(`${word}(/index)?(\\.\\w+)?['"]`))) {
+    const reexports = identifiersNamed(source, 'default').map(({ parent }) => parent);
+    for (const declaration of [...scopeOf(source).values.values(), ...reexports]) {
+      const specifier = defaultImportSpecifier(declaration);
+      const name = specifier && keyOf(ts.getNameOfDeclaration(declaration as ts.Declaration));
+      const resolution = name ? project.workspace.resolve(specifier, source.fileName) : undefined;
+      if (name && resolution?.kind === 'file') append(names, resolution.file, name);
     }
-    return names;
-  });
-}
+  }
+  return names;
+});
 
 function defaultImportSpecifier(node: ts.Node): string | undefined {
   if (ts.isImportClause(node)) return keyOf(node.parent.moduleSpecifier);

@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import { isCataloguedType } from '../../catalog/lookup';
-import { getOrCreate } from '../../collections';
 import { invitesCallerSearch } from '../../syntax/call-shapes';
 import { calleeName, callTaking, receiverOf } from '../../syntax/nodes';
+import { query } from '../query';
 import { asDeclared, valuesOfType } from '../values/declared-types';
 import { evaluate } from '../values/evaluate';
 import type { Frame } from '../values/frames';
@@ -38,17 +38,18 @@ function always(): boolean {
 
 function resolveWithin(values: Values, isWanted: (parameter: Parameter) => boolean, hops: number): Values {
   if (hops === 0 || !values.some(({ kind }) => kind === 'parameter')) return values;
-  return unionOver(values, (value) => {
-    if (value.kind !== 'parameter' || !isWanted(value)) return [value];
-    const { project } = value.frame;
-    const byHops = project.remember(isWanted, value, () => new Map<number, Values>());
-    return getOrCreate(byHops, hops, () => {
-      const given = givenTo(value);
-      const passed = given.length > 0 ? resolveWithin(replay(given, value), isWanted, hops - 1) : [value];
-      return value.hasDefault ? passed.filter(({ kind }) => kind !== 'nothing') : passed;
-    });
-  });
+  return unionOver(values, (value) =>
+    value.kind === 'parameter' && isWanted(value) ? passedTo(value, isWanted, hops) : [value],
+  );
 }
+
+const passedTo = query(
+  (value: Parameter, isWanted: (parameter: Parameter) => boolean, hops: number): Values => {
+    const given = givenTo(value);
+    const passed = given.length > 0 ? resolveWithin(replay(given, value), isWanted, hops - 1) : [value];
+    return value.hasDefault ? passed.filter(({ kind }) => kind !== 'nothing') : passed;
+  },
+);
 
 /** A callback's arguments come from the call that it is written in, not from a caller's choice. */
 export function isCallbackParameter({ node }: Parameter): boolean {
@@ -78,14 +79,10 @@ export function calleesOf({ node, frame }: Invocation): Values {
 }
 
 /** Where a function is called, handed over or exported. */
-export function usesOf(frame: Frame): Use[] {
-  return frame.project.remember(usesOf, frame, () => new FunctionFlow(resolveCallees).usesOf(frame));
-}
+export const usesOf = query((frame: Frame): Use[] => new FunctionFlow(resolveCallees).usesOf(frame));
 
 /** Found without asking for any other function's callers, so that the search cannot lead back to itself. */
-function directUsesOf(frame: Frame): Use[] {
-  return frame.project.remember(directUsesOf, frame, () => new FunctionFlow(asDeclared).usesOf(frame));
-}
+const directUsesOf = query((frame: Frame): Use[] => new FunctionFlow(asDeclared).usesOf(frame));
 
 function givenTo({ node, frame }: Parameter): Values {
   const uses = directUsesOf(frame).filter((use) => use.kind !== 'exported');

@@ -1,7 +1,8 @@
-import type { Provision } from '../../catalog/policy-entry';
+import type { PolicyForm, Provision } from '../../catalog/policy-entry';
 import { resolve } from '../graph/resolve';
 import type { BreakerSettings, Guard } from '../inventory';
 import { spanOf } from '../../syntax/nodes';
+import { query } from '../query';
 import { argumentOf } from '../values/evaluate';
 import { policyOf, type Policy } from '../values/policy-values';
 import { ofKind, type Invocation } from '../values/value';
@@ -22,11 +23,12 @@ export function partsOf(policy: Policy, depth = 0): (Policy | undefined)[] {
 
 /** What one policy, not a composed one, does. Outermost first. */
 export function guardsOf({ entry, form, made }: Policy): Guard[] {
-  const provisions = form.provides === 'arguments' ? [] : form.provides;
-  return made.frame.project.remember(guardsOf, made, () =>
-    provisions.flatMap((provision) => guardFrom(provision, made, entry.id) ?? []),
-  );
+  return guardsMadeBy(made, entry.id, form);
 }
+
+const guardsMadeBy = query((made: Invocation, library: string, { provides }: PolicyForm): Guard[] =>
+  provides === 'arguments' ? [] : provides.flatMap((provision) => guardFrom(provision, made, library) ?? []),
+);
 
 function guardFrom(provision: Provision, made: Invocation, library: string): Guard | undefined {
   const switchedTo = provision.when && readSetting(made, provision.when);

@@ -12,6 +12,7 @@ import {
   spanOf,
   type CallNode,
 } from '../../syntax/nodes';
+import { query } from '../query';
 import { findDeclared } from '../values/declared-externals';
 import { invocationOf } from '../values/frames';
 import { extend, ofKind, type External, type Invocation, type ProgramPoint } from '../values/value';
@@ -44,16 +45,10 @@ function only(...guards: (Guard | undefined)[]): Surroundings {
 }
 
 /** What a call's own function does around it. */
-export function surroundingsOf(call: Invocation): Surroundings {
-  return call.frame.project.remember(surroundingsOf, call, () => {
-    const direct = only(
-      transactionAround(call),
-      retryLoopAround(call) ?? fanOutAround(call),
-      raceAround(call),
-    );
-    return nest(direct, operatorsOn(call));
-  });
-}
+export const surroundingsOf = query((call: Invocation): Surroundings => {
+  const direct = only(transactionAround(call), retryLoopAround(call) ?? fanOutAround(call), raceAround(call));
+  return nest(direct, operatorsOn(call));
+});
 
 /** RxJS operators piped to a call's result, and functions such as p-timeout that are given its promise. */
 function operatorsOn({ node, frame }: ProgramPoint<CallNode>): Surroundings {
@@ -85,28 +80,25 @@ function resultsOf(call: Invocation): External[] {
 const LOOKS_PROTECTIVE = /breaker|circuit|bulkhead|resilien|hystrix/i;
 
 /** What a call does around a function that it runs. */
-export function imposedBy(call: Invocation): Surroundings {
-  return call.frame.project.remember(imposedBy, call, () => {
-    const results = resultsOf(call);
-    const run =
-      results.map(policyRunBy).find(Boolean) ??
-      results.map((each) => declaredRunBy(each, call)).find(Boolean);
-    if (run) return run;
-    const unread = results.find(
-      ({ module, path }) => policiesOf(module).length > 0 && /!\.(execute|fire)\(\)$/.test(path),
-    );
-    if (unread)
-      return { guards: [], uncertainty: `it runs under a ${unread.module} policy that is made elsewhere` };
-    const callee = call.node.expression.getText();
-    if (call.args.some(isFunction) && LOOKS_PROTECTIVE.test(callee) && callee.length < 80) {
-      return {
-        guards: [],
-        uncertainty: `${callee} may be a breaker or bulkhead; declare it under "protections" in seawall.json`,
-      };
-    }
-    return only(transactionRunBy(call), fanOutOver(call));
-  });
-}
+export const imposedBy = query((call: Invocation): Surroundings => {
+  const results = resultsOf(call);
+  const run =
+    results.map(policyRunBy).find(Boolean) ?? results.map((each) => declaredRunBy(each, call)).find(Boolean);
+  if (run) return run;
+  const unread = results.find(
+    ({ module, path }) => policiesOf(module).length > 0 && /!\.(execute|fire)\(\)$/.test(path),
+  );
+  if (unread)
+    return { guards: [], uncertainty: `it runs under a ${unread.module} policy that is made elsewhere` };
+  const callee = call.node.expression.getText();
+  if (call.args.some(isFunction) && LOOKS_PROTECTIVE.test(callee) && callee.length < 80) {
+    return {
+      guards: [],
+      uncertainty: `${callee} may be a breaker or bulkhead; declare it under "protections" in seawall.json`,
+    };
+  }
+  return only(transactionRunBy(call), fanOutOver(call));
+});
 
 /** The guards of the policy whose running call gave this result. */
 export function policyRunBy(result: External): Surroundings | undefined {

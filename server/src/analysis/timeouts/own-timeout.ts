@@ -8,6 +8,8 @@ import { optionOf } from '../guards/settings';
 import { surroundingsOf } from '../guards/surroundings';
 import { callsWithin } from '../../syntax/file-index';
 import { calleeName, spanOf } from '../../syntax/nodes';
+import type { Project } from '../project';
+import { query } from '../query';
 import { invocationOf, openPoint } from '../values/frames';
 import { isOn, judgeBound, judgeNumber } from './bounds';
 import { misplacedBound } from './misplaced-bound';
@@ -111,19 +113,23 @@ function globalDispatcher({ entry, call }: LibraryCall): TimeoutStatus {
   const { project } = call.frame;
   if (!entry.bounds.some((bound) => 'option' in bound && bound.option.endsWith('headersTimeout')))
     return ABSENT;
-  const own = project.workspace.packageOf(call.node.getSourceFile().fileName)?.folder;
-  return project.remember(globalDispatcher, own, () => {
-    const setters = project
-      .sourcesMentioning('setGlobalDispatcher')
-      .filter(({ fileName }) => project.workspace.packageOf(fileName)?.folder === own)
-      .flatMap((source) => callsWithin(source).filter((node) => calleeName(node) === 'setGlobalDispatcher'));
-    return strongest(
-      setters.map((node) => {
-        const values = optionOf(invocationOf(openPoint(project, node)), 0, 'headersTimeout');
-        return values.some(({ kind }) => kind === 'constant')
-          ? judgeNumber(values, node, 'idle', true)
-          : ABSENT;
-      }),
-    );
-  });
+  return dispatcherOfPackage(
+    project,
+    project.workspace.packageOf(call.node.getSourceFile().fileName)?.folder,
+  );
 }
+
+const dispatcherOfPackage = query((project: Project, own: string | undefined): TimeoutStatus => {
+  const setters = project
+    .sourcesMentioning('setGlobalDispatcher')
+    .filter(({ fileName }) => project.workspace.packageOf(fileName)?.folder === own)
+    .flatMap((source) => callsWithin(source).filter((node) => calleeName(node) === 'setGlobalDispatcher'));
+  return strongest(
+    setters.map((node) => {
+      const values = optionOf(invocationOf(openPoint(project, node)), 0, 'headersTimeout');
+      return values.some(({ kind }) => kind === 'constant')
+        ? judgeNumber(values, node, 'idle', true)
+        : ABSENT;
+    }),
+  );
+});

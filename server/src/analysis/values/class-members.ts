@@ -2,50 +2,58 @@ import ts from 'typescript';
 import { accessesNamed } from '../../syntax/file-index';
 import { contains, hasModifier, isFunction, keyOf, ownerOf } from '../../syntax/nodes';
 import { writesThrough } from '../../syntax/writes';
+import type { Project } from '../project';
+import { recursiveQuery } from '../query';
 import { anyInstanceOf, baseOf, lineageOf, type Layer } from './classes';
 import { descendantsOf } from './descendants';
 import { compiledParameterType, withDeclaredType } from './declared-types';
-import { evaluate, WHEN_CUT } from './evaluate';
+import { evaluate } from './evaluate';
 import { openFrame, type Frame } from './frames';
 import { resultOf } from './invoke';
 import { member } from './members';
-import type { MemoTable } from './memo';
-import { NOTHING, UNKNOWN, union, unionOver, type ClassValue, type Instance, type Values } from './value';
+import {
+  NOTHING,
+  UNKNOWN,
+  union,
+  unionOver,
+  WHEN_CUT,
+  type ClassValue,
+  type Instance,
+  type Values,
+} from './value';
 import { valueOfDeclaration, withMutations } from './variables';
 
-function lookUp(self: Instance | ClassValue, name: string, compute: () => Values): Values {
-  const { project } = (self.kind === 'class' ? self : self.of).closure;
-  const table = project.remember(lookUp, self, (): MemoTable<string, Values> => new Map());
-  return project.memo.run(table, name, WHEN_CUT, compute);
+export function instanceMember(instance: Instance, name: string): Values {
+  return memberOfInstance(instance.of.closure.project, instance, name);
 }
 
-export function instanceMember(instance: Instance, name: string): Values {
-  return lookUp(instance, name, () => {
-    const { superOf } = instance;
-    const self = superOf?.self ?? instance;
-    const { layers, external } = lineageOf(self);
-    const skipped = layers.findIndex(({ of }) => of.node === superOf?.node) + 1;
-    const inherited = firstDefined(layers.slice(skipped), name, self) ?? member(external, name);
-    // Where the exact class is not known, a subclass may supply or override the member.
-    const overrides = self.made || superOf ? [] : descendantsOf(self.of.node, self.of.closure);
-    const values = union(
-      inherited,
-      unionOver(overrides, (of) => {
-        const descendant = anyInstanceOf(of);
-        return firstDefined(lineageOf(descendant).layers.slice(0, 1), name, descendant) ?? [];
-      }),
-    );
-    const type = layers.map(({ of }) => fieldType(of.node, name)).find(Boolean);
-    return withDeclaredType(values.length > 0 ? values : UNKNOWN, type, self.of.closure);
-  });
-}
+const memberOfInstance = recursiveQuery(WHEN_CUT, (_: Project, instance: Instance, name: string): Values => {
+  const { superOf } = instance;
+  const self = superOf?.self ?? instance;
+  const { layers, external } = lineageOf(self);
+  const skipped = layers.findIndex(({ of }) => of.node === superOf?.node) + 1;
+  const inherited = firstDefined(layers.slice(skipped), name, self) ?? member(external, name);
+  // Where the exact class is not known, a subclass may supply or override the member.
+  const overrides = self.made || superOf ? [] : descendantsOf(self.of.node, self.of.closure);
+  const values = union(
+    inherited,
+    unionOver(overrides, (of) => {
+      const descendant = anyInstanceOf(of);
+      return firstDefined(lineageOf(descendant).layers.slice(0, 1), name, descendant) ?? [];
+    }),
+  );
+  const type = layers.map(({ of }) => fieldType(of.node, name)).find(Boolean);
+  return withDeclaredType(values.length > 0 ? values : UNKNOWN, type, self.of.closure);
+});
 
 export function staticMember(of: ClassValue, name: string): Values {
-  return lookUp(of, name, () => {
-    const values = firstDefined([{ of }], name, of) ?? member(baseOf(of), name);
-    return withDeclaredType(values.length > 0 ? values : UNKNOWN, fieldType(of.node, name), of.closure);
-  });
+  return memberOfClass(of.closure.project, of, name);
 }
+
+const memberOfClass = recursiveQuery(WHEN_CUT, (_: Project, of: ClassValue, name: string): Values => {
+  const values = firstDefined([{ of }], name, of) ?? member(baseOf(of), name);
+  return withDeclaredType(values.length > 0 ? values : UNKNOWN, fieldType(of.node, name), of.closure);
+});
 
 function fieldType(node: ts.ClassLikeDeclaration, name: string): ts.TypeNode | undefined {
   return node.members.filter(ts.isPropertyDeclaration).find((each) => keyOf(each.name) === name)?.type;

@@ -1,7 +1,8 @@
 import ts from 'typescript';
-import { getOrCreate } from '../../collections';
 import { callsOf } from '../../syntax/file-index';
 import { hasModifier, ownerOf } from '../../syntax/nodes';
+import type { Project } from '../project';
+import { query } from '../query';
 import { evaluate } from './evaluate';
 import { enter, frameOf, invocationOf, openFrame, type Frame } from './frames';
 import {
@@ -30,14 +31,20 @@ export interface Lineage {
 const MAX_LAYERS = 8;
 
 export function classValueOf(node: ts.ClassLikeDeclaration, from: Frame): ClassValue {
-  const closure = frameOf(ownerOf(node), from);
-  const inFrame = from.project.remember(classValueOf, closure, () => new Map<ts.Node, ClassValue>());
-  return getOrCreate(inFrame, node, () => ({ kind: 'class', node, closure }));
+  return classIn(frameOf(ownerOf(node), from), node);
 }
 
+const classIn = query((closure: Frame, node: ts.ClassLikeDeclaration): ClassValue => ({
+  kind: 'class',
+  node,
+  closure,
+}));
+
 export function anyInstanceOf(of: ClassValue): Instance {
-  return of.closure.project.remember(anyInstanceOf, of, () => ({ kind: 'instance', of }));
+  return anyInstanceIn(of.closure.project, of);
 }
+
+const anyInstanceIn = query((_: Project, of: ClassValue): Instance => ({ kind: 'instance', of }));
 
 function memberFrame(from: Frame): Frame | undefined {
   let frame: Frame | undefined = from;

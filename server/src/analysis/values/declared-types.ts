@@ -1,15 +1,16 @@
 import ts from 'typescript';
 import { isCataloguedModule, isCataloguedType } from '../../catalog/lookup';
 import { callsWithin } from '../../syntax/file-index';
-import { calleeName, contains, isFunction, keyOf, ownerOf } from '../../syntax/nodes';
+import { calleeName, contains, isFunction, keyOf } from '../../syntax/nodes';
 import { declarationOf, typeDeclarationOf } from '../../syntax/scopes';
+import type { Project } from '../project';
+import { query, recursiveQuery } from '../query';
 import { anyInstanceOf } from './classes';
 import { descendantsOf } from './descendants';
-import { evaluate, WHEN_CUT } from './evaluate';
-import { frameOf, moduleFrame, openFrame, type Frame } from './frames';
+import { evaluate } from './evaluate';
+import { moduleFrame, openFrame, openPoint, type Frame } from './frames';
 import { replay, resultOf } from './invoke';
 import { isNamed, member, memberAt, MISSING, slots, type Slot } from './members';
-import type { MemoTable } from './memo';
 import {
   constant,
   extend,
@@ -18,11 +19,14 @@ import {
   UNKNOWN,
   union,
   unionOver,
+  WHEN_CUT,
   type Value,
   type Values,
 } from './value';
 import { valueOfDeclaration } from './variables';
 import { typeOfParameter } from './expected-types';
+
+type ShapeNode = ts.InterfaceDeclaration | ts.TypeLiteralNode;
 
 const SAME_MEMBERS =
   /^(Promise|PromiseLike|Awaited|Readonly|Partial|Required|NonNullable|Pick|Omit|InstanceType)$/;
@@ -31,25 +35,24 @@ const COLLECTIONS = /^(Array|ReadonlyArray|Set|Map|ReadonlyMap|WeakMap|Record)$/
 /** What a value of a declared type may be. Types that say nothing of use give no values. */
 export function valuesOfType(type: ts.TypeNode, from: Frame): Values {
   // A type means the same in every run of its function.
-  const frame = moduleFrame(from.project, type.getSourceFile());
-  const table: MemoTable<ts.Node, Values> = frame.project.table(valuesOfType);
-  return frame.project.memo.run(table, type, WHEN_CUT, () => {
-    if (ts.isTypeLiteralNode(type)) return [{ kind: 'shape', node: type, frame }];
-    if (ts.isFunctionTypeNode(type)) return [{ kind: 'unknown', signature: type }];
-    if (ts.isTypeReferenceNode(type)) return referencedType(type.typeName, type, frame);
-    if (ts.isExpressionWithTypeArguments(type)) return referencedType(type.expression, type, frame);
-    if (ts.isTypeQueryNode(type)) return entityValues(type.exprName, frame, false);
-    if (ts.isParenthesizedTypeNode(type) || ts.isTypeOperatorNode(type))
-      return valuesOfType(type.type, frame);
-    if (ts.isArrayTypeNode(type)) return collectionOf(type.elementType, frame);
-    if (ts.isUnionTypeNode(type)) return unionOver(type.types, (each) => valuesOfType(each, frame));
-    if (ts.isIntersectionTypeNode(type))
-      return intersect(type.types.map((each) => valuesOfType(each, frame)));
-    if (ts.isLiteralTypeNode(type) && ts.isStringLiteral(type.literal)) return constant(type.literal.text);
-    if (!ts.isIndexedAccessTypeNode(type)) return [];
-    return memberAt(valuesOfType(type.objectType, frame), valuesOfType(type.indexType, frame));
-  });
+  return valuesOfTypeIn(from.project, type);
 }
+
+const valuesOfTypeIn = recursiveQuery(WHEN_CUT, (project: Project, type: ts.TypeNode): Values => {
+  const frame = moduleFrame(project, type.getSourceFile());
+  if (ts.isTypeLiteralNode(type)) return [{ kind: 'shape', node: type, frame }];
+  if (ts.isFunctionTypeNode(type)) return [{ kind: 'unknown', signature: type }];
+  if (ts.isTypeReferenceNode(type)) return referencedType(type.typeName, type, frame);
+  if (ts.isExpressionWithTypeArguments(type)) return referencedType(type.expression, type, frame);
+  if (ts.isTypeQueryNode(type)) return entityValues(type.exprName, frame, false);
+  if (ts.isParenthesizedTypeNode(type) || ts.isTypeOperatorNode(type)) return valuesOfType(type.type, frame);
+  if (ts.isArrayTypeNode(type)) return collectionOf(type.elementType, frame);
+  if (ts.isUnionTypeNode(type)) return unionOver(type.types, (each) => valuesOfType(each, frame));
+  if (ts.isIntersectionTypeNode(type)) return intersect(type.types.map((each) => valuesOfType(each, frame)));
+  if (ts.isLiteralTypeNode(type) && ts.isStringLiteral(type.literal)) return constant(type.literal.text);
+  if (!ts.isIndexedAccessTypeNode(type)) return [];
+  return memberAt(valuesOfType(type.objectType, frame), valuesOfType(type.indexType, frame));
+});
 
 function intersect(parts: Values[]): Values {
   const externals = ofKind(parts.flat(), 'external');
@@ -101,29 +104,18 @@ export function declaredTypeOf(declaration: ts.Declaration, frame: Frame): Value
     return declaration.constraint ? valuesOfType(declaration.constraint, frame) : [];
   }
   if (!ts.isInterfaceDeclaration(declaration)) return valueOfDeclaration(declaration, frame);
-  return frame.project.remember(declaredTypeOf, declaration, () => [
-    { kind: 'shape', node: declaration, frame: frameOf(ownerOf(declaration), frame) },
-  ]);
+  return shapeOf(frame.project, declaration);
 }
 
+const shapeOf = query((project: Project, node: ts.InterfaceDeclaration): Values => [
+  { kind: 'shape', ...openPoint(project, node) },
+]);
+
 /** A method that an interface adds to a library's type is that library's, as in a generated gRPC client. */
-export function shapeMember(
-  node: ts.InterfaceDeclaration | ts.TypeLiteralNode,
-  name: string,
-  frame: Frame,
-): Slot[] {
-  const bases = ts.isInterfaceDeclaration(node)
-    ? (node.heritageClauses?.flatMap(({ types }) => types) ?? [])
-    : [];
-  const inherited = bases.map((base) => valuesOfType(base, frame));
+export function shapeMember(node: ShapeNode, name: string, frame: Frame): Slot[] {
   const declared = node.members.find((each) => isNamed(each, name) || ts.isIndexSignatureDeclaration(each));
   if (!declared) {
-    const table: MemoTable<ts.Node, Slot[]> = frame.project.remember(shapeMember, name, () => new Map());
-    const found = frame.project.memo.run(table, node, { byCycle: [], byLimit: [] }, () =>
-      inherited
-        .flatMap((base) => slots(base.length > 0 ? base : UNKNOWN, name))
-        .filter((slot) => !slot.isMissing),
-    );
+    const found = inheritedSlots(frame.project, node, name);
     return found.length > 0 ? found : MISSING;
   }
   const { type } = declared as { type?: ts.TypeNode };
@@ -137,9 +129,22 @@ export function shapeMember(
   const implementations = ts.isInterfaceDeclaration(node)
     ? descendantsOf(node, frame).map(anyInstanceOf)
     : [];
-  const values = member([...ofKind(inherited.flat(), 'external'), ...implementations], name);
+  const values = member([...ofKind(basesOf(node, frame).flat(), 'external'), ...implementations], name);
   return [{ values: values.length > 0 ? values : [{ kind: 'unknown', signature }] }];
 }
+
+function basesOf(node: ShapeNode, frame: Frame): Values[] {
+  const clauses = (ts.isInterfaceDeclaration(node) && node.heritageClauses) || [];
+  return clauses.flatMap(({ types }) => types).map((base) => valuesOfType(base, frame));
+}
+
+const inheritedSlots = recursiveQuery(
+  { byCycle: [], byLimit: [] },
+  (project: Project, node: ShapeNode, name: string): Slot[] =>
+    basesOf(node, openPoint(project, node).frame)
+      .flatMap((base) => slots(base.length > 0 ? base : UNKNOWN, name))
+      .filter((slot) => !slot.isMissing),
+);
 
 function isFollowed(value: Value): boolean {
   return value.kind === 'external'

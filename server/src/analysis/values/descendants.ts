@@ -3,10 +3,10 @@ import { append } from '../../collections';
 import type { Project } from '../project';
 import { identifiersNamed } from '../../syntax/file-index';
 import { keyOf } from '../../syntax/nodes';
+import { recursiveQuery } from '../query';
 import { classValueOf } from './classes';
 import { valuesOfType } from './declared-types';
 import { moduleFrame, type Frame } from './frames';
-import type { MemoTable } from './memo';
 import type { ClassValue } from './value';
 
 const NO_CLASSES = { byCycle: [] as ClassValue[], byLimit: [] as ClassValue[] };
@@ -16,9 +16,12 @@ export function descendantsOf(
   node: ts.ClassLikeDeclaration | ts.InterfaceDeclaration,
   from: Frame,
 ): ClassValue[] {
-  const { project } = from;
-  const table: MemoTable<ts.Node, ClassValue[]> = project.table(descendantsOf);
-  return project.memo.run(table, node, NO_CLASSES, () => {
+  return descendantsIn(from.project, node);
+}
+
+const descendantsIn = recursiveQuery(
+  NO_CLASSES,
+  (project: Project, node: ts.ClassLikeDeclaration | ts.InterfaceDeclaration): ClassValue[] => {
     const name = keyOf(node.name);
     if (!name) return [];
     const children = heirsByName(project, name).get(node) ?? [];
@@ -27,8 +30,8 @@ export function descendantsOf(
       ...(ts.isClassLike(child) || ts.isInterfaceDeclaration(child) ? descendantsOf(child, frame) : []),
     ]);
     return [...new Set(found)];
-  });
-}
+  },
+);
 
 interface Heir {
   child: ts.Node;
@@ -38,24 +41,21 @@ interface Heir {
 const NO_HEIRS = { byCycle: new Map<ts.Node, Heir[]>(), byLimit: new Map<ts.Node, Heir[]>() };
 
 /** The direct heirs of every class and interface of one name, which many may share. */
-function heirsByName(project: Project, name: string): Map<ts.Node, Heir[]> {
-  const table: MemoTable<string, Map<ts.Node, Heir[]>> = project.table(heirsByName);
-  return project.memo.run(table, name, NO_HEIRS, () => {
-    const heirs = new Map<ts.Node, Heir[]>();
-    const heritage = new RegExp(`\\b(extends|implements)\\s[^{;]*${name.replaceAll('$', '\\$')}\\b`);
-    for (const source of project.sourcesMentioning(name, heritage)) {
-      const frame = moduleFrame(project, source);
-      for (const identifier of identifiersNamed(source, name)) {
-        const type = ts.findAncestor(identifier, (each) =>
-          ts.isStatement(each) ? 'quit' : ts.isHeritageClause(each.parent),
-        );
-        if (!type || !ts.isExpressionWithTypeArguments(type)) continue;
-        for (const value of valuesOfType(type, frame)) {
-          const base = value.kind === 'instance' ? value.of.node : value.kind === 'shape' && value.node;
-          if (base) append(heirs, base, { child: type.parent.parent, frame });
-        }
+const heirsByName = recursiveQuery(NO_HEIRS, (project: Project, name: string): Map<ts.Node, Heir[]> => {
+  const heirs = new Map<ts.Node, Heir[]>();
+  const heritage = new RegExp(`\\b(extends|implements)\\s[^{;]*${name.replaceAll('$', '\\$')}\\b`);
+  for (const source of project.sourcesMentioning(name, heritage)) {
+    const frame = moduleFrame(project, source);
+    for (const identifier of identifiersNamed(source, name)) {
+      const type = ts.findAncestor(identifier, (each) =>
+        ts.isStatement(each) ? 'quit' : ts.isHeritageClause(each.parent),
+      );
+      if (!type || !ts.isExpressionWithTypeArguments(type)) continue;
+      for (const value of valuesOfType(type, frame)) {
+        const base = value.kind === 'instance' ? value.of.node : value.kind === 'shape' && value.node;
+        if (base) append(heirs, base, { child: type.parent.parent, frame });
       }
     }
-    return heirs;
-  });
-}
+  }
+  return heirs;
+});

@@ -7,10 +7,8 @@ import { invocationOf, pointOf, type Frame } from './frames';
 import { resultOfCall } from './invoke';
 import { member, memberAt, spreadItem } from './members';
 import { evaluateBinary, evaluateUnary, joinText } from './operators';
-import { constant, NOTHING, UNKNOWN, union, type Invocation, type Values } from './value';
+import { constant, NOTHING, UNKNOWN, union, WHEN_CUT, type Invocation, type Values } from './value';
 import { valueOfName } from './variables';
-
-export const WHEN_CUT = { byCycle: [] as Values, byLimit: UNKNOWN };
 
 /** What an expression may be in a frame. It follows values forward only and never looks for callers. */
 export function evaluate(node: ts.Expression, from: Frame): Values {
@@ -27,7 +25,7 @@ export function itemAt(items: readonly ts.Expression[], index: number, frame: Fr
   const spreadAt = items.findIndex(ts.isSpreadElement);
   const spread = items[spreadAt];
   if (spread && spreadAt <= index && ts.isSpreadElement(spread)) {
-    return spreadAt === items.length - 1 ? spreadItem(spread, String(index - spreadAt), frame) : UNKNOWN;
+    return spreadAt === items.length - 1 ? spreadItem(frame, spread, String(index - spreadAt)) : UNKNOWN;
   }
   const item = items[index];
   return item ? evaluate(item, frame) : NOTHING;

@@ -1,8 +1,9 @@
 import ts from 'typescript';
 import { getOrCreate } from '../../collections';
+import type { MemoTable } from '../../queries/memo';
 import type { Project } from '../project';
 import { ownerOf, type CallNode, type Owner } from '../../syntax/nodes';
-import type { MemoTable } from './memo';
+import { query } from '../query';
 import type { Invocation, ProgramPoint, Value, Values } from './value';
 
 /**
@@ -42,9 +43,9 @@ function derive<Item>(frame: Frame, keys: unknown[], create: () => Item): Item {
   return getOrCreate(table, keys.at(-1), create) as Item;
 }
 
-export function moduleFrame(project: Project, source: ts.SourceFile): Frame {
-  return project.remember(moduleFrame, source, () => createFrame(project, source, {}));
-}
+export const moduleFrame = query((project: Project, source: ts.SourceFile): Frame =>
+  createFrame(project, source, {}),
+);
 
 /** The frame of an owner as seen from another: shared where both are written in the same function. */
 export function frameOf(owner: Owner, from: Frame): Frame {

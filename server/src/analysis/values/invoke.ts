@@ -5,7 +5,7 @@ import { isFunction } from '../../syntax/nodes';
 import { resultOfBuiltIn } from './built-ins';
 import { allHold } from './conditions';
 import { withDeclaredType } from './declared-types';
-import { evaluate, WHEN_CUT } from './evaluate';
+import { evaluate } from './evaluate';
 import { enter, type Frame } from './frames';
 import { member } from './members';
 import {
@@ -14,6 +14,7 @@ import {
   prefixesOf,
   UNKNOWN,
   unionOver,
+  WHEN_CUT,
   type Invocation,
   type Parameter,
   type Values,

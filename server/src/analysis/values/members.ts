@@ -1,11 +1,10 @@
 import ts from 'typescript';
-import { getOrCreate } from '../../collections';
 import { keyOf } from '../../syntax/nodes';
+import { recursiveQuery } from '../query';
 import { instanceMember, staticMember } from './class-members';
 import { asDeclared, shapeMember } from './declared-types';
-import { evaluate, itemAt, WHEN_CUT } from './evaluate';
+import { evaluate, itemAt } from './evaluate';
 import type { Frame } from './frames';
-import type { MemoTable } from './memo';
 import { exportNamed } from './modules';
 import { mutatedSlots, objectSlots, overlay } from './objects';
 import {
@@ -16,6 +15,7 @@ import {
   UNKNOWN,
   union,
   unionOver,
+  WHEN_CUT,
   type ArrayValue,
   type External,
   type Value,
@@ -50,7 +50,7 @@ export function slots(values: Values, name: string): Slot[] {
 function slotsOf(value: Value, name: string): Slot[] {
   switch (value.kind) {
     case 'object':
-      return objectSlots(value.node, name, value);
+      return objectSlots(value, name);
     case 'merged':
       return value.without?.includes(name)
         ? MISSING
@@ -108,24 +108,18 @@ export function elementsOf(values: Values): Values {
 
 function itemsOf({ items, frame }: ArrayValue): Values {
   return unionOver(items, (item) =>
-    ts.isSpreadElement(item) ? spreadItem(item, ANY_KEY, frame) : evaluate(item, frame),
+    ts.isSpreadElement(item) ? spreadItem(frame, item, ANY_KEY) : evaluate(item, frame),
   );
 }
 
 /** A list can be spread into itself, as in `all = [...all, one]`, so each lookup is made once. */
-export function spreadItem(spread: ts.SpreadElement, key: string, frame: Frame): Values {
-  const { project } = frame;
-  const tables = project.remember(spreadItem, frame, () => new Map<string, MemoTable<ts.Node, Values>>());
-  return project.memo.run(
-    getOrCreate(tables, key, () => new Map()),
-    spread,
-    WHEN_CUT,
-    () => {
-      const list = evaluate(spread.expression, frame);
-      return key === ANY_KEY ? elementsOf(list) : member(list, key);
-    },
-  );
-}
+export const spreadItem = recursiveQuery(
+  WHEN_CUT,
+  (frame: Frame, spread: ts.SpreadElement, key: string): Values => {
+    const list = evaluate(spread.expression, frame);
+    return key === ANY_KEY ? elementsOf(list) : member(list, key);
+  },
+);
 
 /** Whether a property of this name is the one being looked for. */
 export function isNamed(property: { name?: ts.Node }, name: string): boolean {

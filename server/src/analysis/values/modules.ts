@@ -3,26 +3,22 @@ import type { Project } from '../project';
 import { exportsOf } from '../../syntax/module-exports';
 import { keyOf } from '../../syntax/nodes';
 import { declarationOf, scopeOf, typeDeclarationOf } from '../../syntax/scopes';
+import { query, recursiveQuery } from '../query';
 import { declaredTypeOf } from './declared-types';
-import { evaluate, WHEN_CUT } from './evaluate';
+import { evaluate } from './evaluate';
 import { moduleFrame, type Frame } from './frames';
 import { member } from './members';
-import type { MemoTable } from './memo';
-import { UNKNOWN, union, unionOver, type Values } from './value';
+import { UNKNOWN, union, unionOver, WHEN_CUT, type Values } from './value';
 import { valueOfDeclaration } from './variables';
 
 /** The root of everything that comes from a package, or from an import that leads nowhere. */
-export function externalModule(project: Project, module: string): Values {
-  return project.remember(externalModule, module, () => [
-    { kind: 'external', module, path: '', next: new Map() },
-  ]);
-}
+export const externalModule = query((project: Project, module: string): Values => [
+  { kind: 'external', module, path: '', next: new Map() },
+]);
 
-export function moduleValue(project: Project, source: ts.SourceFile): Values {
-  return project.remember(moduleValue, source, () => [
-    { kind: 'module', node: source, frame: moduleFrame(project, source) },
-  ]);
-}
+export const moduleValue = query((project: Project, source: ts.SourceFile): Values => [
+  { kind: 'module', node: source, frame: moduleFrame(project, source) },
+]);
 
 /** What `import * as` or `require` gives. */
 export function importModule(specifier: string | undefined, { project, owner }: Frame): Values {
@@ -70,7 +66,7 @@ export function exportNamed(module: ts.SourceFile | ts.ModuleBlock, name: string
     const declaration = values.get(name) ?? types.get(name);
     return declaration ? valueOfExport(declaration, frame) : UNKNOWN;
   }
-  const values = findExport(module, name, frame);
+  const values = findExport(frame.project, module, name);
   if (values.length > 0) return values;
   if (name === 'default') return moduleValue(frame.project, module);
   const reexported = exportsOf(module).stars.flatMap((specifier) => importModule(specifier, frame));
@@ -78,18 +74,18 @@ export function exportNamed(module: ts.SourceFile | ts.ModuleBlock, name: string
   return packages.length > 0 ? member(packages, name) : UNKNOWN;
 }
 
-function findExport(source: ts.SourceFile, name: string, frame: Frame): Values {
-  const { project } = frame;
-  const table = project.remember(findExport, source, (): MemoTable<string, Values> => new Map());
-  return project.memo.run(table, name, WHEN_CUT, () => {
+const findExport = recursiveQuery(
+  WHEN_CUT,
+  (project: Project, source: ts.SourceFile, name: string): Values => {
+    const frame = moduleFrame(project, source);
     const { named, whole, stars } = exportsOf(source);
     const nodes = named.get(name);
     if (nodes) return unionOver(nodes, (node) => valueOfExport(node, frame));
     const replaced = unionOver(whole, (expression) => evaluate(expression, frame));
     if (replaced.length > 0) return name === 'default' ? replaced : member(replaced, name);
     return name === 'default' ? [] : findInStars(stars, name, frame);
-  });
-}
+  },
+);
 
 function findInStars(stars: string[], name: string, { project, owner }: Frame): Values {
   for (const specifier of stars) {
@@ -99,7 +95,7 @@ function findInStars(stars: string[], name: string, { project, owner }: Frame): 
     const text = project.workspace.text(resolution.file) ?? '';
     if (!text.includes(name) && !/export\s*(type\s*)?\*|__exportStar/.test(text)) continue;
     const source = project.workspace.syntax(resolution.file);
-    const values = source ? findExport(source, name, moduleFrame(project, source)) : [];
+    const values = source ? findExport(project, source, name) : [];
     if (values.length > 0) return values;
   }
   return [];

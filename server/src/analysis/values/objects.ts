@@ -1,24 +1,17 @@
 import ts from 'typescript';
 import { isFunction } from '../../syntax/nodes';
 import { writesTo, type Mutation } from '../../syntax/writes';
+import { recursiveQuery } from '../query';
 import { evaluate } from './evaluate';
 import { enter, invocationOf, openFrame, pointOf, type Frame } from './frames';
 import { resultOf } from './invoke';
 import { isNamed, MISSING, slots, type Slot } from './members';
-import type { MemoTable } from './memo';
 import { reachingWrites } from './ordered-writes';
 import { ANY_KEY, ofKind, stringsIn, UNKNOWN, type Mutated, type Value } from './value';
 
 type ObjectValue = Extract<Value, { kind: 'object' }>;
 
 const WHEN_CUT = { byCycle: [] as Slot[], byLimit: [{ values: UNKNOWN }] };
-
-/** Objects can be spread into each other in cycles and diamonds, so each lookup is made once. */
-function lookUp(value: ObjectValue | Mutated, name: string, compute: () => Slot[]): Slot[] {
-  const { project } = value.frame;
-  const table = project.remember(lookUp, value, (): MemoTable<string, Slot[]> => new Map());
-  return project.memo.run(table, name, WHEN_CUT, compute);
-}
 
 /** The property as the last layer that has it gives it. A layer that may lack it lets earlier ones show. */
 export function overlay(layers: (() => Slot[])[]): Slot[] {
@@ -31,13 +24,15 @@ export function overlay(layers: (() => Slot[])[]): Slot[] {
   return [...found, ...MISSING];
 }
 
-export function objectSlots(node: ObjectValue['node'], name: string, value: ObjectValue): Slot[] {
+/** Objects can be spread into each other in cycles and diamonds, so each lookup is made once. */
+export const objectSlots = recursiveQuery(WHEN_CUT, (value: ObjectValue, name: string): Slot[] => {
+  const { node } = value;
   const properties: readonly (ts.ObjectLiteralElementLike | ts.EnumMember)[] = ts.isEnumDeclaration(node)
     ? node.members
     : node.properties;
   const layers = properties.map((property) => () => propertySlots(property, name, value));
-  return lookUp(value, name, () => (name === ANY_KEY ? layers.flatMap((layer) => layer()) : overlay(layers)));
-}
+  return name === ANY_KEY ? layers.flatMap((layer) => layer()) : overlay(layers);
+});
 
 function propertySlots(
   node: ts.ObjectLiteralElementLike | ts.EnumMember,
@@ -55,26 +50,24 @@ function propertySlots(
   return [{ node, values: node.initializer ? evaluate(node.initializer, frame) : UNKNOWN }];
 }
 
-export function mutatedSlots(value: Mutated, name: string): Slot[] {
-  return lookUp(value, name, () => {
-    const { frame, readAt } = value;
-    const changes = value.mutations
-      .filter(({ node }) => !readAt || node.end <= readAt.pos || node.pos >= readAt.end)
-      .map((mutation) => ({
-        node: mutation.node,
-        found: () => mutationSlots(mutation, name, frame),
-        mutation,
-      }))
-      .filter(({ mutation }) => mayWrite(mutation, name));
-    const { writes, keepsInitial } = reachingWrites(changes, frame, readAt, ({ mutation, found }) =>
-      mutation.kind === 'property' ? mutation.keys[0] === name : found().every((slot) => slot.node),
-    );
-    const written = writes.flatMap(({ found }) => found()).filter((slot) => !slot.isMissing);
-    return [...(keepsInitial ? slots(value.base, name) : []), ...written].map((slot) =>
-      withNestedMutations(slot, value, name),
-    );
-  });
-}
+export const mutatedSlots = recursiveQuery(WHEN_CUT, (value: Mutated, name: string): Slot[] => {
+  const { frame, readAt } = value;
+  const changes = value.mutations
+    .filter(({ node }) => !readAt || node.end <= readAt.pos || node.pos >= readAt.end)
+    .map((mutation) => ({
+      node: mutation.node,
+      found: () => mutationSlots(mutation, name, frame),
+      mutation,
+    }))
+    .filter(({ mutation }) => mayWrite(mutation, name));
+  const { writes, keepsInitial } = reachingWrites(changes, frame, readAt, ({ mutation, found }) =>
+    mutation.kind === 'property' ? mutation.keys[0] === name : found().every((slot) => slot.node),
+  );
+  const written = writes.flatMap(({ found }) => found()).filter((slot) => !slot.isMissing);
+  return [...(keepsInitial ? slots(value.base, name) : []), ...written].map((slot) =>
+    withNestedMutations(slot, value, name),
+  );
+});
 
 function mayWrite(mutation: Mutation, name: string): boolean {
   if (mutation.kind !== 'property') return mutation.kind !== 'push';

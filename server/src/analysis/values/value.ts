@@ -121,6 +121,7 @@ export const GLOBALS = 'globalThis';
 export const ANY_KEY = '*';
 export const NOTHING: Values = [{ kind: 'nothing' }];
 export const UNKNOWN: Values = [{ kind: 'unknown' }];
+export const WHEN_CUT = { byCycle: [] as Values, byLimit: UNKNOWN };
 
 const MAX_BRANCHES = 24;
 const MAX_PATH_LENGTH = 200;

@@ -6,14 +6,14 @@ import { writesTo, type Mutation } from '../../syntax/writes';
 import { classValueOf } from './classes';
 import { declaredExternal } from './declared-externals';
 import { withDeclaredType } from './declared-types';
-import { evaluate, WHEN_CUT } from './evaluate';
+import { evaluate } from './evaluate';
 import { frameOf, type Frame } from './frames';
 import { elementsOf, member, memberAt } from './members';
 import { externalModule, moduleValue, valueOfImport } from './modules';
 import { withDefault } from './operators';
 import { laterInLoop, reachingWrites } from './ordered-writes';
 import { valueOfParameter } from './parameters';
-import { GLOBALS, NOTHING, UNKNOWN, union, unionOver, type Value, type Values } from './value';
+import { GLOBALS, NOTHING, UNKNOWN, union, unionOver, WHEN_CUT, type Value, type Values } from './value';
 
 export function valueOfName(name: ts.Identifier, frame: Frame): Values {
   const declaration = declarationOf(name);

@@ -6,6 +6,7 @@ import { ValueReader } from '../graph/value-reader';
 import { usesOf } from '../graph/resolve';
 import { conditionsOf, exitsBefore } from '../../syntax/control-flow';
 import { isFunction, type CallNode } from '../../syntax/nodes';
+import { query } from '../query';
 import { ownTimeout } from '../timeouts/own-timeout';
 import { allHold } from '../values/conditions';
 import type { Frame } from '../values/frames';
@@ -74,39 +75,30 @@ export const dependencyQuestion: Question = (inner, reader) => {
  * Climbs from a library call through its callers until each has settled the question. None are found where
  * the call settles it by itself. Each call site is passed once for each answer, never once for each path.
  */
-export function decidingCallersOf(start: Invocation, question: Question): DecidingCaller[] {
-  const table = start.frame.project.remember(
-    decidingCallersOf,
-    question,
-    () => new Map<Invocation, DecidingCaller[]>(),
-  );
-  return getOrCreate(table, start, () => {
-    const deciding: DecidingCaller[] = [];
-    const seen = new Map<CallNode, Set<string>>();
-    const pending = [{ site: start, inner: start, unbound: start, depth: 0 }];
-    for (const { site, inner, unbound, depth } of pending) {
-      const reader = new ValueReader('one-caller');
-      const answer = question(inner, reader);
-      const signatures = getOrCreate(seen, site.node, () => new Set());
-      if (answer === 'never-runs' || signatures.has(answer.signature)) continue;
-      signatures.add(answer.signature);
+export const decidingCallersOf = query((start: Invocation, question: Question): DecidingCaller[] => {
+  const deciding: DecidingCaller[] = [];
+  const seen = new Map<CallNode, Set<string>>();
+  const pending = [{ site: start, inner: start, unbound: start, depth: 0 }];
+  for (const { site, inner, unbound, depth } of pending) {
+    const reader = new ValueReader('one-caller');
+    const answer = question(inner, reader);
+    const signatures = getOrCreate(seen, site.node, () => new Set());
+    if (answer === 'never-runs' || signatures.has(answer.signature)) continue;
+    signatures.add(answer.signature);
 
-      const open = outermostOpen(inner.frame);
-      const climbs =
-        depth < MAX_WRAPPER_DEPTH &&
-        !answer.isSettled &&
-        turnsOnCaller(open, inner, answer, reader, question);
-      const uses = climbs ? usesOf(open).filter((use) => use.kind !== 'exported') : [];
-      const callers = uses.flatMap(({ kind, call }) => {
-        const bound = kind === 'called' ? bindCaller(inner, open, call) : undefined;
-        return bound ? [{ site: call, inner: bound, unbound: inner, depth: depth + 1 }] : [];
-      });
-      pending.push(...callers);
-      if (callers.length === 0 && depth > 0) deciding.push({ site, inner, unbound, isUnused: climbs });
-    }
-    return deciding;
-  });
-}
+    const open = outermostOpen(inner.frame);
+    const climbs =
+      depth < MAX_WRAPPER_DEPTH && !answer.isSettled && turnsOnCaller(open, inner, answer, reader, question);
+    const uses = climbs ? usesOf(open).filter((use) => use.kind !== 'exported') : [];
+    const callers = uses.flatMap(({ kind, call }) => {
+      const bound = kind === 'called' ? bindCaller(inner, open, call) : undefined;
+      return bound ? [{ site: call, inner: bound, unbound: inner, depth: depth + 1 }] : [];
+    });
+    pending.push(...callers);
+    if (callers.length === 0 && depth > 0) deciding.push({ site, inner, unbound, isUnused: climbs });
+  }
+  return deciding;
+});
 
 function turnsOnCaller(
   open: Frame,

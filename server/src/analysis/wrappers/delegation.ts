@@ -1,7 +1,9 @@
 import { dependenciesOf } from '../clients/dependency';
 import { libraryCallsAt } from '../clients/library-call';
 import { ValueReader } from '../graph/value-reader';
-import type { CallNode } from '../../syntax/nodes';
+import type { CallNode, FunctionNode } from '../../syntax/nodes';
+import type { Project } from '../project';
+import { query } from '../query';
 import { ownTimeout } from '../timeouts/own-timeout';
 import { readAfterClear } from '../timeouts/timer-lifetime';
 import type { TimeoutStatus } from '../timeouts/timeout-status';
@@ -26,37 +28,35 @@ export interface Delegation {
   callers: { count: number; unbounded: number };
 }
 
-export function delegationOf(call: Invocation): Delegation {
-  return call.frame.project.remember(delegationOf, call, () => {
-    const timing = decidingCallersOf(call, timeoutQuestion).filter(({ isUnused }) => !isUnused);
-    const statusOf = (run: Invocation): TimeoutStatus =>
-      ownTimeout(libraryCallsAt(run), new ValueReader('all-callers'));
-    const statuses = timing.map(({ inner }) => ({ inner, status: statusOf(inner) }));
-    const isUnbounded = statuses.map(({ status }) => ['absent', 'ineffective'].includes(status.state));
-    // A timer that only the callers switch on is not seen in the wrapper, and nor is a body that outlasts it.
-    const hidesUntimedBody =
-      statuses.some(
-        ({ inner, status }) => status.state === 'present' && readAfterClear(inner, status.timers ?? []),
-      ) && statusOf(call).state === 'unknown';
-    const agree = new Set(isUnbounded).size <= 1 && !hidesUntimedBody;
+export const delegationOf = query((call: Invocation): Delegation => {
+  const timing = decidingCallersOf(call, timeoutQuestion).filter(({ isUnused }) => !isUnused);
+  const statusOf = (run: Invocation): TimeoutStatus =>
+    ownTimeout(libraryCallsAt(run), new ValueReader('all-callers'));
+  const statuses = timing.map(({ inner }) => ({ inner, status: statusOf(inner) }));
+  const isUnbounded = statuses.map(({ status }) => ['absent', 'ineffective'].includes(status.state));
+  // A timer that only the callers switch on is not seen in the wrapper, and nor is a body that outlasts it.
+  const hidesUntimedBody =
+    statuses.some(
+      ({ inner, status }) => status.state === 'present' && readAfterClear(inner, status.timers ?? []),
+    ) && statusOf(call).state === 'unknown';
+  const agree = new Set(isUnbounded).size <= 1 && !hidesUntimedBody;
 
-    const naming = decidingCallersOf(call, dependencyQuestion).filter(({ isUnused }) => !isUnused);
-    const found = naming.flatMap(({ inner }) =>
-      dependenciesOf(libraryCallsAt(inner), new ValueReader('all-callers')),
-    );
-    const servesSeveral =
-      new Set(found.map(({ name }) => name)).size > 1 && found.some(({ namedBy }) => namedBy !== 'code');
-    return {
-      timeout: bySite(agree ? [] : timing),
-      dependency: bySite(servesSeveral ? naming : []),
-      callers: {
-        count: Math.max(timing.length, naming.length),
-        unbounded: isUnbounded.filter(Boolean).length,
-      },
-      representative: agree && isUnbounded[0] ? timing[0] : undefined,
-    };
-  });
-}
+  const naming = decidingCallersOf(call, dependencyQuestion).filter(({ isUnused }) => !isUnused);
+  const found = naming.flatMap(({ inner }) =>
+    dependenciesOf(libraryCallsAt(inner), new ValueReader('all-callers')),
+  );
+  const servesSeveral =
+    new Set(found.map(({ name }) => name)).size > 1 && found.some(({ namedBy }) => namedBy !== 'code');
+  return {
+    timeout: bySite(agree ? [] : timing),
+    dependency: bySite(servesSeveral ? naming : []),
+    callers: {
+      count: Math.max(timing.length, naming.length),
+      unbounded: isUnbounded.filter(Boolean).length,
+    },
+    representative: agree && isUnbounded[0] ? timing[0] : undefined,
+  };
+});
 
 /** The first for each call. */
 function bySite(deciding: DecidingCaller[]): BySite {
@@ -65,13 +65,12 @@ function bySite(deciding: DecidingCaller[]): BySite {
 
 /** The library calls, reachable from a call, that leave something to their callers. */
 export function delegatingCallsReachableFrom(call: Invocation): Invocation[] {
-  const { project } = call.frame;
-  return functionsRunBy(call).flatMap(({ node }) =>
-    project.remember(delegatingCallsReachableFrom, node, () =>
-      libraryCallsIn(project, node, MAX_WRAPPER_DEPTH).filter((library) => {
-        const { timeout, dependency } = delegationOf(library);
-        return timeout.size + dependency.size > 0;
-      }),
-    ),
-  );
+  return functionsRunBy(call).flatMap(({ node }) => delegatingCallsIn(call.frame.project, node));
 }
+
+const delegatingCallsIn = query((project: Project, node: FunctionNode): Invocation[] =>
+  libraryCallsIn(project, node, MAX_WRAPPER_DEPTH).filter((library) => {
+    const { timeout, dependency } = delegationOf(library);
+    return timeout.size + dependency.size > 0;
+  }),
+);
