@@ -3,8 +3,7 @@ import path from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
 import { licencesOf } from './licences';
-import { moduleSource } from './module-source';
-import { plainCompiler } from './plain-compiler';
+import { substitutionsInBuild } from './substitutions.mjs';
 
 const root = path.resolve(__dirname, '..');
 
@@ -23,7 +22,7 @@ const prettierApart: Plugin = {
 const BUNDLES: Record<string, BuildOptions> = {
   seawall: {
     ...forNode,
-    plugins: [plainCompiler, moduleSource, prettierApart],
+    plugins: [substitutionsInBuild, prettierApart],
     // `require` loads it without waiting for I/O.
     supported: { 'dynamic-import': false },
     entryPoints: { seawall: 'server/src/cli/main.ts' },

@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { substitutionsInTests } from '../../scripts/substitutions.mts';
 
 export default defineConfig({
+  plugins: [substitutionsInTests],
   test: {
     include: ['**/*.test.ts'],
     setupFiles: ['support/loopback-only.ts'],

@@ -1,4 +1,4 @@
-// The build puts the texts in place of this file, so the product reads nothing here.
+// Read only when run through tsx: in the bundle and the tests, scripts/substitutions.mts inlines the texts.
 // eslint-disable-next-line no-restricted-imports
 import { readFileSync } from 'node:fs';
 
