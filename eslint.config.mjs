@@ -46,7 +46,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.strict,
   {
-    files: ['{server,client,simulation,scripts,bench}/**/*.{ts,tsx}'],
+    files: ['{server,client,simulation,scripts,bench}/**/*.{ts,mts,tsx}'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   {
@@ -63,7 +63,13 @@ export default defineConfig(
     },
   },
   boundary('server/src/*.ts', ...core, disk),
-  boundary('server/src/workspace/**', ...core, layers('analysis', 'plan', 'fixes', 'cascade', 'lsp', 'cli')),
+  boundary('server/src/workspace/**', ...core, layers('analysis', 'open-workspace', 'reviewer', ...READERS)),
+  boundary(
+    'server/src/workspace/config/**',
+    ...core,
+    compiler,
+    layers('analysis', 'open-workspace', 'reviewer', ...READERS),
+  ),
   boundary(
     'server/src/catalog/**',
     ...core,
@@ -78,7 +84,7 @@ export default defineConfig(
     layers('workspace', 'facts', 'analysis', ...READERS),
   ),
   boundary('server/src/facts/**', ...core, disk, layers('analysis', ...READERS)),
-  analysisBoundary('*.ts', ban(`^\./(${ANALYSIS_LAYERS.join('|')})/`, 'Every layer imports this file.')),
+  analysisBoundary('*.ts', ban(`^\\./(${ANALYSIS_LAYERS.join('|')})/`, 'Every layer imports this file.')),
   ...ANALYSIS_LAYERS.map((layer, index) =>
     analysisBoundary(`${layer}/**`, layers(...ANALYSIS_LAYERS.slice(index + 1), 'reviewer')),
   ),

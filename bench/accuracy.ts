@@ -1,5 +1,5 @@
 import { Reviewer } from '../server/src/reviewer';
-import { openWorkspace } from '../server/src/workspace/open-workspace';
+import { openWorkspace } from '../server/src/open-workspace';
 import { corpusFolder } from './corpus';
 import labels from './labels.json';
 import { shareOf, type Figure } from './measure';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isRuleId, RULE_IDS } from '../../server/src/rules/rule-ids';
+import { isRuleId, RULE_IDS } from '../../server/src/rules/all-rules';
 
 const OPEN_RULE = 'seawall.openRule';
 

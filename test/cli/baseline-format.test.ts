@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
 import { entriesFor } from '../../server/src/rules/baseline';
-import { DEFAULT_SEVERITIES } from '../../server/src/rules/rule-ids';
+import { RULE_IDS } from '../../server/src/rules/all-rules';
 import { formatBaseline, parseBaseline } from '../../server/src/workspace/config/baseline-file';
 import { seawall } from '../support/cli';
 import { project } from '../support/project';
@@ -20,7 +20,7 @@ function reported(before: string, after: string, config = '{}') {
   const entries = entriesFor(old.findings('a.ts'), old.reviewer.workspace);
   expect(entries).not.toEqual([]);
   const baseline = formatBaseline({
-    rules: Object.keys(DEFAULT_SEVERITIES),
+    rules: RULE_IDS,
     files: new Map([['a.ts', entries]]),
   });
   const now = project({ 'a.ts': after, [NAME]: baseline, 'seawall.json': config });
@@ -109,7 +109,7 @@ describe('version 2', () => {
 describe('a rule that is newer than the baseline', () => {
   function withOlderBaseline() {
     const made = project({ 'a.ts': UNBOUNDED, 'b.ts': UNBOUNDED, 'package.json': '{}' });
-    const rules = Object.keys(DEFAULT_SEVERITIES).filter((rule) => rule !== 'missing-timeout');
+    const rules = RULE_IDS.filter((rule) => rule !== 'missing-timeout');
     made.write(NAME, JSON.stringify({ version: 2, rules, files: {} }));
     return made;
   }
@@ -167,7 +167,7 @@ describe('version 1', () => {
   test('knows the 24 rules of its release', () => {
     const { rules } = parseBaseline(NAME, released(NAME));
     expect(new Set(rules).size).toBe(24);
-    expect(Object.keys(DEFAULT_SEVERITIES)).toEqual(expect.arrayContaining([...rules]));
+    expect(RULE_IDS).toEqual(expect.arrayContaining([...rules]));
   });
 
   test('keeps the entries of files that are not reviewed, and pruning brings them to version 2', () => {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { DEFAULT_SEVERITIES, RULE_IDS } from '../../server/src/rules/rule-ids';
+import { RULE_IDS, RULES } from '../../server/src/rules/all-rules';
 import { project } from '../support/project';
 
 const DOCS = path.join(__dirname, '../../docs');
@@ -25,7 +25,7 @@ it('has a page for each rule and no other', () => {
   expect(readdirSync(path.join(DOCS, 'rules')).sort()).toEqual(RULE_IDS.map((id) => `${id}.md`).sort());
 });
 
-describe.each(RULE_IDS)('%s', (rule) => {
+describe.each(RULES)('$id', ({ id: rule, severity }) => {
   it('reports the marked line of the wrong example', () => {
     const code = exampleUnder('Wrong', read(`rules/${rule}.md`));
     const marked = code.split('\n').findIndex((line) => line.endsWith('// reported')) + 1;
@@ -37,7 +37,6 @@ describe.each(RULE_IDS)('%s', (rule) => {
   });
 
   it('gives its default severity, and says when to ignore it', () => {
-    const severity = DEFAULT_SEVERITIES[rule];
     expect(read(`rules/${rule}.md`)).toContain(`Default severity: ${severity}.`);
     expect(read(`rules/${rule}.md`)).toContain('## When to ignore it');
     expect(read('rules.md')).toMatch(new RegExp(`\\(rules/${rule}\\.md\\) +\\| ${severity} `));

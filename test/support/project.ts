@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Reviewer } from '../../server/src/reviewer';
-import { openWorkspace } from '../../server/src/workspace/open-workspace';
+import { openWorkspace } from '../../server/src/open-workspace';
 import { normalisePath } from '../../server/src/workspace/paths';
 
 export type Files = Record<string, string | Uint8Array>;

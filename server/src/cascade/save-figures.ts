@@ -1,6 +1,7 @@
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import type { Edits } from '../../../simulation/study/cascade';
-import { configSchema } from '../workspace/config/schema';
+import { RULE_IDS } from '../rules/all-rules';
+import { configSchemaFor } from '../workspace/config/schema';
 import { inFolder } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { Ledger, Store } from './ledger';
@@ -49,7 +50,7 @@ function problemIn(text: string): string | undefined {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   if (errors.length > 0) return 'it is not valid JSON';
-  const [issue] = configSchema.safeParse(value).error?.issues ?? [];
+  const [issue] = configSchemaFor(RULE_IDS).safeParse(value).error?.issues ?? [];
   return issue && `${issue.path.join('.')}: ${issue.message}`;
 }
 

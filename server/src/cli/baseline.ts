@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { append } from '../collections';
 import { entriesFor } from '../rules/baseline';
-import { isRuleId, RULE_IDS } from '../rules/rule-ids';
+import { isRuleId, RULE_IDS } from '../rules/all-rules';
 import { counted } from '../rules/wording';
 import { BASELINE_NAME, formatBaseline, type BaselineContents } from '../workspace/config/baseline-file';
 import { folderOf, inFolder, relativePath } from '../workspace/paths';

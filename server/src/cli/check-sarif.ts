@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { version } from '../../../package.json';
 import type { Span } from '../analysis/inventory';
 import { fingerprintOf, version1FingerprintOf } from '../rules/fingerprints';
-import { DEFAULT_SEVERITIES, RULE_IDS, type Severity } from '../rules/rule-ids';
-import { RULE_SUMMARIES } from '../rules/rule-summaries';
+import { RULE_IDS, RULES } from '../rules/all-rules';
+import type { Severity } from '../severity';
 import type { Workspace } from '../workspace/workspace';
 import { jsonPlace } from './positions';
 import type { ReviewedFile } from './review-targets';
@@ -16,10 +16,10 @@ const LEVELS: Record<Severity, string> = {
 };
 
 export function checkAsSarif(files: ReviewedFile[]): object {
-  const rules = RULE_IDS.map((id) => ({
+  const rules = RULES.map(({ id, severity, summary }) => ({
     id,
-    shortDescription: { text: RULE_SUMMARIES[id] },
-    defaultConfiguration: { level: LEVELS[DEFAULT_SEVERITIES[id]] },
+    shortDescription: { text: summary },
+    defaultConfiguration: { level: LEVELS[severity] },
   }));
   const driver = { name: 'Seawall', version, rules };
   return {

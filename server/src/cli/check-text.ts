@@ -1,5 +1,5 @@
 import type { Finding } from '../rules/finding';
-import { SEVERITIES, type Severity } from '../rules/rule-ids';
+import { SEVERITIES, type Severity } from '../severity';
 import { counted } from '../rules/wording';
 import { coverageOf, dependenciesByNeed } from '../summary/coverage';
 import { PROTECTIONS, shareOf } from '../summary/protections';

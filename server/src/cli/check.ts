@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { SEVERITIES } from '../rules/rule-ids';
+import { SEVERITIES } from '../severity';
 import { checkAsSarif } from './check-sarif';
 import { checkAsText } from './check-text';
 import { jsonPlace } from './positions';

@@ -8,7 +8,7 @@ import { fixAll, type BulkResult } from '../fixes/fix-all';
 import { formattedResult } from '../fixes/formatting/formatted-result';
 import { mendAll, releasedModulesIn } from '../fixes/module/mend-all';
 import type { Reviewer } from '../reviewer';
-import { isRuleId, TIMEOUT_RULES, type RuleId } from '../rules/rule-ids';
+import { isRuleId, TIMEOUT_RULES, type RuleId } from '../rules/all-rules';
 import { counted } from '../rules/wording';
 import { pendingWrite, whyUnwritable } from './fix-files';
 import { reviewTargets } from './review-targets';

@@ -1,6 +1,6 @@
 import { Reviewer } from '../reviewer';
 import { kindOnDisk } from '../workspace/disk';
-import { openWorkspace } from '../workspace/open-workspace';
+import { openWorkspace } from '../open-workspace';
 import { isSourcePath, isWithin, normalisePath, relativePath } from '../workspace/paths';
 import { projectRootOf } from '../workspace/project-root';
 import type { Workspace } from '../workspace/workspace';

@@ -3,7 +3,7 @@ import { sameSpan } from '../analysis/same-span';
 import { rootOf } from '../plan/root';
 import type { Reviewer } from '../reviewer';
 import type { Finding } from '../rules/finding';
-import type { RuleId } from '../rules/rule-ids';
+import type { RuleId } from '../rules/all-rules';
 import { withhold } from './fix';
 import { callOfFinding, fixesFor } from './fixes-for';
 import type { Task } from './harmless-tasks';

@@ -1,7 +1,7 @@
 import { sameSpan } from '../analysis/same-span';
 import { configuredMs } from '../plan/timeout';
 import type { Reviewer } from '../reviewer';
-import { TIMEOUT_RULES, type RuleId } from '../rules/rule-ids';
+import { TIMEOUT_RULES, type RuleId } from '../rules/all-rules';
 import type { Position } from '../workspace/workspace';
 import { tasksFor, type Selection } from './bulk-tasks';
 import { follower, placeKey } from './check/pairs';

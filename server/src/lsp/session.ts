@@ -13,7 +13,7 @@ import { URI } from 'vscode-uri';
 import type { OutboundCall, Span } from '../analysis/inventory';
 import { Reviewer, type FileReview } from '../reviewer';
 import { kindOnDisk } from '../workspace/disk';
-import { openWorkspace } from '../workspace/open-workspace';
+import { openWorkspace } from '../open-workspace';
 import { folderOf, isWithin, normalisePath } from '../workspace/paths';
 import { projectRootOf } from '../workspace/project-root';
 import { isBefore } from './positions';

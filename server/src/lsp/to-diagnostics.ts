@@ -2,7 +2,7 @@ import path from 'node:path';
 import { DiagnosticSeverity, DiagnosticTag, type Diagnostic } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { Finding } from '../rules/finding';
-import type { Severity } from '../rules/rule-ids';
+import type { Severity } from '../severity';
 import { CONFIG_NAME } from '../workspace/config/configs';
 import { isSourcePath } from '../workspace/paths';
 import type { Session } from './session';

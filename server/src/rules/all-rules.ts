@@ -13,8 +13,6 @@ import { missingTimeout } from './missing-timeout';
 import { nestedRetry } from './nested-retry';
 import { retryOutsideBreaker } from './retry-outside-breaker';
 import { reusedTimeoutSignal } from './reused-timeout-signal';
-import type { Rule } from './rule';
-import type { RuleId } from './rule-ids';
 import { sharedBreaker } from './shared-breaker';
 import { timeoutExceedsCaller } from './timeout-exceeds-caller';
 import { unboundedFanOut } from './unbounded-fan-out';
@@ -23,30 +21,50 @@ import { unobservedBreaker } from './unobserved-breaker';
 import { unreadBody } from './unread-body';
 import { unsafeFallback } from './unsafe-fallback';
 import { untimedBody } from './untimed-body';
+import { unusedIgnore } from './unused-ignore';
 
-/** `unused-ignore` depends on what the others find, so ignores.ts reports it. */
-export const RULES: Record<Exclude<RuleId, 'unused-ignore'>, Rule> = {
-  'missing-timeout': missingTimeout,
-  'ineffective-timeout': ineffectiveTimeout,
-  'untimed-body': untimedBody,
-  'reused-timeout-signal': reusedTimeoutSignal,
-  'timeout-exceeds-caller': timeoutExceedsCaller,
-  'missing-breaker': missingBreaker,
-  'missing-bulkhead': missingBulkhead,
-  'breaker-per-call': breakerPerCall,
-  'shared-breaker': sharedBreaker,
-  'breaker-counts-client-errors': breakerCountsClientErrors,
-  'breaker-ignores-server-errors': breakerIgnoresServerErrors,
-  'breaker-tuning': breakerTuning,
-  'breaker-no-jitter': breakerNoJitter,
-  'unobserved-breaker': unobservedBreaker,
-  'breaker-on-database': breakerOnDatabase,
-  'unsafe-fallback': unsafeFallback,
-  'unbounded-fan-out': unboundedFanOut,
-  'call-in-transaction': callInTransaction,
-  'unread-body': unreadBody,
-  'unbounded-retry': unboundedRetry,
-  'nested-retry': nestedRetry,
-  'retry-outside-breaker': retryOutsideBreaker,
-  'invalid-comment': invalidComment,
-};
+/** In the order of the JSON schema and of SARIF's list of rules. */
+export const RULES = [
+  missingTimeout,
+  ineffectiveTimeout,
+  untimedBody,
+  reusedTimeoutSignal,
+  timeoutExceedsCaller,
+  missingBreaker,
+  missingBulkhead,
+  breakerPerCall,
+  sharedBreaker,
+  breakerCountsClientErrors,
+  breakerIgnoresServerErrors,
+  breakerTuning,
+  breakerNoJitter,
+  unobservedBreaker,
+  breakerOnDatabase,
+  unsafeFallback,
+  unboundedFanOut,
+  callInTransaction,
+  unreadBody,
+  unboundedRetry,
+  nestedRetry,
+  retryOutsideBreaker,
+  unusedIgnore,
+  invalidComment,
+] as const;
+
+export type RuleId = (typeof RULES)[number]['id'];
+
+export const RULE_IDS: readonly RuleId[] = RULES.map(({ id }) => id);
+
+export const TIMEOUT_RULES = [
+  missingTimeout.id,
+  ineffectiveTimeout.id,
+  reusedTimeoutSignal.id,
+  untimedBody.id,
+  timeoutExceedsCaller.id,
+] as const;
+
+export type TimeoutRule = (typeof TIMEOUT_RULES)[number];
+
+export function isRuleId(word: string): word is RuleId {
+  return RULE_IDS.some((id) => id === word);
+}

@@ -1,5 +1,5 @@
 import type { Bulkhead } from '../analysis/inventory';
-import type { Report, Rule } from './rule';
+import { defineRule, type Report } from './rule';
 import { listed } from './wording';
 
 function reportRebuilt(policies: Bulkhead[], kind: string, consequence: string): Report[] {
@@ -12,7 +12,12 @@ function reportRebuilt(policies: Bulkhead[], kind: string, consequence: string):
     }));
 }
 
-export const breakerPerCall: Rule = ({ breakers, bulkheads }) => [
-  ...reportRebuilt(breakers, 'breaker', 'adds up the failures of'),
-  ...reportRebuilt(bulkheads, 'bulkhead', 'limits the calls to'),
-];
+export const breakerPerCall = defineRule({
+  id: 'breaker-per-call',
+  severity: 'warning',
+  summary: 'A breaker or bulkhead that is rebuilt for each request',
+  check: ({ breakers, bulkheads }) => [
+    ...reportRebuilt(breakers, 'breaker', 'adds up the failures of'),
+    ...reportRebuilt(bulkheads, 'bulkhead', 'limits the calls to'),
+  ],
+});

@@ -1,5 +1,6 @@
 import type { BreakerSettings } from '../analysis/inventory';
 import { onBreakers } from './on-breakers';
+import { defineRule } from './rule';
 import { counted, duration } from './wording';
 
 /** The limits lie well outside the usual tuning, so that a considered choice is left alone. */
@@ -23,7 +24,12 @@ function flawsIn({
   ].filter((flaw) => flaw !== false);
 }
 
-export const breakerTuning = onBreakers(({ settings }, guarded) => {
-  const flaws = flawsIn(settings);
-  return flaws.length > 0 && `The breaker for ${guarded} is badly tuned: ${flaws.join('; ')}`;
+export const breakerTuning = defineRule({
+  id: 'breaker-tuning',
+  severity: 'information',
+  summary: 'A breaker with no minimum volume, or settings far from the usual',
+  check: onBreakers(({ settings }, guarded) => {
+    const flaws = flawsIn(settings);
+    return flaws.length > 0 && `The breaker for ${guarded} is badly tuned: ${flaws.join('; ')}`;
+  }),
 });

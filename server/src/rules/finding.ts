@@ -1,5 +1,6 @@
 import type { Span } from '../analysis/inventory';
-import type { RuleId, Severity } from './rule-ids';
+import type { RuleId } from './all-rules';
+import type { Severity } from '../severity';
 
 export interface Finding {
   rule: RuleId;

@@ -1,11 +1,16 @@
-import type { Rule } from './rule';
+import { defineRule } from './rule';
 import { firstWithout } from './unprotected-calls';
 import { subject } from './wording';
 
-export const missingBreaker: Rule = (inventory) =>
-  firstWithout(
-    'breaker',
-    inventory,
-    ({ dependency }) =>
-      `No circuit breaker: while ${subject(dependency)} is failing, every request still waits for it`,
-  );
+export const missingBreaker = defineRule({
+  id: 'missing-breaker',
+  severity: 'information',
+  summary: 'A dependency with no circuit breaker in front of it',
+  check: (inventory) =>
+    firstWithout(
+      'breaker',
+      inventory,
+      ({ dependency }) =>
+        `No circuit breaker: while ${subject(dependency)} is failing, every request still waits for it`,
+    ),
+});

@@ -1,10 +1,15 @@
-import type { Rule } from './rule';
+import { defineRule } from './rule';
 import { firstWithout } from './unprotected-calls';
 import { subject } from './wording';
 
-export const missingBulkhead: Rule = (inventory) =>
-  firstWithout(
-    'bulkhead',
-    inventory,
-    ({ dependency }) => `No bulkhead: when ${subject(dependency)} is slow, calls to it can take every slot`,
-  );
+export const missingBulkhead = defineRule({
+  id: 'missing-bulkhead',
+  severity: 'information',
+  summary: 'A dependency with no cap on concurrent calls that rejects the excess',
+  check: (inventory) =>
+    firstWithout(
+      'bulkhead',
+      inventory,
+      ({ dependency }) => `No bulkhead: when ${subject(dependency)} is slow, calls to it can take every slot`,
+    ),
+});

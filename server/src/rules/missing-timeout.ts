@@ -1,18 +1,23 @@
 import { heldFor } from './hold-wording';
-import type { Rule } from './rule';
+import { defineRule } from './rule';
 import { reportOn, timedHere } from './unprotected-calls';
 import { subject } from './wording';
 
-export const missingTimeout: Rule = (inventory) =>
-  timedHere(inventory)
-    .filter(({ timeout }) => timeout.state === 'absent')
-    .map((call) =>
-      reportOn(call, `No timeout: ${subject(call.dependency)} can hold this request ${heldFor(call)}`, [
-        { at: call.clientCreation, message: 'The client is made here, without a timeout' },
-        { at: call.wrapper?.libraryCall, message: `${call.wrapper?.name} sends the request here` },
-        ...call.paths.slice(0, 3).map(({ entry }) => ({
-          at: entry?.kind === 'start-up' ? undefined : entry?.at,
-          message: `${entry?.name} waits for it`,
-        })),
-      ]),
-    );
+export const missingTimeout = defineRule({
+  id: 'missing-timeout',
+  severity: 'warning',
+  summary: 'A call with no bound, or only a library default above 30 s',
+  check: (inventory) =>
+    timedHere(inventory)
+      .filter(({ timeout }) => timeout.state === 'absent')
+      .map((call) =>
+        reportOn(call, `No timeout: ${subject(call.dependency)} can hold this request ${heldFor(call)}`, [
+          { at: call.clientCreation, message: 'The client is made here, without a timeout' },
+          { at: call.wrapper?.libraryCall, message: `${call.wrapper?.name} sends the request here` },
+          ...call.paths.slice(0, 3).map(({ entry }) => ({
+            at: entry?.kind === 'start-up' ? undefined : entry?.at,
+            message: `${entry?.name} waits for it`,
+          })),
+        ]),
+      ),
+});

@@ -1,16 +1,17 @@
 import type { Breaker } from '../analysis/inventory';
-import type { Report, Rule } from './rule';
+import type { Check, Report } from './rule';
 import { listed } from './wording';
 
-type Verdict = string | Pick<Report, 'message' | 'related'> | false | undefined;
+/** Nothing where the breaker is sound. */
+type Complaint = string | Pick<Report, 'message' | 'related'> | false | undefined;
 
-/** A rule that reports on a breaker's construction. `guarded` names what the breaker stands in front of. */
-export function onBreakers(judge: (breaker: Breaker, guarded: string) => Verdict): Rule {
+/** A check that reports on a breaker's construction. `guarded` names what the breaker stands in front of. */
+export function onBreakers(judge: (breaker: Breaker, guarded: string) => Complaint): Check {
   return ({ breakers }) =>
     breakers.flatMap((breaker) => {
-      const verdict = judge(breaker, listed(breaker.dependencies));
-      if (!verdict) return [];
-      const report = typeof verdict === 'string' ? { message: verdict } : verdict;
+      const complaint = judge(breaker, listed(breaker.dependencies));
+      if (!complaint) return [];
+      const report = typeof complaint === 'string' ? { message: complaint } : complaint;
       return { at: breaker.at, ...report };
     });
 }

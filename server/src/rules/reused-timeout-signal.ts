@@ -1,12 +1,17 @@
-import type { Rule } from './rule';
+import { defineRule } from './rule';
 import { reportOn, timedHere } from './unprotected-calls';
 import { duration, subject } from './wording';
 
-export const reusedTimeoutSignal: Rule = (inventory) =>
-  timedHere(inventory).flatMap((call) => {
-    const { timeout, dependency } = call;
-    if (timeout.state !== 'reused') return [];
-    const when = timeout.ms === undefined ? 'once it has expired' : `${duration(timeout.ms)} later`;
-    const message = `This timeout signal is made once: ${when}, every call to ${subject(dependency)} fails at once`;
-    return reportOn(call, message, [{ at: timeout.at, message: 'Its clock starts here' }]);
-  });
+export const reusedTimeoutSignal = defineRule({
+  id: 'reused-timeout-signal',
+  severity: 'error',
+  summary: 'A timeout signal that is made once and used by later calls',
+  check: (inventory) =>
+    timedHere(inventory).flatMap((call) => {
+      const { timeout, dependency } = call;
+      if (timeout.state !== 'reused') return [];
+      const when = timeout.ms === undefined ? 'once it has expired' : `${duration(timeout.ms)} later`;
+      const message = `This timeout signal is made once: ${when}, every call to ${subject(dependency)} fails at once`;
+      return reportOn(call, message, [{ at: timeout.at, message: 'Its clock starts here' }]);
+    }),
+});

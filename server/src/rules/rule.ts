@@ -1,5 +1,25 @@
 import type { FileInventory, Span } from '../analysis/inventory';
-import type { RelatedPlace } from './finding';
+import type { Severity } from '../severity';
+
+export interface Rule<Id extends string = string> {
+  /** It is public: seawall.json, comments and baselines hold it. */
+  id: Id;
+  /** Where seawall.json gives none. */
+  severity: Severity;
+  /** What it fires on. */
+  summary: string;
+  /** Its check reads what the other rules report. */
+  runsLast?: true;
+  check: Check;
+}
+
+export type Check = (inventory: FileInventory, context: CheckContext) => Report[];
+
+interface CheckContext {
+  ruleIds: readonly string[];
+  /** Empty unless the rule runs last. */
+  reports: readonly RuleReport[];
+}
 
 export interface Report {
   at: Span;
@@ -10,8 +30,11 @@ export interface Report {
   dependency?: string;
 }
 
-export type Rule = (inventory: FileInventory) => Report[];
+export interface RuleReport extends Report {
+  rule: string;
+}
 
-export function placesIn({ related = [] }: Report): RelatedPlace[] {
-  return related.filter((place): place is RelatedPlace => place.at !== undefined);
+/** Keeps the id's literal type, from which `RuleId` is made. */
+export function defineRule<Id extends string>(rule: Rule<Id>): Rule<Id> {
+  return rule;
 }

@@ -21,9 +21,10 @@ export class Layout {
     private readonly root: string,
     private readonly textOf: (file: string) => string | undefined,
     readonly folders: Folders,
+    ruleIds: readonly string[],
   ) {
     this.packages = new Packages(folders, textOf);
-    this.configs = new Configs(root, folders, textOf);
+    this.configs = new Configs(root, folders, textOf, ruleIds);
     this.tsconfigs = new Tsconfigs({
       folders,
       textOf,

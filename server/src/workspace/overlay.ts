@@ -15,7 +15,8 @@ export function overlay(base: Workspace, texts: ReadonlyMap<string, string>): Wo
   const added = [...texts.keys()].filter((file) => isSourcePath(file) && base.text(file) === undefined);
   const text: Workspace['text'] = (file) => texts.get(file) ?? base.text(file);
   const role: Workspace['role'] = (file) => (added.includes(file) ? 'server' : base.role(file));
-  const { resolver } = new Layout(base.root, text, new Folders(added));
+  // Configuration comes from the original, so this layout needs no rule ids.
+  const { resolver } = new Layout(base.root, text, new Folders(added), []);
   const stemOf = (path: string): string => posix.basename(path).replace(/\.[cm]?[jt]sx?$/, '');
   const refuse = (): never => {
     throw new Error('An overlay cannot be changed.');

@@ -5,7 +5,7 @@ import { textAfter } from '../../../server/src/fixes/fix';
 import { fixAll } from '../../../server/src/fixes/fix-all';
 import { fixesFor, fixesOnCall, ignoreFixesFor } from '../../../server/src/fixes/fixes-for';
 import { workOut } from '../../../server/src/fixes/work-out';
-import { TIMEOUT_RULES, type RuleId } from '../../../server/src/rules/rule-ids';
+import { TIMEOUT_RULES, type RuleId } from '../../../server/src/rules/all-rules';
 import { project } from '../../support/project';
 import { compileErrors } from './compile';
 

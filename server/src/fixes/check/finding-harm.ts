@@ -1,6 +1,6 @@
 import type { Span } from '../../analysis/inventory';
 import type { Finding } from '../../rules/finding';
-import { TIMEOUT_RULES, type RuleId } from '../../rules/rule-ids';
+import { TIMEOUT_RULES, type RuleId } from '../../rules/all-rules';
 import type { Mended } from '../fix';
 import { placeKey, type Follow, type Snapshot } from './pairs';
 

@@ -4,7 +4,7 @@ import { boundOnClient, isPerAttempt, takesSignal } from '../../plan/bounds';
 import { rootOf } from '../../plan/root';
 import { repeats, roomFor, timingOf, type Timing } from '../../plan/timeout';
 import type { Reviewer } from '../../reviewer';
-import type { TimeoutRule } from '../../rules/rule-ids';
+import type { TimeoutRule } from '../../rules/all-rules';
 import type { Draft } from '../edits/draft';
 import { withhold } from '../fix';
 import { siteOf, type Site } from '../site';

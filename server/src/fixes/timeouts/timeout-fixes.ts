@@ -3,7 +3,7 @@ import { CLIENTS } from '../../catalog/clients';
 import { boundOnClient, boundsOf, boundsOnCall } from '../../plan/bounds';
 import { rootOf } from '../../plan/root';
 import type { Reviewer } from '../../reviewer';
-import { TIMEOUT_RULES, type RuleId, type TimeoutRule } from '../../rules/rule-ids';
+import { TIMEOUT_RULES, type RuleId, type TimeoutRule } from '../../rules/all-rules';
 import type { Draft } from '../edits/draft';
 import type { Fix } from '../fix';
 import { timeUnderPolicy } from '../policy/extend-policy';

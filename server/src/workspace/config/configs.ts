@@ -16,6 +16,7 @@ export class Configs {
     private readonly root: string,
     private readonly folders: Folders,
     private readonly textOf: (file: string) => string | undefined,
+    private readonly ruleIds: readonly string[],
   ) {}
 
   of(file: string): FileConfig {
@@ -46,7 +47,9 @@ export class Configs {
       return {
         file,
         folder,
-        ...(text === undefined ? { config: DEFAULT_CONFIG, problems: unreadable } : parseConfig(text)),
+        ...(text === undefined
+          ? { config: DEFAULT_CONFIG, problems: unreadable }
+          : parseConfig(text, this.ruleIds)),
       };
     }
     const parent = this.folders.has(folder, '.git') ? undefined : foldersUpFrom(folder)[1];

@@ -8,7 +8,7 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import type { z } from 'zod';
-import { configJsonSchema, configSchema, type Config } from './schema';
+import { configJsonSchema, configSchemaFor, type Config } from './schema';
 
 export interface ConfigProblem {
   /** Offsets into the file's text. */
@@ -17,10 +17,13 @@ export interface ConfigProblem {
   message: string;
 }
 
-export const DEFAULT_CONFIG: Config = configSchema.parse({});
+export const DEFAULT_CONFIG: Config = configSchemaFor([]).parse({});
 
 /** With any problem the defaults apply, so that half a configuration never passes for the whole. */
-export function parseConfig(text: string): { config: Config; problems: ConfigProblem[] } {
+export function parseConfig(
+  text: string,
+  ruleIds: readonly string[],
+): { config: Config; problems: ConfigProblem[] } {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
@@ -36,10 +39,10 @@ export function parseConfig(text: string): { config: Config; problems: ConfigPro
     return { config: DEFAULT_CONFIG, problems: [problem] };
   }
   if (!tree) return { config: DEFAULT_CONFIG, problems: [] };
-  const result = configSchema.safeParse(getNodeValue(tree));
+  const result = configSchemaFor(ruleIds).safeParse(getNodeValue(tree));
   const problems = [
     ...repeatedKeysIn(tree),
-    ...(result.error?.issues ?? []).flatMap((issue) => describe(issue, tree)),
+    ...(result.error?.issues ?? []).flatMap((issue) => describe(issue, tree, ruleIds)),
     ...(result.data ? unknownServicesIn(result.data, tree) : []),
   ];
   return { config: result.data && problems.length === 0 ? result.data : DEFAULT_CONFIG, problems };
@@ -71,14 +74,14 @@ function unknownServicesIn({ dependencies, services }: Config, tree: Node): Conf
   });
 }
 
-function describe(issue: z.core.$ZodIssue, tree: Node): ConfigProblem[] {
+function describe(issue: z.core.$ZodIssue, tree: Node, ruleIds: readonly string[]): ConfigProblem[] {
   const path = issue.path.filter((step) => typeof step !== 'symbol');
   const unknownKey = (parent: (string | number)[], key: string): ConfigProblem => {
     const node = findNodeAtLocation(tree, [...parent, key])?.parent?.children?.[0] ?? tree;
     const noun = parent.at(-1) === 'rules' ? 'rule' : 'key';
     return problemAt(
       node,
-      `unknown ${noun} ${JSON.stringify(key)}; did you mean "${closest(key, keysAt(parent))}"?`,
+      `unknown ${noun} ${JSON.stringify(key)}; did you mean "${closest(key, keysAt(parent, ruleIds))}"?`,
     );
   };
   if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => unknownKey(path, key));
@@ -101,10 +104,10 @@ interface JsonSchema {
   items?: JsonSchema;
 }
 
-function keysAt(path: (string | number)[]): string[] {
+function keysAt(path: (string | number)[], ruleIds: readonly string[]): string[] {
   const schema = path.reduce<JsonSchema | undefined>(
     (outer, step) => outer?.properties?.[step] ?? outer?.items ?? outer?.additionalProperties,
-    configJsonSchema() as JsonSchema,
+    configJsonSchema(ruleIds) as JsonSchema,
   );
   return schema?.propertyNames?.enum ?? Object.keys(schema?.properties ?? {});
 }

@@ -1,14 +1,10 @@
 import { z } from 'zod';
-import { RULE_IDS, SEVERITIES } from '../../rules/rule-ids';
+import { SEVERITIES } from '../../severity';
 import { servicesSchema } from './services-schema';
 
 const milliseconds = z.number().positive();
 const argumentIndex = z.number().int().min(0);
 const globs = z.array(z.string().min(1));
-
-const rules = z
-  .partialRecord(z.enum(RULE_IDS), z.enum([...SEVERITIES, 'off']))
-  .describe('The severity of each rule, or "off".');
 
 const dependency = z.strictObject({
   hosts: z.array(z.string().min(1)).optional().describe('Hosts, with or without a port. "*" is a wildcard.'),
@@ -47,32 +43,42 @@ const protection = z.strictObject({
     .describe('What it does for the function that it is given.'),
 });
 
-export const configSchema = z.strictObject({
-  $schema: z.string().optional(),
-  version: z.literal(1).optional(),
-  rules: rules.default({}),
-  include: globs.optional().describe('Review only these files.'),
-  exclude: globs.optional().describe('Files that get no findings.'),
-  alsoReview: z
-    .array(z.enum(['test', 'example', 'generated', 'browser']))
-    .default([])
-    .describe('Kinds of file that are skipped by default.'),
-  overrides: z
-    .array(z.strictObject({ files: globs, rules }))
-    .default([])
-    .describe('Severities for some paths. Later entries win.'),
-  dependencies: z.record(z.string(), dependency).default({}).describe('Names for what the code calls.'),
-  clients: z.array(client).default([]).describe('Clients and wrappers that Seawall cannot work out itself.'),
-  protections: z.array(protection).default([]).describe("The team's own breakers, bulkheads and timeouts."),
-  services: servicesSchema.default({}),
-});
+// Its type is the source of `Config`.
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type
+export function configSchemaFor(ruleIds: readonly string[]) {
+  const rules = z
+    .partialRecord(z.enum(ruleIds), z.enum([...SEVERITIES, 'off']))
+    .describe('The severity of each rule, or "off".');
+  return z.strictObject({
+    $schema: z.string().optional(),
+    version: z.literal(1).optional(),
+    rules: rules.default({}),
+    include: globs.optional().describe('Review only these files.'),
+    exclude: globs.optional().describe('Files that get no findings.'),
+    alsoReview: z
+      .array(z.enum(['test', 'example', 'generated', 'browser']))
+      .default([])
+      .describe('Kinds of file that are skipped by default.'),
+    overrides: z
+      .array(z.strictObject({ files: globs, rules }))
+      .default([])
+      .describe('Severities for some paths. Later entries win.'),
+    dependencies: z.record(z.string(), dependency).default({}).describe('Names for what the code calls.'),
+    clients: z
+      .array(client)
+      .default([])
+      .describe('Clients and wrappers that Seawall cannot work out itself.'),
+    protections: z.array(protection).default([]).describe("The team's own breakers, bulkheads and timeouts."),
+    services: servicesSchema.default({}),
+  });
+}
 
-export type Config = z.infer<typeof configSchema>;
+export type Config = z.infer<ReturnType<typeof configSchemaFor>>;
 export type DeclaredClient = z.infer<typeof client>;
 export type DeclaredProtection = z.infer<typeof protection>;
 
 /** For editors' completion; schemas/seawall.schema.json holds a copy. */
-export function configJsonSchema(): object {
-  const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
+export function configJsonSchema(ruleIds: readonly string[]): object {
+  const schema = z.toJSONSchema(configSchemaFor(ruleIds), { io: 'input', target: 'draft-7' });
   return { title: 'seawall.json', ...schema, allowComments: true, allowTrailingCommas: true };
 }

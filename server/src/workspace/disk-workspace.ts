@@ -3,7 +3,7 @@ import type { Baseline } from './config/baseline-file';
 import { checkText, Folders, kindOnDisk, readContents } from './disk';
 import { FileVersion } from './file-version';
 import { Layout } from './layout';
-import { folderOf, isSourcePath, isWithin, normalisePath, relativePath } from './paths';
+import { folderOf, isSourcePath, isWithin, relativePath } from './paths';
 import { isBundle, roleByPath, roleByText } from './roles';
 import { WordIndex } from './word-index';
 import type {
@@ -19,11 +19,7 @@ import type {
 
 const SETTINGS_FILE = /\/((package|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pnpm-workspace\.yaml)$/;
 
-export function openWorkspace(root: string): Workspace {
-  return new DiskWorkspace(normalisePath(root));
-}
-
-class DiskWorkspace implements Workspace {
+export class DiskWorkspace implements Workspace {
   revision = 0;
   parsedCharacters = 0;
   private layout: Layout;
@@ -32,7 +28,11 @@ class DiskWorkspace implements Workspace {
   private readonly roles = new Map<string, FileRole>();
   private words?: WordIndex;
 
-  constructor(readonly root: string) {
+  /** `ruleIds` are those that a seawall.json may name. */
+  constructor(
+    readonly root: string,
+    private readonly ruleIds: readonly string[],
+  ) {
     this.layout = this.freshLayout();
   }
 
@@ -158,7 +158,12 @@ class DiskWorkspace implements Workspace {
   }
 
   private freshLayout(): Layout {
-    return new Layout(this.root, (file) => this.text(file), new Folders([...this.unsaved.keys()]));
+    return new Layout(
+      this.root,
+      (file) => this.text(file),
+      new Folders([...this.unsaved.keys()]),
+      this.ruleIds,
+    );
   }
 
   private version(file: string): FileVersion {
