@@ -2,9 +2,9 @@ import { test } from 'vitest';
 import { checkMarkers } from '../support/markers';
 
 /** A test for each project. `// file: NAME` starts a file, and `// !` stands for `// expect: missing-timeout`. */
-export function checkEach(projects: Record<string, string>, only = /-timeout|untimed-body/) {
+export function checkEach(projects: Record<string, string>) {
   test.each(Object.entries(projects))('%s', (_, text) =>
-    checkMarkers(filesIn(text.replaceAll(/\/\/ !$/gm, '// expect: missing-timeout')), only),
+    checkMarkers(filesIn(text.replaceAll(/\/\/ !$/gm, '// expect: missing-timeout'))),
   );
 }
 

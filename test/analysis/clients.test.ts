@@ -15,8 +15,8 @@ checkEach({
     // file: b.ts
     import { quick, slow as api } from '@lib/http';
     import * as http from '@lib/http';
-    export const a = () => api.get('/a'); // !
-    export const b = () => quick.get('/a');
+    export const a = () => api.get('/a'); // expect: missing-timeout, missing-breaker, missing-bulkhead
+    export const b = () => quick.get('/a'); // expect: missing-breaker, missing-bulkhead
     export const c = () => http.slow.post('/a', {}); // !`,
 
   'a workspace package, by a deep path': `
@@ -34,14 +34,14 @@ checkEach({
     // file: packages/app/main.ts
     import { api } from '@acme/net';
     import { api as deep } from '@acme/net/clients/api';
-    export const a = () => api.get('a').json(); // !
+    export const a = () => api.get('a').json(); // expect: missing-timeout, missing-breaker, missing-bulkhead
     export const b = () => deep('a'); // !`,
 
   'require, destructuring and dynamic import': `
     // file: a.js
     const { default: axios } = require('axios');
     const { get, request } = require('node:https');
-    exports.a = () => axios.get('https://a.example.com'); // !
+    exports.a = () => axios.get('https://a.example.com'); // expect: missing-timeout, missing-breaker, missing-bulkhead
     exports.b = (done) => { get('https://a.example.com', done); }; // !
     exports.c = async () => {
       const { default: fetch } = await import('node-fetch');
@@ -65,8 +65,8 @@ checkEach({
     import { Base } from './base';
     export class Slow extends Base {
       constructor() { super('https://a.example.com'); }
-      a() { return this.http.get('/a'); } // !
-      async b() { return (await this.lazy()).get('https://b.example.com'); } // !
+      a() { return this.http.get('/a'); } // expect: missing-timeout, missing-breaker, missing-bulkhead
+      async b() { return (await this.lazy()).get('https://b.example.com'); } // expect: missing-timeout, missing-breaker, missing-bulkhead
       c() { return this.fresh.get('https://b.example.com'); }
     }
     export class Quick extends Base {
@@ -80,7 +80,7 @@ checkEach({
     export class Files {
       private s3!: S3Client;
       onModuleInit() { this.s3 = new S3Client({ region: process.env.REGION }); }
-      put(Key: string) { return this.s3.send(new PutObjectCommand({ Key })); } // !
+      put(Key: string) { return this.s3.send(new PutObjectCommand({ Key })); } // expect: missing-timeout, missing-breaker, missing-bulkhead
       sign(Key: string) { return getSignedUrl(this.s3, new GetObjectCommand({ Key })); }
       async later(Key: string) {
         const command = new PutObjectCommand({ Key });
@@ -93,13 +93,13 @@ checkEach({
     import Stripe from 'stripe';
     interface Settings { apiKey: string; baseURL?: string }
     const make = (settings: Settings) => new OpenAI({ ...settings, maxRetries: 1 });
-    export const a = (settings: Settings) => make(settings).chat.completions.create({}); // !
+    export const a = (settings: Settings) => make(settings).chat.completions.create({}); // expect: missing-timeout, missing-breaker, missing-bulkhead
     let stripe: Stripe | null = null;
     export function getStripe(): Stripe {
       if (!stripe) stripe = new Stripe(process.env.KEY!, { apiVersion: '2024-06-20' });
       return stripe;
     }
-    export const b = () => getStripe().customers.create({}); // !
+    export const b = () => getStripe().customers.create({}); // expect: missing-timeout, missing-breaker, missing-bulkhead
     export const c = (body: string) => getStripe().webhooks.constructEvent(body, '', '');`,
 
   'injection by declared type': `
@@ -111,7 +111,7 @@ checkEach({
     interface Context { octokit: Octokit; cache: Map<string, string> }
     export class Repos {
       constructor(private readonly github: Octokit) {}
-      list() { return this.github.rest.repos.listForOrg({ org: 'a' }); } // !
+      list() { return this.github.rest.repos.listForOrg({ org: 'a' }); } // expect: missing-timeout, missing-breaker, missing-bulkhead
     }
     export const a = ({ octokit }: Context) => octokit.request('GET /user'); // !
     export const b = (context: Context) => context.cache.get('a');`,
@@ -129,7 +129,7 @@ checkEach({
     import { createRuntime, type Options } from './factory';
     export const params = {
       baseURL: 'https://a.example.com',
-      models: async ({ client }) => client.models.list(), // !
+      models: async ({ client }) => client.models.list(), // expect: missing-timeout, missing-breaker, missing-bulkhead
     } satisfies Options;
     export const A = createRuntime(params);
     export const B = createRuntime({
@@ -144,14 +144,14 @@ checkEach({
     import twilio from 'twilio';
     export const services = { slack: new WebClient(process.env.TOKEN), sms: twilio('a', 'b'), sendgrid };
     export async function notify({ slack }: typeof services) {
-      await slack.chat.postMessage({ channel: 'a' }); // !
-      await services.sendgrid.send({}); // !
+      await slack.chat.postMessage({ channel: 'a' }); // expect: missing-timeout, missing-breaker, missing-bulkhead
+      await services.sendgrid.send({}); // expect: missing-timeout, missing-breaker, missing-bulkhead
     }`,
 
   'fetch as an injectable default': `
     export class Api {
       constructor(private readonly send: typeof fetch = fetch) {}
-      a() { return this.send('https://a.example.com'); } // !
+      a() { return this.send('https://a.example.com'); } // expect: missing-timeout, missing-breaker, missing-bulkhead
     }
     export function make({ fetchImpl = globalThis.fetch }: { fetchImpl?: typeof fetch } = {}) {
       return () => fetchImpl('https://a.example.com'); // !
@@ -164,7 +164,7 @@ checkEach({
     import axios from 'axios';
     import http from 'node:http';
     import https from 'node:https';
-    export const a = (url: string) => axios({ url, method: 'post' }); // !
+    export const a = (url: string) => axios({ url, method: 'post' }); // expect: missing-timeout, missing-breaker, missing-bulkhead
     export const b = (url: string) => axios.create().post<string>(url); // !
     export const c = (url: string, put: boolean) => (put ? axios.put : axios.post)(url, {}); // !
     export const d = (url: string, method: 'get' | 'delete') => axios[method](url); // !
@@ -196,7 +196,7 @@ checkEach({
     import { firstValueFrom, map, timeout } from 'rxjs';
     export class Slow {
       constructor(private readonly http: HttpService) {}
-      a() { return firstValueFrom(this.http.get('https://a.example.com').pipe(map((r) => r.data))); } // !
+      a() { return firstValueFrom(this.http.get('https://a.example.com').pipe(map((r) => r.data))); } // expect: missing-timeout, missing-breaker, missing-bulkhead
       b() { return this.http.axiosRef.post('https://a.example.com', {}); } // !
       c() { return firstValueFrom(this.http.get('https://a.example.com').pipe(timeout(500))); }
     }
@@ -204,7 +204,7 @@ checkEach({
     import { HttpService } from '@nestjs/axios';
     export class Quick {
       constructor(private readonly http: HttpService) {}
-      a() { return this.http.get('https://a.example.com'); }
+      a() { return this.http.get('https://a.example.com'); } // expect: missing-breaker, missing-bulkhead
     }`,
 
   'clients in a map, by key': `
@@ -216,9 +216,9 @@ checkEach({
       if (!clients.has(baseURL)) clients.set(baseURL, axios.create({ baseURL }));
       return clients.get(baseURL)!;
     }
-    export const a = (base: string) => clientFor(base).get('/a'); // !
-    export const b = (region: 'eu' | 'us') => byRegion[region].get('/a'); // !
-    export const c = (key: string) => (cached[key] ||= axios.create()).get('/a'); // !`,
+    export const a = (base: string) => clientFor(base).get('/a'); // expect: missing-timeout, missing-breaker, missing-bulkhead
+    export const b = (region: 'eu' | 'us') => byRegion[region].get('/a'); // expect: missing-timeout, missing-breaker, missing-bulkhead
+    export const c = (key: string) => (cached[key] ||= axios.create()).get('/a'); // expect: missing-timeout, missing-breaker, missing-bulkhead`,
 
   'a static singleton and a mixin': `
     import { Resend } from 'resend';
@@ -229,16 +229,16 @@ checkEach({
       private static transport = nodemailer.createTransport({ host: 'smtp.example.com' });
       static get() { return (Mail.instance ??= new Mail()); }
       get emails() { return this.resend.emails; }
-      static smtp() { return this.transport.sendMail({}); } // !
+      static smtp() { return this.transport.sendMail({}); } // expect: missing-timeout, missing-breaker, missing-bulkhead
     }
-    export const a = () => Mail.get().emails.send({}); // !`,
+    export const a = () => Mail.get().emails.send({}); // expect: missing-timeout, missing-breaker, missing-bulkhead`,
 
   'a client that a higher-order function hands to a callback': `
     import axios, { type AxiosInstance } from 'axios';
     async function withClient<T>(use: (client: AxiosInstance) => Promise<T>) {
       return use(axios.create({ baseURL: 'https://a.example.com' }));
     }
-    export const a = () => withClient((client) => client.get('/a')); // !
+    export const a = () => withClient((client) => client.get('/a')); // expect: missing-timeout, missing-breaker, missing-bulkhead
     export const b = () => withClient((c) => c.get('/a')); // !
     const ready = Promise.resolve(axios.create());
     export const c = () => ready.then((api) => api.get('https://a.example.com')); // !`,
@@ -257,8 +257,8 @@ checkEach({
     signed.interceptors.request.use((config) => { config.headers.token = 'a'; return config; });
     const spread = axios.create();
     spread.interceptors.request.use((config) => ({ ...config, signal: AbortSignal.timeout(500) }));
-    export const a = () => limited.get('/a'); // !
-    export const b = () => cached.get('/a');
+    export const a = () => limited.get('/a'); // expect: missing-timeout, missing-breaker, missing-bulkhead
+    export const b = () => cached.get('/a'); // expect: missing-breaker, missing-bulkhead
     export const c = () => timed.get('https://a.example.com');
     export const d = () => signed.get('https://a.example.com'); // !
     export const e = () => wrapper(axios.create()).get('https://a.example.com'); // !
@@ -308,6 +308,6 @@ checkEach({
     const api = axios.create();
     api.defaults.baseURL = process.env.API_URL;
     axios.defaults.baseURL = process.env.API_URL;
-    export const a = () => api.get('/a'); // !
-    export const b = () => axios.get('/a'); // !`,
+    export const a = () => api.get('/a'); // expect: missing-timeout, missing-breaker, missing-bulkhead
+    export const b = () => axios.get('/a'); // expect: missing-timeout, missing-breaker, missing-bulkhead`,
 });

@@ -5,32 +5,29 @@ import { commentsIn } from '../../server/src/analysis/read-comments';
 import { project } from '../support/project';
 import { checkEach } from './check';
 
-checkEach(
-  {
-    'an ignore covers the next statement, or its own line': `
+checkEach({
+  'an ignore covers the next statement, or its own line': `
 export async function run(url: string) {
   // seawall-ignore missing-timeout, missing-breaker -- a long poll
   const first = await Promise.all([
-    fetch(url),
+    fetch(url), // expect: missing-bulkhead
   ]);
   await fetch(url); // !
   await fetch(url); /* seawall-ignore missing-timeout */
   const text = '// seawall-ignore missing-timeout';
   await fetch(url); // !
 }`,
-    'or the whole file': `
-export const run = (url: string) => fetch(url); // clean: missing-timeout
+  'or the whole file': `
+export const run = (url: string) => fetch(url); // clean: missing-timeout // expect: missing-breaker, missing-bulkhead
 // seawall-ignore-file missing-timeout`,
-    'comments that do nothing are reported': `
+  'comments that do nothing are reported': `
 /* seawall-ignore missing-timeout */ // expect: unused-ignore
 export const a = 1;
 /* seawall-ignore missing-timout */ // expect: invalid-comment
 export const b = 1;
 /* seawall: p99=200 */ // expect: invalid-comment
 export const c = 1;`,
-  },
-  /missing-timeout|ignore|comment/,
-);
+});
 
 test('a comment names a dependency and gives its p99', () => {
   const { calls } = project({ 'a.ts': '// seawall: dependency="card issuer" p99=1.5s\nfetch(url);' });

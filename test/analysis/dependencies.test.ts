@@ -33,7 +33,7 @@ export const run = () => load('https://a.example.com');
 // file: packages/safe-fetch/web.ts
 export const load = (url: string) => url;
 // file: packages/safe-fetch/node.ts
-export const load = (url: string, init?: RequestInit) => fetch(url, init); // !`,
+export const load = (url: string, init?: RequestInit) => fetch(url, init); // expect: missing-timeout, missing-breaker, missing-bulkhead`,
 });
 
 checkEach({
@@ -45,9 +45,9 @@ import { save } from './actions';
 // file: versions.ts
 export const latest = () => fetch('https://a.example.com');
 // file: shared.ts
-export const load = () => fetch('https://a.example.com'); // !
+export const load = () => fetch('https://a.example.com'); // expect: missing-timeout, missing-breaker, missing-bulkhead
 // file: actions.ts
 'use server';
 export * from './shared';
-export const save = () => fetch('https://a.example.com'); // !`,
+export const save = () => fetch('https://a.example.com'); // expect: missing-timeout, missing-breaker, missing-bulkhead`,
 });

@@ -11,7 +11,7 @@ checkEach({
     import { LIMITS, Wait } from './limits';
     declare const config: { get(key: string): number };
     const URL = 'https://a.example.com';
-    export const a = () => axios.get(URL, { timeout: LIMITS.http.ms });
+    export const a = () => axios.get(URL, { timeout: LIMITS.http.ms }); // expect: missing-breaker, missing-bulkhead
     export const b = () => axios.get(URL, { timeout: Wait.Short });
     export const c = () => axios.get(URL, { timeout: config.get('ms') });
     export const d = () => axios.get(URL, { timeout: Number(process.env.MS ?? 500) });
@@ -28,7 +28,7 @@ checkEach({
     export async function a(token: string, body?: string) {
       const init: RequestInit = { method: 'GET', ...headers(token) };
       if (body) { init.method = 'POST'; init.body = body; }
-      return fetch(URL, init); // !
+      return fetch(URL, init); // expect: missing-timeout, missing-breaker, missing-bulkhead
     }
     export async function b(isPost: boolean) {
       let config: AxiosRequestConfig;
@@ -50,7 +50,7 @@ checkEach({
     export async function follow(start: string) {
       let [url, init]: [string, RequestInit] = [start, { redirect: 'manual' }];
       for (let hop = 0; hop < 5; hop++) {
-        const response = await fetch(url, init); // !
+        const response = await fetch(url, init); // expect: missing-timeout, missing-breaker, missing-bulkhead
         if (response.status !== 302) return response;
         url = response.headers.get('location')!;
         init = { ...init, method: 'GET' };
@@ -58,9 +58,9 @@ checkEach({
     }`,
 
   'a Request object': `
-    export const a = (url: string) => fetch(new Request(url, { method: 'POST' })); // !
+    export const a = (url: string) => fetch(new Request(url, { method: 'POST' })); // expect: missing-timeout, missing-breaker, missing-bulkhead
     export const b = (url: string) => fetch(new Request(url, { signal: AbortSignal.timeout(500) }));
-    export const c = (request: Request) => fetch(request);`,
+    export const c = (request: Request) => fetch(request); // expect: missing-breaker, missing-bulkhead`,
 
   'controllers and signals': `
     const URL = 'https://a.example.com';
@@ -71,7 +71,7 @@ checkEach({
     }
     export async function a() {
       const { signal, cancel } = deadline(500);
-      try { return await (await fetch(URL, { signal })).json(); } finally { cancel(); }
+      try { return await (await fetch(URL, { signal })).json(); } finally { cancel(); } // expect: missing-breaker, missing-bulkhead
     }
     export async function b() {
       const controller = new AbortController();
@@ -92,7 +92,7 @@ checkEach({
     export function a(url: string) {
       const source = axios.CancelToken.source();
       setTimeout(() => source.cancel(), 500);
-      return axios.get(url, { cancelToken: source.token }); // clean: missing-timeout
+      return axios.get(url, { cancelToken: source.token }); // clean: missing-timeout // expect: missing-breaker, missing-bulkhead
     }`,
 
   'defaults that are set elsewhere': `
@@ -101,19 +101,19 @@ checkEach({
     axios.defaults.timeout = 500;
     // file: b.ts
     import axios from 'axios';
-    export const a = () => axios.get('https://a.example.com');
+    export const a = () => axios.get('https://a.example.com'); // expect: missing-breaker, missing-bulkhead
     export const b = () => fetch('https://a.example.com'); // !`,
 
   'a wrapper that always sets a deadline': `
     async function request(url: string, init: RequestInit = {}, ms = 5000) {
-      return fetch(url, { ...init, signal: init.signal ?? AbortSignal.timeout(ms) }); // clean: missing-timeout
+      return fetch(url, { ...init, signal: init.signal ?? AbortSignal.timeout(ms) }); // clean: missing-timeout // expect: missing-breaker, missing-bulkhead
     }
     export const a = () => request('https://a.example.com');`,
 
   'a wrapper that no caller bounds is reported once': `
     // file: http.ts
     export async function request(path: string, init?: RequestInit) {
-      return fetch('https://a.example.com' + path, { ...init, headers: { a: 'b', ...init?.headers } }); // !
+      return fetch('https://a.example.com' + path, { ...init, headers: { a: 'b', ...init?.headers } }); // expect: missing-timeout, missing-breaker, missing-bulkhead
     }
     export const post = (path: string, body: string) => request(path, { method: 'POST', body });
     // file: b.ts
@@ -125,7 +125,7 @@ checkEach({
     // file: http.ts
     import axios from 'axios';
     export const get = (path: string, options: { timeoutMs?: number } = {}) =>
-      axios.get('https://a.example.com' + path, { timeout: options.timeoutMs });
+      axios.get('https://a.example.com' + path, { timeout: options.timeoutMs }); // expect: missing-breaker, missing-bulkhead
     export const send = (path: string, { signal }: { signal?: AbortSignal } = {}) =>
       fetch('https://a.example.com' + path, { signal });
     export async function timed(path: string, options?: { timeout?: number }) {
@@ -146,7 +146,7 @@ checkEach({
   'an optional signal that no caller passes': `
     export class Api {
       async load(id: string, options?: { signal?: AbortSignal }) {
-        return fetch('https://a.example.com/' + id, { signal: options?.signal }); // !
+        return fetch('https://a.example.com/' + id, { signal: options?.signal }); // expect: missing-timeout, missing-breaker, missing-bulkhead
       }
     }
     export const a = (api: Api) => api.load('a');`,
@@ -157,7 +157,7 @@ checkEach({
     export abstract class Base {
       protected abstract baseUrl: string;
       protected async request<T>(config: AxiosRequestConfig): Promise<T> {
-        return (await axios.request({ baseURL: this.baseUrl, ...config })).data;
+        return (await axios.request({ baseURL: this.baseUrl, ...config })).data; // expect: missing-breaker, missing-bulkhead
       }
       protected get<T>(url: string, config?: AxiosRequestConfig) { return this.request<T>({ ...config, url }); }
     }
@@ -177,7 +177,7 @@ checkEach({
     import axios from 'axios';
     import type { Http } from './port';
     export class AxiosHttp implements Http {
-      get(url: string, options?: { timeout?: number }) { return axios.get(url, options); }
+      get(url: string, options?: { timeout?: number }) { return axios.get(url, options); } // expect: missing-breaker, missing-bulkhead
     }
     // file: b.ts
     import type { Http } from './port';
@@ -190,7 +190,7 @@ checkEach({
   'a wrapper named fetch, with rest arguments': `
     // file: fetch.ts
     import nodeFetch from 'node-fetch';
-    export default function fetch(...args: Parameters<typeof nodeFetch>) { return nodeFetch(...args); }
+    export default function fetch(...args: Parameters<typeof nodeFetch>) { return nodeFetch(...args); } // expect: missing-breaker, missing-bulkhead
     // file: b.ts
     import fetch from './fetch';
     export const a = () => fetch('https://a.example.com'); // !
@@ -201,7 +201,7 @@ checkEach({
     async function retrying<T>(run: () => Promise<T>) {
       for (let attempt = 0; attempt < 3; attempt++) { try { return await run(); } catch {} }
     }
-    export const a = (url: string) => retrying(() => fetch(url)); // !
+    export const a = (url: string) => retrying(() => fetch(url)); // expect: missing-timeout, missing-breaker, missing-bulkhead
     export const b = (url: string) => pRetry(() => fetch(url), { retries: 2, maxTimeout: 500 }); // !
     async function timed<T>(run: (signal: AbortSignal) => Promise<T>) { return run(AbortSignal.timeout(500)); }
     export const c = (url: string) => timed((signal) => fetch(url, { signal }));`,
@@ -209,12 +209,12 @@ checkEach({
   'a race in a helper frees only the caller': `
     const withTimeout = <T>(work: Promise<T>, ms: number) =>
       Promise.race([work, new Promise<never>((_, reject) => setTimeout(reject, ms))]);
-    export const a = (url: string) => withTimeout(fetch(url), 500); // expect: ineffective-timeout`,
+    export const a = (url: string) => withTimeout(fetch(url), 500); // expect: ineffective-timeout, missing-breaker, missing-bulkhead`,
 
   'options that cannot be read stay quiet': `
     import axios from 'axios';
     import { settings } from 'some-package';
-    export const a = (url: string) => axios.get(url, settings()); // clean: missing-timeout
+    export const a = (url: string) => axios.get(url, settings()); // clean: missing-timeout // expect: missing-breaker, missing-bulkhead
     export const b = (url: string, init: RequestInit) => fetch(url, { ...init });
     export const c = (url: string) => axios.create(JSON.parse(process.env.A!)).get(url);`,
 
@@ -224,15 +224,15 @@ checkEach({
     import { load } from 'some-package';
     interface Credentials { region: string; endpoint?: string }
     const credentials: Credentials = load();
-    export const a = () => new S3Client({ ...credentials }).send(new PutObjectCommand({})); // !
-    export const b = (smtp: { host: string; port: number }) => nodemailer.createTransport(smtp).sendMail({}); // !
+    export const a = () => new S3Client({ ...credentials }).send(new PutObjectCommand({})); // expect: missing-timeout, missing-breaker, missing-bulkhead
+    export const b = (smtp: { host: string; port: number }) => nodemailer.createTransport(smtp).sendMail({}); // expect: missing-timeout, missing-breaker, missing-bulkhead
     export const c = () => nodemailer.createTransport(process.env.SMTP_URL).sendMail({}); // !`,
 
   'an agent with a socket timeout bounds nothing': `
     import axios from 'axios';
     import https from 'node:https';
     const httpsAgent = new https.Agent({ keepAlive: true });
-    export const a = (url: string) => axios.get(url, { httpsAgent }); // !
+    export const a = (url: string) => axios.get(url, { httpsAgent }); // expect: missing-timeout, missing-breaker, missing-bulkhead
     export const b = (url: string) =>
       new Promise((resolve, reject) => {
         const request = https.get(url, { timeout: 500 }, resolve);
@@ -241,6 +241,6 @@ checkEach({
 
   'a proxy agent as the dispatcher': `
     import { Agent, fetch, ProxyAgent } from 'undici';
-    export const a = (url: string) => fetch(url, { dispatcher: new ProxyAgent('http://proxy') }); // !
+    export const a = (url: string) => fetch(url, { dispatcher: new ProxyAgent('http://proxy') }); // expect: missing-timeout, missing-breaker, missing-bulkhead
     export const b = (url: string) => fetch(url, { dispatcher: new Agent({ headersTimeout: 500, bodyTimeout: 500 }) });`,
 });
