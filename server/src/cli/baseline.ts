@@ -3,12 +3,12 @@ import type { Command } from 'commander';
 import { append } from '../collections';
 import { entriesFor } from '../rules/baseline';
 import { isRuleId, RULE_IDS } from '../rules/all-rules';
+import { findRoots } from '../open-workspace';
 import { counted } from '../rules/wording';
 import { BASELINE_NAME, formatBaseline, type BaselineContents } from '../workspace/config/baseline-file';
 import { folderOf, inFolder, relativePath } from '../workspace/paths';
-import type { Workspace } from '../workspace/workspace';
 import { reviewTargets, type ReviewedFile } from './review-targets';
-import { openTargets, shownPath } from './targets';
+import { openTargets, shownPath, type Target } from './targets';
 import { print } from './terminal';
 import { UsageError } from './usage-error';
 import { writeAll } from './write-files';
@@ -31,8 +31,9 @@ function writeBaselines(paths: string[], { prune = false }: { prune?: boolean })
   const texts = new Map([...existing].map((file) => [file, readFileSync(file, 'utf8')]));
 
   const byBaseline = new Map<string, ReviewedFile[]>();
+  const pathsOfBaselines = baselinePathsOf(targets);
   for (const reviewed of reviewTargets(targets)) {
-    const baseline = baselinePathOf(reviewed.workspace, reviewed.file);
+    const baseline = pathsOfBaselines.get(reviewed.file) as string;
     if (existing.has(baseline) || !prune) append(byBaseline, baseline, reviewed);
   }
   if (byBaseline.size === 0)
@@ -52,8 +53,15 @@ function writeBaselines(paths: string[], { prune = false }: { prune?: boolean })
   );
 }
 
-function baselinePathOf(workspace: Workspace, file: string): string {
-  return workspace.baselineFor(file)?.file ?? inFolder(workspace.root, BASELINE_NAME);
+/** For each file, the baseline that applies to it or else the one to create. */
+function baselinePathsOf(targets: Target[]): Map<string, string> {
+  const roots = findRoots();
+  return new Map(
+    targets.map(({ file, scope, reviewer: { workspace } }) => [
+      file,
+      workspace.baselineFor(file)?.file ?? inFolder(roots.homeOf(scope, workspace.root), BASELINE_NAME),
+    ]),
+  );
 }
 
 /**
@@ -81,7 +89,9 @@ function coversAll(baseline: string, reviewed: ReviewedFile[]): boolean {
   const covered = new Set(reviewed.map(({ file }) => file));
   return openTargets([folderOf(baseline)]).every(
     ({ reviewer: { workspace }, file }) =>
-      covered.has(file) || workspace.role(file) !== 'server' || baselinePathOf(workspace, file) !== baseline,
+      covered.has(file) ||
+      workspace.role(file) !== 'server' ||
+      workspace.baselineFor(file)?.file !== baseline,
   );
 }
 

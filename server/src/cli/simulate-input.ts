@@ -5,8 +5,8 @@ import { cascadeOfScenario } from '../../../simulation/study/from-scenario';
 import { callAt } from '../cascade/call-at';
 import { cascadeOfCall } from '../cascade/cascade-of-call';
 import { kindOnDisk, readContents } from '../workspace/disk';
-import { isSourcePath, normalisePath } from '../workspace/paths';
-import { openTargets, shownPath } from './targets';
+import { folderOf, isSourcePath, normalisePath } from '../workspace/paths';
+import { openTargets, shownPath, type Target } from './targets';
 import { UsageError } from './usage-error';
 
 /** From `FILE:LINE`, `FILE:LINE:COLUMN` or a scenario file. */
@@ -35,7 +35,7 @@ function fromScenarioFile(path: string): Cascade {
 }
 
 function fromCall(path: string, line: number, column: number, entry: string | undefined): Cascade {
-  const [target] = openTargets([path]);
+  const target = reviewedTarget(path);
   if (!target) throw new UsageError(`no such file: ${path}`);
   const { file, reviewer } = target;
   const call = callAt(reviewer, file, { line, column });
@@ -46,4 +46,11 @@ function fromCall(path: string, line: number, column: number, entry: string | un
   const hint =
     lines.size > 0 ? `try line ${[...lines].slice(0, 10).join(', ')}` : 'Seawall finds none in this file';
   throw new UsageError(`no outbound call at ${path}:${line}; ${hint}`);
+}
+
+/** An example is skipped as a file and reviewed as a folder, and whatever `check` reports can be simulated. */
+function reviewedTarget(path: string): Target | undefined {
+  const [alone] = openTargets([path]);
+  if (!alone || alone.reviewer.workspace.role(alone.file) === 'server') return alone;
+  return openTargets([folderOf(alone.file)]).find(({ file }) => file === alone.file) ?? alone;
 }

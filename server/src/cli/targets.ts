@@ -1,8 +1,9 @@
+import { getOrCreate } from '../collections';
 import { Reviewer } from '../reviewer';
 import { kindOnDisk } from '../workspace/disk';
-import { openWorkspace } from '../open-workspace';
-import { isSourcePath, isWithin, normalisePath, relativePath } from '../workspace/paths';
-import { projectRootOf } from '../workspace/project-root';
+import { findRoots, openWorkspace } from '../open-workspace';
+import { folderOf, isSourcePath, isWithin, normalisePath, relativePath } from '../workspace/paths';
+import type { ProjectRoots, Scope } from '../workspace/project-root';
 import type { Workspace } from '../workspace/workspace';
 import { UsageError } from './usage-error';
 
@@ -10,6 +11,8 @@ import { UsageError } from './usage-error';
 export interface Target {
   file: string;
   reviewer: Reviewer;
+  /** The path on the command line that brought it in. */
+  scope: Scope;
 }
 
 /** As results give it: from the working directory, with `/`. */
@@ -24,23 +27,37 @@ export function shownPlace(workspace: Workspace, { file, start }: { file: string
 
 /** The source files under the paths, each once, sorted. Refuses a wrong path or a bad seawall.json or baseline. */
 export function openTargets(paths: readonly string[], usesBaseline = true): Target[] {
+  const roots = findRoots();
   const reviewers = new Map<string, Reviewer>();
+  const reviewerAt = (root: string): Reviewer =>
+    getOrCreate(reviewers, root, () => new Reviewer(openWorkspace(root), usesBaseline));
   const targets = new Map<string, Target>();
   for (const given of paths.length > 0 ? paths : ['.']) {
-    const path = normalisePath(given);
-    const kind = kindOnDisk(path);
-    if (!kind) throw new UsageError(`no such file or folder: ${given}`);
-    if (kind === 'file' && !isSourcePath(path))
-      throw new UsageError(`not a TypeScript or JavaScript file: ${given}`);
-    const root = projectRootOf(path, normalisePath('.'));
-    const reviewer = reviewers.get(root) ?? new Reviewer(openWorkspace(root), usesBaseline);
-    reviewers.set(root, reviewer);
-    const files =
-      kind === 'file' ? [path] : reviewer.workspace.sourceFiles().filter((file) => isWithin(path, file));
-    refuseBadConfiguration(reviewer.workspace, kind === 'file' ? files : [`${path}/`, ...files]);
-    files.forEach((file) => targets.set(file, targets.get(file) ?? { file, reviewer }));
+    const { scope, path } = scopeOf(given, roots);
+    const { workspace } = reviewerAt(roots.ofScope(scope));
+    const files = scope.isFile ? [path] : workspace.sourceFiles().filter((file) => isWithin(path, file));
+    refuseBadConfiguration(workspace, scope.isFile ? files : [`${path}/`, ...files]);
+    for (const file of files) {
+      const root = roots.ofFile(file, scope);
+      // Of two roots, the outer is one that skips the file.
+      if (root.length > (targets.get(file)?.reviewer.workspace.root.length ?? 0))
+        targets.set(file, { file, reviewer: reviewerAt(root), scope });
+    }
   }
   return [...targets.values()].sort((first, second) => (first.file < second.file ? -1 : 1));
+}
+
+function scopeOf(given: string, roots: ProjectRoots): { scope: Scope; path: string } {
+  const written = normalisePath(given);
+  const kind = kindOnDisk(written);
+  if (!kind) throw new UsageError(`no such file or folder: ${given}`);
+  const isFile = kind === 'file';
+  if (isFile && !isSourcePath(written)) throw new UsageError(`not a TypeScript or JavaScript file: ${given}`);
+  const path = isFile ? roots.listedFile(written) : roots.listedFolder(written);
+  return {
+    path,
+    scope: { folder: isFile ? folderOf(path) : path, isFile, workingFolder: normalisePath('.') },
+  };
 }
 
 function refuseBadConfiguration(workspace: Workspace, files: string[]): void {

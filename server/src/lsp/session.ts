@@ -13,9 +13,9 @@ import { URI } from 'vscode-uri';
 import type { OutboundCall, Span } from '../analysis/inventory';
 import { Reviewer, type FileReview } from '../reviewer';
 import { kindOnDisk } from '../workspace/disk';
-import { openWorkspace } from '../open-workspace';
+import { findRoots, openWorkspace } from '../open-workspace';
 import { folderOf, isWithin, normalisePath } from '../workspace/paths';
-import { projectRootOf } from '../workspace/project-root';
+import { mayMoveRoots, type Scope } from '../workspace/project-root';
 import { isBefore } from './positions';
 import type { Cursor } from './protocol';
 
@@ -26,7 +26,9 @@ export class Session {
   readonly capabilities: ServerCapabilities = {};
   client: InitializeParams | undefined;
   private folders: string[] = [];
-  private readonly roots = new Map<string, string>();
+  /** Each of the folders that the client knows by another path, through a link. */
+  private readonly links = new Map<string, string>();
+  private roots = findRoots();
   private readonly reviewers = new Map<string, Reviewer>();
   private readonly openUris = new Map<string, string>();
   private readonly reviews = new Map<string, FileReview>();
@@ -43,12 +45,13 @@ export class Session {
   /** Nothing for a document that is not a file. */
   fileOf(uri: string): string | undefined {
     const parsed = URI.parse(uri);
-    return parsed.scheme === 'file' ? normalisePath(parsed.fsPath) : undefined;
+    return parsed.scheme === 'file' ? this.roots.listedFile(normalisePath(parsed.fsPath)) : undefined;
   }
 
   /** As the client spells it, if the file is open. */
   uriOf(file: string): string {
-    return this.openUris.get(file) ?? URI.file(file).toString();
+    const [folder = '', link = ''] = [...this.links].find(([listed]) => isWithin(listed, file)) ?? [];
+    return this.openUris.get(file) ?? URI.file(link + file.slice(folder.length)).toString();
   }
 
   openFiles(): string[] {
@@ -56,9 +59,20 @@ export class Session {
   }
 
   reviewerOf(file: string): Reviewer {
-    const place = this.folders.find((folder) => isWithin(folder, file)) ?? file;
-    const root = this.roots.get(place) ?? projectRootOf(place, place === file ? folderOf(file) : place);
-    this.roots.set(place, root);
+    const folder = this.folders.find((each) => isWithin(each, file));
+    const alone = { folder: folderOf(file), isFile: true, workingFolder: folderOf(file) };
+    return this.reviewerAt(this.roots.ofFile(file, folder === undefined ? alone : this.scopeOf(folder)));
+  }
+
+  private scopeOf(folder: string): Scope {
+    return {
+      folder,
+      isFile: false,
+      workingFolder: this.folders.findLast((each) => isWithin(each, folder)) ?? folder,
+    };
+  }
+
+  private reviewerAt(root: string): Reviewer {
     let reviewer = this.reviewers.get(root);
     if (!reviewer) {
       const workspace = openWorkspace(root);
@@ -71,7 +85,7 @@ export class Session {
   /** The source files, or configuration files, of the workspace's folders. */
   workspaceFiles(kind: 'sourceFiles' | 'configFiles' = 'sourceFiles'): string[] {
     const files = this.folders.flatMap((folder) =>
-      this.reviewerOf(folder)
+      this.reviewerAt(this.roots.ofScope(this.scopeOf(folder)))
         .workspace[kind]()
         .filter((file) => isWithin(folder, file)),
     );
@@ -113,12 +127,19 @@ export class Session {
   }
 
   setFolders(uris: string[]): void {
+    this.roots = findRoots();
+    this.links.clear();
     const folders = uris
-      .flatMap((uri) => this.fileOf(uri) ?? [])
-      .filter((folder) => kindOnDisk(folder) === 'folder');
+      .map((uri) => URI.parse(uri))
+      .flatMap(({ scheme, fsPath }) => (scheme === 'file' ? normalisePath(fsPath) : []))
+      .filter((folder) => kindOnDisk(folder) === 'folder')
+      .map((folder) => {
+        const listed = this.roots.listedFolder(folder);
+        if (listed !== folder) this.links.set(listed, folder);
+        return listed;
+      });
     // The innermost of nested folders owns a file.
     this.folders = folders.sort((first, second) => second.length - first.length);
-    this.roots.clear();
     this.reviewers.clear();
     this.announce({});
   }
@@ -135,7 +156,11 @@ export class Session {
 
   changedOnDisk(uris: string[]): void {
     const files = uris.flatMap((uri) => this.fileOf(uri) ?? []);
-    if (this.change((reviewer) => reviewer.workspace.changedOnDisk(files))) this.announce({});
+    const reviewersInUse = (): Reviewer[] => this.openFiles().map((file) => this.reviewerOf(file));
+    const before = reviewersInUse();
+    if (files.some(mayMoveRoots)) this.roots = findRoots();
+    const hasChanged = this.change((reviewer) => reviewer.workspace.changedOnDisk(files));
+    if (hasChanged || reviewersInUse().some((each, index) => each !== before[index])) this.announce({});
   }
 
   private change(apply: (reviewer: Reviewer) => void): boolean {

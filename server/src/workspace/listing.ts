@@ -52,6 +52,17 @@ export function listFiles(root: string, folders: Folders): Listing {
   return listing;
 }
 
+/** Whether the root's listing goes into a folder, given that it goes into the folder's parent. */
+export function isEntered(root: string, folder: string, folders: Folders): boolean {
+  const [, ...parents] = foldersUpFrom(folder).filter((each) => isWithin(root, each));
+  const above = ignoreFilesAbove(root, folders);
+  const ignores = [
+    ...(isIgnored(`${root}/`, above) ? [] : above),
+    ...parents.toReversed().flatMap((each) => ignoreFileIn(each, folders)),
+  ];
+  return !NEVER_ENTERED.test(folder.slice(folder.lastIndexOf('/') + 1)) && !isIgnored(`${folder}/`, ignores);
+}
+
 function listFor(name: string, listing: Listing): string[] | undefined {
   if (name === 'package.json') return listing.manifests;
   if (name === 'seawall.json') return listing.configs;
