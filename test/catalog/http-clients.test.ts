@@ -9,22 +9,22 @@ const pool = new Pool('https://stock.example.com', { connections: 10 });
 const timed = new Pool('https://price.example.com', { headersTimeout: 2000 });
 const dispatcher = new Agent({ headersTimeout: 3000 });
 export async function load(url: string) {
-  await request('https://a.example.com/x'); // => missing effect=read to=a.example.com
-  await request(url); // => missing
-  await request(new URL('https://a.example.com/x'), { method: 'POST' }); // => missing effect=write
-  await undici.request(url, { signal: AbortSignal.timeout(500) }); // => bounded ms=500
-  await request(url, { dispatcher }); // => bounded ms=3000
-  await request(url, { timeout: 500 }); // => ineffective
-  await request(url, { bodyTimeout: 500 }); // => ineffective
+  await request('https://a.example.com/x'); // => missing effect=read to=a.example.com +unread-body
+  await request(url); // => missing +unread-body
+  await request(new URL('https://a.example.com/x'), { method: 'POST' }); // => missing effect=write +unread-body
+  await undici.request(url, { signal: AbortSignal.timeout(500) }); // => bounded ms=500 +unread-body
+  await request(url, { dispatcher }); // => bounded ms=3000 +unread-body
+  await request(url, { timeout: 500 }); // => ineffective +unread-body
+  await request(url, { bodyTimeout: 500 }); // => ineffective +unread-body
   await undiciFetch(url); // => missing
   await undiciFetch(url, { dispatcher }); // => bounded
-  await pool.request({ path: '/', method: 'PUT' }); // => missing effect=write to=stock.example.com
-  await timed.request({ path: '/', method: 'GET' }); // => bounded ms=2000
+  await pool.request({ path: '/', method: 'PUT' }); // => missing effect=write to=stock.example.com +unread-body
+  await timed.request({ path: '/', method: 'GET' }); // => bounded ms=2000 +unread-body
   await pool.close();
 }
 export async function oddlyNamed(target: string, link: { href: string }) {
-  await request(target); // => missing
-  await request(link.href); // => missing
+  await request(target); // => missing +unread-body
+  await request(link.href); // => missing +unread-body
 }`,
   },
   'node-fetch 3': {

@@ -1,7 +1,7 @@
 import { type BreakerSettings, type Call, DAY_MS, type Retry, retryOf } from '../../../simulation/scenario';
 import { USUAL_BREAKER } from '../../../simulation/study/protect';
 import type { BreakerGuard, CallPath, Guard, OutboundCall, RetryGuard, Span } from '../analysis/inventory';
-import { generatedPolicy } from '../catalog/policies/generated-policy';
+import { isGenerated, policyById } from '../catalog/lookup';
 import { holdCaveats } from '../rules/hold-wording';
 
 const ASSUMED_ATTEMPTS = 3;
@@ -24,7 +24,7 @@ export function modelOf(call: OutboundCall, path: CallPath): CallModel {
   const breaker = guards.findLast((guard) => guard.kind === 'breaker');
   // The quick-fix wraps the call itself, so a retry of the user's own stays outside its breaker.
   const isOuter = (retry: RetryGuard): boolean =>
-    retry.library !== generatedPolicy.id && (!breaker || guards.indexOf(retry) < guards.indexOf(breaker));
+    !isGenerated(retry) && (!breaker || guards.indexOf(retry) < guards.indexOf(breaker));
   const retries = guards.filter((guard) => guard.kind === 'retry');
   const outer = retries.filter(isOuter);
 
@@ -87,8 +87,7 @@ function addDeadlines(
   };
   guards.forEach((guard, index) => {
     if (guard.kind !== 'timeout' || guard.ms === undefined || guard.isSignalOnly) return;
-    if (guard.ends === 'by-signal' && timeout.state !== 'present' && guard.library !== generatedPolicy.id)
-      return;
+    if (guard.ends === 'by-signal' && timeout.state !== 'present' && !isGenerated(guard)) return;
     const spansRetries = guards.slice(index).some(({ kind }) => kind === 'retry');
     if (!spansRetries && guard.ms >= (protections.timeoutMs ?? protections.deadlineMs ?? Infinity)) return;
     add(
@@ -148,6 +147,7 @@ function breakerFor(model: CallModel, { at, key, library, settings }: BreakerGua
   if (inARow) read('failures in a row', inARow, inARow);
   else if (windowMs) read('window', windowMs, windowMs, 'ms');
   else read('window', settings.window, window);
+  const traits = policyById(library)?.breaker;
   return {
     id: idOf(at, key),
     window,
@@ -157,9 +157,8 @@ function breakerFor(model: CallModel, { at, key, library, settings }: BreakerGua
     openMs: within(read('open time', settings.openMs, USUAL_BREAKER.openMs, 'ms'), 0, DAY_MS),
     jitter: Math.min(1, settings.jitter ?? 0),
     probes: within(settings.probes ?? 1, 1, 1000),
-    // Both were measured: cockatiel queues calls behind a probe, and opossum's rate counts calls in flight.
-    whileProbing: library === 'cockatiel' ? 'wait' : undefined,
-    countsUnfinished: library === 'opossum' ? true : undefined,
+    whileProbing: traits?.waitsWhileProbing ? 'wait' : undefined,
+    countsUnfinished: traits?.countsUnfinished,
   };
 }
 

@@ -23,6 +23,24 @@ export interface ClientEntry {
   clients: ClientForm[];
   /** Calls on a client that give another client with merged options, such as `extend()`. */
   derivations?: ClientForm[];
+  /** A setting on the import also reaches the clients made after it. Those with `derivations` do so anyway. */
+  inheritsSettings?: true;
+  /** The package whose default client it uses where it is given no options. */
+  wrapsDefaultOf?: string;
+  /** A framework injects its client, with the options that were registered on this module class. */
+  injectedByModule?: string;
+  /** Functions and classes that make a client from another client or a transport, and take no options. */
+  makersWithoutOptions?: RegExp;
+  /** From a client to its base address, for code to read at run time. */
+  addressMember?: string;
+  /** The only way in which other code can add to its requests. Absent where there may be others. */
+  alteredBy?: 'patched-global' | 'interceptors';
+  /** A `Request`, with a signal of its own, may stand in place of the URL. */
+  takesRequest?: true;
+  /** What a call gives: a `Response` as fetch's, or an object with the parsed body in `data`. */
+  result?: 'fetch-response' | 'data-field';
+  /** Although a call gives an extended promise, a shortcut such as `.json()` gives a plain one. */
+  hasPlainShortcuts?: true;
   /** The option that holds another package's client, which makes the requests and takes the timeout. */
   sendsThrough?: { on: OptionScope; option: string; bound: Bound | undefined };
   /** Its options declare an `AbortSignal` of their own, which does not pass for the global one. */
@@ -45,6 +63,7 @@ export interface ClientEntry {
   /** For each attempt. Absent where it waits for ever. */
   defaultTimeout?: { ms: number; covers: TimeoutCover };
   retries?: Retries;
+  retryPlugIn?: RetryPlugIn;
   failure: Failure;
   /** The `body` of its response is parsed already, and is no stream. */
   parsesBody?: true;
@@ -94,6 +113,8 @@ export interface CallForm {
   streamsByHandle?: true;
   /** The default is `promise`. Anything else loses behaviour inside an async wrapper. */
   returns?: 'promise' | 'extended-promise' | 'lazy-builder' | 'observable' | 'handle' | 'iterable';
+  /** It gives the parsed body, with no response around it. */
+  givesBody?: true;
   /** The response's stream, which pins a pooled socket until it is read or released. */
   pinnedBody?: string;
   /** These replace the entry's own for this form. */
@@ -197,6 +218,14 @@ export interface Retries {
   retryAfter?: 'before-retry' | 'always';
   /** A signal that fires during a sleep is noticed only after it: always, or in a semver range. */
   sleepsThroughSignal?: true | string;
+}
+
+/** A package whose default export, given a client and options, makes the client retry its reads. */
+export interface RetryPlugIn {
+  package: string;
+  defaultRetries: number;
+  /** Where `condition` is set, writes may be retried too. */
+  options: { retries: string; condition: string; delay: string };
 }
 
 /** The longest sleeps between attempts, with any jitter at its worst. */

@@ -4,6 +4,8 @@ export interface DatabaseEntry {
   packages: string[];
   /** Runs its callback inside a transaction. */
   transaction?: RegExp;
+  /** The name alone tells this method, for a client that is generated into the project and so cannot be traced. */
+  untracedTransaction?: string;
   /** Starts a transaction that lasts until a later statement ends it. `query` counts only with "BEGIN". */
   begin?: RegExp;
   /** Among the options of the call that made the client. */
@@ -12,7 +14,12 @@ export interface DatabaseEntry {
 }
 
 export const DATABASES: readonly DatabaseEntry[] = [
-  { id: 'prisma', packages: ['@prisma/client'], transaction: /.+\.\$transaction/ },
+  {
+    id: 'prisma',
+    packages: ['@prisma/client'],
+    transaction: /.+\.\$transaction/,
+    untracedTransaction: '$transaction',
+  },
   {
     id: 'typeorm',
     packages: ['typeorm'],

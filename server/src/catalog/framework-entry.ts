@@ -8,6 +8,12 @@ export interface FrameworkEntry {
   registrations?: Registration[];
   /** Decorators on a method, matched by their path. */
   decorators?: Registration[];
+  /** Its routes have no HTTP method or path, and are named by the key that holds them. */
+  hasProcedures?: true;
+  /** Methods that it calls once, as the application starts. */
+  startHooks?: RegExp;
+  /** In a class's decorator, it has an instance made for each request. */
+  requestScope?: RegExp;
   /** Handlers that are found by their file and exported name. */
   exports?: ExportConvention[];
 }

@@ -1,8 +1,10 @@
 import type { ClientEntry } from './client-entry';
 import { CLIENTS } from './clients';
 import { DATABASES } from './databases';
+import type { FrameworkEntry } from './framework-entry';
 import { FRAMEWORKS } from './frameworks';
 import { POLICIES } from './policies';
+import type { PolicyEntry } from './policy-entry';
 
 interface Entry {
   packages: readonly (string | RegExp)[];
@@ -43,6 +45,20 @@ export const clientsOf = byModule(CLIENTS);
 export const policiesOf = byModule(POLICIES);
 export const frameworksOf = byModule(FRAMEWORKS);
 export const databasesOf = byModule(DATABASES);
+
+/** The inventory names a guard's library and an entry point's framework by id. What the user wrote has no entry. */
+export function policyById(id: string): PolicyEntry | undefined {
+  return POLICIES.find((entry) => entry.id === id);
+}
+
+export function frameworkById(id: string): FrameworkEntry | undefined {
+  return FRAMEWORKS.find((entry) => entry.id === id);
+}
+
+/** Whether a guard comes from the policy module that fixes write. */
+export function isGenerated({ library }: { library: string }): boolean {
+  return policyById(library)?.isGenerated === true;
+}
 
 function isSupportModule(module: string): boolean {
   return policiesOf(module).length + frameworksOf(module).length + databasesOf(module).length > 0;

@@ -4,12 +4,18 @@ const VENDORS =
 const NETWORK_WORDS =
   /(^|[^a-z])(sdk|api|client|https?|fetch|request|axios|rpc|graphql|soap|oauth|smtp|mail)([^a-z]|$)/i;
 
-/** Modules that sound remote, and only sign, convert, serve or keep data. */
-const NEVER_CALL_OUT = [
-  /^@aws-sdk\/(s3-request-presigner|s3-presigned-post|cloudfront-signer|util-.*)$/,
-  /^(next|electron|graphql|url-join|open|prom-client|pino-http|http-errors|http-status.*)(\/|$)/,
-  /^(redis|ioredis|@opentelemetry)(\/|$)|\/(text_splitter|document_loaders\/fs)(\/|$)/,
-];
+/** Modules that sound remote or take a URL, and make no call that needs a timeout from their caller. By kind. */
+const NEVER_CALL_OUT = Object.values({
+  /** The part of an SDK whose own name says that it works locally. */
+  localParts: /[/-]((text[-_]?)?splitters?|tokenizers?)(\/|$)|\/fs(\/|$)/,
+  signing: /^@aws-sdk\/(.+-(signer|presigner|presigned-post)|util-.*)$/,
+  urls: /^((proper-)?url-join|ufo|normalize-url|url-parse|parse-url|is-url|valid-url|query-string|qs)(\/|$)/,
+  launchers: /^(open|opener|opn)$/,
+  hosts: /^(next|electron|vscode)(\/|$)/,
+  serving: /^(http-(errors|assert|status.*|terminator)|graphql(-tag|-scalars)?)(\/|$)/,
+  telemetry: /^(@opentelemetry|prom-client|pino-http)(\/|$)/,
+  stores: /^(redis|ioredis|iovalkey|@redis)(\/|$)/,
+});
 
 export function neverCallsOut(module: string): boolean {
   return NEVER_CALL_OUT.some((pattern) => pattern.test(module));

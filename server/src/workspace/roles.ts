@@ -1,3 +1,11 @@
+import { matches } from '../catalog/lookup';
+import {
+  BROWSER_FRAMEWORKS,
+  BROWSER_IMPORTS,
+  SERVER_FRAMEWORKS,
+  SERVER_IMPORTS,
+  TEST_RUNNERS,
+} from '../catalog/runtimes';
 import type { Folders } from './disk';
 import { inFolder } from './paths';
 import type { FileRole, PackageInfo } from './workspace';
@@ -36,15 +44,14 @@ function isCompiled(root: string, path: string, folders: Folders): boolean {
 const GENERATED_HEADER =
   /^\s*(\/\/|\/?\*).*(@generated|do not (edit|modify)|(auto-?|automatically |code |file (is|was) )generated)/im;
 const BUNDLER_RUNTIME = /^(\/\*+\/)?\s*(var __commonJS\s*=|(var|function) __webpack_(require|modules)__)/m;
-const TEST_IMPORT =
-  /(from |require\()['"](node:test|vitest|bun:test|@jest\/globals|mocha|ava|@playwright\/test|supertest)['"]/;
+const TEST_IMPORT = new RegExp(String.raw`(from |require\()['"](${TEST_RUNNERS.source})['"]`);
 const CLIENT_DIRECTIVE = /^\s*['"]use client['"]/m;
-const BROWSER_IMPORT =
-  /from ['"](@angular\/core|vue|svelte|react-dom\/client|react-native|comlink|zustand|swr|@tanstack\/react-query)['"/]/;
+const BROWSER_IMPORT = new RegExp(`from ['"](${BROWSER_IMPORTS.source})['"/]`);
 const BROWSER_CODE =
-  /use(State|Effect|Callback)[(<]|window\.(location|addEventListener)\b|document\.(getElementById|querySelector|createElement|addEventListener)\b|localStorage\.[gs]etItem/g;
-const SERVER_CODE =
-  /['"](use server|server-only|node:\w+|fs|https?|express|fastify|koa|hono|@nestjs\/\w+|next\/(server|headers)|puppeteer[\w-]*|playwright[\w-]*|jsdom)['"/]|typeof (window|document)\b|getServerSideProps|\b(function|const) (loader|action)\b/;
+  /use(State|Effect|Callback)[(<]|window\.(location|addEventListener)\b|document\.(getElementById|querySelector|createElement|addEventListener)\b|localStorage\.[gs]etItem|\bimportScripts\(/g;
+const SERVER_CODE = new RegExp(
+  String.raw`['"](use server|${SERVER_IMPORTS.source})['"/]|typeof (window|document)\b|getServerSideProps|\b(function|const) (loader|action)\b`,
+);
 
 const MINIFIED_LINE_LENGTH = 400;
 
@@ -77,17 +84,13 @@ function leadingComments(text: string): string {
   return code < 0 ? head : head.slice(0, code);
 }
 
-const BROWSER_FRAMEWORK =
-  /^(react-scripts|@angular\/core|@vitejs\/plugin-(react|vue).*|@vue\/cli-service|expo)$/;
-const SERVER_FRAMEWORK =
-  /^(express|fastify|koa|hono|next|nuxt|astro|@(nestjs|remix-run|react-router|sveltejs|trpc)\/.+)$/;
 const browserPackages = new WeakMap<PackageInfo, boolean>();
 
 function isBrowserPackage(owner: PackageInfo): boolean {
   if (!browserPackages.has(owner)) {
     const uses = (pattern: RegExp): boolean =>
-      Object.keys(owner.dependencies).some((name) => pattern.test(name));
-    browserPackages.set(owner, uses(BROWSER_FRAMEWORK) && !uses(SERVER_FRAMEWORK) && !owner.hasWorkspaces);
+      Object.keys(owner.dependencies).some((name) => matches(pattern, name));
+    browserPackages.set(owner, uses(BROWSER_FRAMEWORKS) && !uses(SERVER_FRAMEWORKS) && !owner.hasWorkspaces);
   }
   return browserPackages.get(owner) === true;
 }

@@ -130,7 +130,7 @@ function useOfResponse(
   const streams =
     uses.some((use) => /^body(\.(?!json|text|cancel|dump|destroy|resume)\w+)?$/.test(use)) ||
     /\.body\??\.(getReader|pipe)/.test(code) ||
-    (pattern !== undefined && /\bbody\b/.test(pattern.getText()) && entry.id === 'fetch');
+    (pattern !== undefined && /\bbody\b/.test(pattern.getText()) && entry.result === 'fetch-response');
   const hasBodyStream = entry.failure.shows === 'resolves' && !entry.parsesBody;
   if ((hasBodyStream && streams) || uses.some((use) => /^body\.(getReader|pipe)/.test(use))) return 'stream';
   const downloads = /(^|\.)(arrayBuffer|blob|buffer|bytes|pipe)\b/;

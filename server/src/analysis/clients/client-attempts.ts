@@ -58,30 +58,30 @@ function countOf(found: LibraryCall, retries: Retries): Pick<Attempts, 'count' |
   return { count: retries.attempts };
 }
 
-const AXIOS_RETRY_DEFAULT = 3;
-
-const pluginInstalls = query((project: Project): Invocation[] =>
+const pluginInstalls = query((project: Project, name: string): Invocation[] =>
   project
-    .sourcesMentioning('retry', /['"]axios-retry['"]/)
+    .sourcesMentioning(name.match(/\w+/g)?.at(-1) ?? name, new RegExp(`['"]${name}['"]`))
     .flatMap((source) => callsWithin(source).map((node) => invocationOf(openPoint(project, node))))
     .filter((each) =>
-      ofKind(calleesOf(each), 'external').some(({ module, path }) => module === 'axios-retry' && path === ''),
+      ofKind(calleesOf(each), 'external').some(({ module, path }) => module === name && path === ''),
     ),
 );
 
-/** `axiosRetry(client, { retries })` makes a client retry its idempotent requests. */
-function pluginAttempts({ call, client }: LibraryCall, effect: Effect): Attempts | undefined {
-  const install = pluginInstalls(call.frame.project).find((each) =>
+/** A call such as `axiosRetry(client, { retries })` makes a client retry its idempotent requests. */
+function pluginAttempts({ call, client, entry }: LibraryCall, effect: Effect): Attempts | undefined {
+  if (!entry.retryPlugIn) return undefined;
+  const { package: name, defaultRetries, options } = entry.retryPlugIn;
+  const install = pluginInstalls(call.frame.project, name).find((each) =>
     ofKind(resolve(argumentOf(each, 0)), 'external').some(
       (target) =>
         target.module === client.value.module && madeBy(target)?.node === madeBy(client.value)?.node,
     ),
   );
   const retriesWrites =
-    install && optionOf(install, 1, 'retryCondition').some(({ kind }) => kind !== 'nothing');
+    install && optionOf(install, 1, options.condition).some(({ kind }) => kind !== 'nothing');
   if (!install || (effect !== 'read' && !retriesWrites)) return undefined;
-  const retries = numberFrom(optionOf(install, 1, 'retries')) ?? AXIOS_RETRY_DEFAULT;
-  const hasOwnDelay = optionOf(install, 1, 'retryDelay').some(({ kind }) => kind !== 'nothing');
+  const retries = numberFrom(optionOf(install, 1, options.retries)) ?? defaultRetries;
+  const hasOwnDelay = optionOf(install, 1, options.delay).some(({ kind }) => kind !== 'nothing');
   return {
     count: retries + 1,
     afterTimeout: false,

@@ -20,8 +20,9 @@ import { clientsAlong, type Client, type LibraryCall } from './library-call';
 export function withInjectedClients(found: LibraryCall): LibraryCall[] {
   const { client, entry } = found;
   if (!client.declaredAt) return [found];
-  const candidates =
-    entry.id === 'nest-http' ? registeredHttpServices(found, client.declaredAt) : clientsMade(found);
+  const candidates = entry.injectedByModule
+    ? clientsRegistered(found, client.declaredAt, entry.injectedByModule)
+    : clientsMade(found);
   if (candidates.length === 0) return [found];
   return candidates.map(({ value, creations }) => ({
     ...found,
@@ -61,17 +62,21 @@ function startsFromPackage(project: Project, call: CallNode, name: string): bool
   return ofKind(values, 'external').some(({ module }) => packageNameOf(module) === name);
 }
 
-/** Nest gives a class the HttpService of the module that provides it. */
-function registeredHttpServices({ call, client }: LibraryCall, declaredAt: ts.Node): Client[] {
+/** A class is given the client of the module that provides it, as Nest does with `HttpModule.register(…)`. */
+function clientsRegistered(
+  { call, client }: LibraryCall,
+  declaredAt: ts.Node,
+  moduleClass: string,
+): Client[] {
   const { project } = call.frame;
   const className = ts.findAncestor(declaredAt, ts.isClassLike)?.name?.text;
-  const modules = project.sourcesMentioning('HttpModule');
+  const modules = project.sourcesMentioning(moduleClass);
   const own = modules.filter(
     (source) =>
       className && identifiersNamed(source, className).some(({ parent }) => !ts.isClassLike(parent)),
   );
   const uses = (own.length > 0 ? own : modules)
-    .flatMap((source) => identifiersNamed(source, 'HttpModule'))
+    .flatMap((source) => identifiersNamed(source, moduleClass))
     .map((name) =>
       ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name,
     );

@@ -125,16 +125,19 @@ function isObserved(policy: Policy): boolean | undefined {
   return isHandedOn ? undefined : false;
 }
 
-/** opossum has no jitter of its own, so people draw `resetTimeout` afresh as it opens. */
+/** Where a breaker has no jitter of its own, people draw its open time afresh as it opens. */
 function variesItsOpenTime(policy: Policy): boolean {
-  if (policy.entry.id !== 'opossum') return false;
-  const isDrawn = optionOf(policy.made, 1, 'resetTimeout').some(
+  const { breaker } = policy.entry;
+  if (breaker?.jitter.mechanism !== 'drawn-open-time') return false;
+  const { option } = breaker.jitter;
+  const isDrawn = optionOf(policy.made, breaker.optionsArgument, option).some(
     ({ kind }) => kind === 'unknown' || kind === 'text',
   );
   const { project } = policy.made.frame;
   return (
     isDrawn ||
-    project.sourcesMentioning('resetTimeout', /resetTimeout\s*=[^=].*\s*.*(random|jitter)/i).length > 0
+    project.sourcesMentioning(option, new RegExp(String.raw`${option}\s*=[^=].*\s*.*(random|jitter)`, 'i'))
+      .length > 0
   );
 }
 

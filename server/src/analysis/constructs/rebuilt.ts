@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { NEST_REQUEST_SCOPE } from '../../catalog/frameworks/nest';
+import { FRAMEWORKS } from '../../catalog/frameworks';
 import { constructionsOf } from '../graph/lifetime';
 import { usesOf } from '../graph/resolve';
 import { callChainsTo } from '../chains/call-chains';
@@ -39,7 +39,7 @@ export function rebuiltIn(made: Invocation, hops = MAX_HOPS): Span | undefined {
   if (ts.isConstructorDeclaration(owner) || ts.isPropertyDeclaration(owner)) {
     if (isKept(node) && !/^this\./.test(withWrappers(node).parent.getText())) return undefined;
     const decorators = ts.getDecorators(owner.parent) ?? [];
-    if (decorators.some((each) => NEST_REQUEST_SCOPE.test(each.getText())))
+    if (decorators.some((each) => FRAMEWORKS.some(({ requestScope }) => requestScope?.test(each.getText()))))
       return spanOf(owner.parent.name ?? owner);
     return inCallers(constructionsOf(owner.parent, closure).filter((call) => ts.isNewExpression(call.node)));
   }

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { NEST_START_HOOKS } from '../../catalog/frameworks/nest';
+import { FRAMEWORKS } from '../../catalog/frameworks';
 import { frameworksOf, matches } from '../../catalog/lookup';
 import { calleesOf } from '../graph/resolve';
 import { optionOf } from '../guards/settings';
@@ -14,7 +14,8 @@ export function decoratedEntry(method: ts.MethodDeclaration, frame: Frame): Entr
   const onClass = ts.isClassLike(method.parent) ? decoratorsOf(method.parent, frame) : [];
   const name = keyOf(method.name) ?? '';
   const at = spanOf(method.name);
-  if (NEST_START_HOOKS.test(name)) return { name: 'start-up', kind: 'start-up', framework: 'nest', at };
+  const starter = FRAMEWORKS.find(({ startHooks }) => matches(startHooks, name));
+  if (starter) return { name: 'start-up', kind: 'start-up', framework: starter.id, at };
 
   const processor = onClass.filter(({ node }) => calleeName(node) === 'Processor');
   for (const decorator of [...decoratorsOf(method, frame), ...(name === 'process' ? processor : [])]) {

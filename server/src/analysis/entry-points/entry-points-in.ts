@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { frameworkById } from '../../catalog/lookup';
 import type { EntryPoint } from '../inventory';
 import type { Project } from '../project';
 import { callsWithin } from '../../syntax/file-index';
@@ -13,7 +14,9 @@ export function entryPointsIn(project: Project, source: ts.SourceFile): EntryPoi
   const frame = moduleFrame(project, source);
   const registered = callsWithin(source)
     .flatMap((call) => registeredBy(invocationOf(openPoint(project, call))) ?? [])
-    .filter(({ kind, method, framework }) => kind !== 'route' || method || framework === 'trpc');
+    .filter(
+      ({ kind, method, framework }) => kind !== 'route' || method || frameworkById(framework)?.hasProcedures,
+    );
   const decorated = source.statements
     .filter(ts.isClassDeclaration)
     .flatMap(({ members }) => members.filter(ts.isMethodDeclaration))

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import type { Registration } from '../../catalog/framework-entry';
-import { frameworksOf, matches } from '../../catalog/lookup';
+import { frameworkById, frameworksOf, matches } from '../../catalog/lookup';
 import { accessesInProject } from '../graph/references';
 import { calleesOf, resolve } from '../graph/resolve';
 import { optionOf } from '../guards/settings';
@@ -73,7 +73,7 @@ function describe(
   const { parent } = withWrappers(call.node);
   const key =
     ts.isPropertyAssignment(parent) || ts.isVariableDeclaration(parent) ? keyOf(parent.name) : undefined;
-  const label = framework === 'trpc' && key ? `${name} ${key}` : 'every request';
+  const label = frameworkById(framework)?.hasProcedures && key ? `${name} ${key}` : 'every request';
   return entryPoint({ kind, framework, at, method, path }, label);
 }
 

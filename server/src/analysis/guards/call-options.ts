@@ -29,14 +29,14 @@ export function withCallOptions(guards: Guard[], call: Invocation, entry: Policy
           {
             kind: 'timeout',
             at: spanOf(call.node),
-            library: 'seawall',
+            library: entry.id,
             ms: numberIn(optionOf(call, 1, 'timeoutMs')),
             ends: 'by-signal',
           },
         ]
       : [];
   return [
-    ...(hasFallback ? [{ kind: 'fallback' as const, at: spanOf(call.node), library: 'seawall' }] : []),
+    ...(hasFallback ? [{ kind: 'fallback' as const, at: spanOf(call.node), library: entry.id }] : []),
     ...guards
       .filter(({ kind }) => !isLeftOut[kind] && !(kind === 'timeout' && own.length > 0))
       .map((guard) =>

@@ -110,7 +110,7 @@ export function policyRunBy(result: External): Surroundings | undefined {
     ? `a part of its ${policy.entry.id} policy could not be followed`
     : undefined;
   const call = result.step?.kind === 'call' ? result.step.invocation : undefined;
-  const isGenerated = call && policy.entry.id === 'seawall';
+  const isGenerated = call && policy.entry.isGenerated;
   return { guards: isGenerated ? withCallOptions(guards, call, policy.entry) : guards, uncertainty };
 }
 

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import type { DatabaseEntry } from '../../catalog/databases';
+import { DATABASES, type DatabaseEntry } from '../../catalog/databases';
 import { databasesOf, matches } from '../../catalog/lookup';
 import { calleesOf } from '../graph/resolve';
 import type { TransactionGuard } from '../inventory';
@@ -23,14 +23,13 @@ const ENDS = /^(commit|rollback)(Transaction)?$/;
 
 /** The transaction in which a call runs its callback. */
 export function transactionRunBy(call: Invocation): TransactionGuard | undefined {
-  // Prisma's client is generated into the project or injected, so it can seldom be traced to its package.
-  const prisma: TransactionGuard = {
-    kind: 'transaction',
-    at: spanOf(call.node.expression),
-    library: 'prisma',
-  };
+  const name = calleeName(call.node);
+  const untraced = name
+    ? DATABASES.find(({ untracedTransaction }) => untracedTransaction === name)
+    : undefined;
   return (
-    transactionOf(call, 'transaction') ?? (calleeName(call.node) === '$transaction' ? prisma : undefined)
+    transactionOf(call, 'transaction') ??
+    (untraced && { kind: 'transaction', at: spanOf(call.node.expression), library: untraced.id })
   );
 }
 

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import type { Bound, TimeoutCover } from '../../catalog/client-entry';
+import { clientsOf } from '../../catalog/lookup';
 import { optionAt, writtenOption } from '../clients/options';
 import type { LibraryCall } from '../clients/library-call';
 import { numberFrom, type ValueReader } from '../graph/value-reader';
@@ -57,7 +58,7 @@ export function judgeBound(bound: Bound, found: LibraryCall, reader: ValueReader
 function isPlainFetch(value: Value): boolean {
   return (
     value.kind === 'external' &&
-    /^(globalThis|undici|node-fetch|cross-fetch)$/.test(value.module) &&
+    clientsOf(value.module).some(({ result }) => result === 'fetch-response') &&
     /^(fetch)?$/.test(value.path)
   );
 }

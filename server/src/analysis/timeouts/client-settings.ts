@@ -52,10 +52,10 @@ const settersOf = query(
 /** A setting on the module's own client also reaches the clients that are made from it afterwards. */
 function reaches(target: External, setting: ts.Node, { client, entry }: LibraryCall): boolean {
   const own = client.value;
-  if (entry.id === 'nest-http')
+  if (entry.wrapsDefaultOf)
     return (
       target.module === own.module ||
-      (target.module === 'axios' && target.path === '' && client.creations.length === 0)
+      (target.module === entry.wrapsDefaultOf && target.path === '' && client.creations.length === 0)
     );
   if (target.module !== own.module) return false;
   // A setter that returns its client, as in `agent().timeout(ms)`.
@@ -63,6 +63,6 @@ function reaches(target: External, setting: ts.Node, { client, entry }: LibraryC
   const made = madeBy(own)?.node;
   if (target.path !== '' || own.path === '') return target.path === own.path && madeBy(target)?.node === made;
   const isMadeEarlier = made?.getSourceFile() === setting.getSourceFile() && made.pos < setting.pos;
-  const isInherited = entry.derivations !== undefined || entry.id === 'aws-v2';
+  const isInherited = entry.derivations !== undefined || entry.inheritsSettings === true;
   return isInherited && !isMadeEarlier;
 }

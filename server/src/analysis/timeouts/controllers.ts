@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { MAKES_CONTROLLERS } from '../../catalog/helpers';
 import { numberFrom } from '../graph/value-reader';
 import { resolve, usesOf } from '../graph/resolve';
 import { timerDelay } from '../guards/race';
@@ -24,7 +25,7 @@ import { ABSENT, unknown, type TimeoutStatus } from './timeout-status';
 export function isController(value: Value | undefined): boolean {
   if (value?.kind !== 'external') return false;
   return (
-    (value.module === GLOBALS || value.module.endsWith('abort-controller')) &&
+    (value.module === GLOBALS || MAKES_CONTROLLERS.test(value.module)) &&
     /^(AbortController)?\(\)$/.test(value.path)
   );
 }

@@ -1,4 +1,5 @@
 import type { Bound } from '../../catalog/client-entry';
+import { policyById } from '../../catalog/lookup';
 import { withInjectedClients } from '../clients/injected-clients';
 import type { LibraryCall } from '../clients/library-call';
 import { optionAt } from '../clients/options';
@@ -101,7 +102,9 @@ function decoyIn(
 function unsubscribed({ form, call }: LibraryCall): TimeoutStatus {
   const guard =
     form.returns === 'observable'
-      ? surroundingsOf(call).guards.find((each) => each.kind === 'timeout' && each.library === 'rxjs')
+      ? surroundingsOf(call).guards.find(
+          (each) => each.kind === 'timeout' && policyById(each.library)?.unsubscribes,
+        )
       : undefined;
   return guard?.kind === 'timeout'
     ? { state: 'present', ms: guard.ms, setAt: guard.at, covers: 'total', perAttempt: false }

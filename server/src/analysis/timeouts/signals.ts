@@ -1,3 +1,4 @@
+import { COMBINES_SIGNALS } from '../../catalog/helpers';
 import { numberFrom, type ValueReader } from '../graph/value-reader';
 import { optionOf } from '../guards/settings';
 import { policyRunBy } from '../guards/surroundings';
@@ -35,7 +36,7 @@ function judgeOne(signal: Value, reader: ValueReader, depth: number): TimeoutSta
       started: made,
     };
   }
-  if (made && (signal.path === 'AbortSignal.any()' || signal.module === 'any-signal')) {
+  if (made && (signal.path === 'AbortSignal.any()' || COMBINES_SIGNALS.test(signal.module))) {
     const parts = reader.read(elementsOf(reader.read(argumentOf(made, 0))));
     return firstToAbort(parts.map((part) => judgeSignal([part], reader, depth + 1)));
   }

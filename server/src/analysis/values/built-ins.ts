@@ -24,7 +24,7 @@ import {
   type Value,
   type Values,
 } from './value';
-import { PLUG_INS } from '../../catalog/clients/plug-ins';
+import { HELPERS } from '../../catalog/helpers';
 
 type Model = (call: Invocation) => Values;
 
@@ -65,7 +65,6 @@ const FUNCTIONS = new Map<string, Model>([
   [`${GLOBALS} Object.assign`, merge],
   [`${GLOBALS} URL`, url],
   ['url URL', url],
-  ['url-join ', joinPath],
   [`${GLOBALS} Math.min`, extreme(Math.min)],
   [`${GLOBALS} Math.max`, extreme(Math.max)],
   ...['Number', 'parseInt', 'parseFloat', 'Number.parseInt', 'Math.round', 'Math.floor', 'Math.ceil'].map(
@@ -74,18 +73,10 @@ const FUNCTIONS = new Map<string, Model>([
   ...['String', 'Promise.resolve', 'Promise.all', 'Object.freeze', 'structuredClone', 'encodeURI'].map(
     (name) => [`${GLOBALS} ${name}`, firstArgument] as const,
   ),
-  ...[
-    'util promisify',
-    'lodash once',
-    'lodash memoize',
-    'lodash cloneDeep',
-    'lodash-es memoize',
-    'react cache',
-    ...PLUG_INS,
-  ].map((key) => [key, firstArgument] as const),
-  ...['lodash merge', 'lodash assign', 'lodash-es merge', 'lodash/merge ', 'deepmerge '].map(
-    (key) => [key, merge] as const,
-  ),
+  ['util promisify', firstArgument],
+  ...HELPERS['first-argument'].map((key) => [key, firstArgument] as const),
+  ...HELPERS.merge.map((key) => [key, merge] as const),
+  ...HELPERS['join-path'].map((key) => [key, joinPath] as const),
 ]);
 
 /** What compilers wrap imports and spreads in. */

@@ -9,6 +9,7 @@ export const awsV2: ClientEntry = {
   evidence: 'ran',
   service: 'AWS $1',
   addressOptions: ['endpoint'],
+  inheritsSettings: true,
   clients: [
     { path: /(?:(DynamoDB)\.)?DocumentClient\(\)|\(\)/, options: 0 },
     {

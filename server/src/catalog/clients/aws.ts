@@ -38,6 +38,7 @@ export const aws: ClientEntry = {
   evidence: 'ran',
   service: 'AWS $1',
   addressOptions: ['endpoint'],
+  makersWithoutOptions: /from/,
   clients: [
     { path: /[A-Z]\w*Client\(\)|DynamoDBDocument(Client)?\.from\(\)/, options: 0 },
     // A full client is named after its service. Nothing else tells it from the commands, errors and data types.

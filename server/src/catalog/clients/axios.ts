@@ -8,6 +8,9 @@ export const axios: ClientEntry = {
   packages: ['axios'],
   evidence: 'ran',
   addressOptions: ['baseURL'],
+  addressMember: 'defaults.baseURL',
+  alteredBy: 'interceptors',
+  result: 'data-field',
   clients: [{ path: /(?:)/ }, { path: /Axios\(\)/, options: 0 }],
   derivations: [{ path: /create\(\)/, options: 0 }],
   types: /Axios|AxiosInstance|AxiosStatic/,
@@ -35,6 +38,11 @@ export const axios: ClientEntry = {
     { mechanism: 'hook', style: 'call', name: 'interceptors.request.use' },
     { mechanism: 'transport-option', on: 'call', option: 'cancelToken' },
   ],
+  retryPlugIn: {
+    package: 'axios-retry',
+    defaultRetries: 3,
+    options: { retries: 'retries', condition: 'retryCondition', delay: 'retryDelay' },
+  },
   failure: { shows: 'throws', status: ['response.status'] },
   streamedBody: 'data',
   socketLimits: [

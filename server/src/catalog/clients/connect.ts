@@ -6,6 +6,7 @@ export const connect: ClientEntry = {
   packages: ['@connectrpc/connect', '@bufbuild/connect'],
   evidence: 'ran',
   addressOptions: ['baseUrl'],
+  makersWithoutOptions: /create(Promise)?Client/,
   clients: [{ path: /create(Promise)?Client\(\)/, options: 1 }],
   types: /Client|PromiseClient/,
   calls: [{ path: /\w+/, options: 1, filler: '{}', effect: 'unknown' }],

@@ -10,6 +10,9 @@ export const globalFetch: ClientEntry = {
   evidence: 'ran',
   clients: [{ path: /fetch/ }],
   calls: [{ path: /(?:)/, url: 0, options: 1, effect: 'by-method' }],
+  alteredBy: 'patched-global',
+  takesRequest: true,
+  result: 'fetch-response',
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
     { mechanism: 'number-option', on: 'call', option: 'dispatcher.headersTimeout', covers: 'headers' },

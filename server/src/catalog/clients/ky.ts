@@ -19,6 +19,8 @@ export const ky1: ClientEntry = {
       returns: 'extended-promise',
     },
   ],
+  takesRequest: true,
+  hasPlainShortcuts: true,
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'headers' },
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers' },

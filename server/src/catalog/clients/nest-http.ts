@@ -10,6 +10,11 @@ export const nestHttp: ClientEntry = {
   packages: ['@nestjs/axios'],
   clients: [{ path: /HttpService\(\)/, options: 0 }],
   derivations: undefined,
+  wrapsDefaultOf: 'axios',
+  injectedByModule: 'HttpModule',
+  makersWithoutOptions: /HttpService/,
+  addressMember: undefined,
+  alteredBy: undefined,
   types: /HttpService/,
   calls: [
     ...methods.map((form) => ({ ...form, returns: 'observable' as const })),

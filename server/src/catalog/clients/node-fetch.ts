@@ -8,6 +8,8 @@ export const nodeFetch: ClientEntry = {
   evidence: 'ran',
   clients: [{ path: /(?:)|fetch/ }],
   calls: [{ path: /(?:)/, url: 0, options: 1, effect: 'by-method' }],
+  takesRequest: true,
+  result: 'fetch-response',
   bounds: [{ mechanism: 'signal-option', on: 'call', option: 'signal' }],
   hasOwnSignalType: true,
   decoys: [{ on: 'call', option: 'timeout', because: 'is ignored by node-fetch 3' }],

@@ -10,7 +10,11 @@ export const ofetch: ClientEntry = {
   clients: [{ path: /ofetch|\$fetch/ }],
   derivations: [{ path: /create\(\)/, options: 0 }],
   types: /\$Fetch/,
-  calls: [{ path: /(raw)?/, url: 0, options: 1, effect: 'by-method' }],
+  calls: [
+    { path: /(?:)/, url: 0, options: 1, effect: 'by-method', givesBody: true },
+    { path: /raw/, url: 0, options: 1, effect: 'by-method' },
+  ],
+  takesRequest: true,
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'headers', droppedBy: 'signal' },

@@ -6,6 +6,7 @@ export const undiciFetch: ClientEntry = {
   id: 'undici-fetch',
   label: 'undici fetch',
   packages: ['undici'],
+  alteredBy: undefined,
 };
 
 export const undici: ClientEntry = {

@@ -10,10 +10,6 @@ export const nest: FrameworkEntry = {
     { path: /Process|Processor|EventPattern|OnEvent/, kind: 'job' },
     { path: /Cron|Interval/, kind: 'schedule' },
   ],
+  startHooks: /onModuleInit|onApplicationBootstrap/,
+  requestScope: /\bScope\.REQUEST\b/,
 };
-
-/** Methods that Nest calls once, as the application starts. */
-export const NEST_START_HOOKS = /^(onModuleInit|onApplicationBootstrap)$/;
-
-/** In a class's decorator, it has Nest make an instance for each request. */
-export const NEST_REQUEST_SCOPE = /\bScope\.REQUEST\b/;

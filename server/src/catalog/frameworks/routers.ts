@@ -13,6 +13,7 @@ export const routers: FrameworkEntry[] = [
   {
     id: 'trpc',
     packages: ['@trpc/server'],
+    hasProcedures: true,
     registrations: [{ path: /.+\.(query|mutation|subscription)/, kind: 'route' }],
   },
 ];

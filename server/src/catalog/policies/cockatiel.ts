@@ -21,6 +21,22 @@ export const cockatiel: PolicyEntry = {
   packages: ['cockatiel'],
   runMethods: ['execute'],
   observers: ['onBreak', 'onReset', 'onHalfOpen', 'onStateChange', 'state'],
+  reusable: { breakerMaker: 'circuitBreaker', method: 'execute' },
+  wrapsSignal: true,
+  breaker: {
+    waitsWhileProbing: true,
+    optionsArgument: 1,
+    options: {
+      window: { name: 'breaker.size' },
+      minimumCalls: { name: 'breaker.minimumNumberOfCalls' },
+      threshold: { name: 'breaker.threshold' },
+      openMs: { name: 'halfOpenAfter' },
+      probes: { name: 'halfOpenSampling.calls' },
+    },
+    jitter: { mechanism: 'backoff-class', option: 'halfOpenAfter', name: 'DelegateBackoff', since: '3.2' },
+    filter: { mechanism: 'builder', all: 'handleAll', when: 'handleWhen', orResult: 'orWhenResult' },
+    listener: { mechanism: 'state-callback', method: 'onStateChange', states: 'CircuitState' },
+  },
   forms: [
     { path: /wrap\(\)/, runs, provides: 'arguments' },
     { path: /timeout\(\)/, runs, provides: [{ kind: 'timeout', ms: { argument: 0 }, ends: 'by-signal' }] },

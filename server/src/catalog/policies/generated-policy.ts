@@ -14,6 +14,12 @@ function policyEntry(marker: string, defaults: Partial<Record<BreakerSettingName
   return {
     id: 'seawall',
     packages: [marker],
+    isGenerated: true,
+    breaker: {
+      optionsArgument: 0,
+      options: Object.fromEntries(names.map((name) => [name, { name: `breaker.${name}` }])),
+      jitter: { mechanism: 'option', option: 'breaker.jitter' },
+    },
     forms: [
       {
         path: /\(\)/,

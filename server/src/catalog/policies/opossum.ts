@@ -7,6 +7,22 @@ export const opossum: PolicyEntry = {
   packages: ['opossum'],
   runMethods: ['fire'],
   observers: ['on', 'once', 'addListener', 'opened', 'halfOpen', 'stats'],
+  breaker: {
+    countsUnfinished: true,
+    optionsArgument: 1,
+    options: {
+      minimumCalls: { name: 'volumeThreshold' },
+      threshold: { name: 'errorThresholdPercentage', times: 100 },
+      openMs: { name: 'resetTimeout' },
+    },
+    jitter: { mechanism: 'drawn-open-time', option: 'resetTimeout' },
+    filter: { mechanism: 'predicate-option', option: 'errorFilter' },
+    listener: {
+      mechanism: 'events',
+      method: 'on',
+      states: { open: 'open', halfOpen: 'half-open', close: 'closed' },
+    },
+  },
   forms: [
     {
       path: /\(\)/,

@@ -16,6 +16,8 @@ export const promiseOperators: PolicyEntry[] = [
   {
     id: 'rxjs',
     packages: ['rxjs'],
+    unsubscribes: true,
+    takesBareCount: true,
     forms: [
       {
         path: /timeout\(\)/,

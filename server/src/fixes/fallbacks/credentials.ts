@@ -38,7 +38,9 @@ export function carriesCredentials({ draft, project, site, result }: Read): bool
   return (
     own ||
     [...builtOn(result, node), ...(creation?.arguments ?? [])].some((each) => optionsIdentify(each)) ||
-    (entry.id === 'fetch' ? !!fetchPatcherIn(project) : isGivenIdentity(project, node, creation))
+    (entry.alteredBy === 'patched-global'
+      ? !!fetchPatcherIn(project)
+      : isGivenIdentity(project, node, creation))
   );
 }
 

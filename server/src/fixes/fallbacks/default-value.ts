@@ -15,8 +15,6 @@ import { refuseSizeTests } from './size-tests';
 
 type Path = readonly string[];
 
-const GIVES_RESPONSE = /^(fetch|node-fetch(-2)?|cross-fetch)$/;
-const GIVES_DATA = /^(axios|nest-http)$/;
 const ONLY_ON_LISTS = /^(map|flatMap|filter|forEach|join|flat|sort|toSorted|reverse|toReversed|push)$/;
 const SUITS_EMPTY = [EACH, COMPUTED, 'length', 'join()', 'forEach()', 'push()', 'unshift()'];
 const UNKNOWN_SHAPE = 'only a list has a safe default, and the code does not show that this is one';
@@ -26,9 +24,9 @@ export function byDefault({ draft, site, result, answer }: Read): Option {
   const [status] = statusReadsIn(answer);
   if (status) withhold(readsStatus(status));
   refuseMoney(site, answer);
-  const { id, label } = site.entry;
-  const isResponse = GIVES_RESPONSE.test(id);
-  const envelope = isResponse ? ['json()'] : GIVES_DATA.test(id) ? ['data'] : [];
+  const { result: gives, label } = site.entry;
+  const isResponse = gives === 'fetch-response';
+  const envelope = isResponse ? ['json()'] : gives === 'data-field' ? ['data'] : [];
   if (envelope.length === 0 && !isBodyItself(site, answer))
     withhold(`a result of ${label} cannot be stood in for; leave it out instead`);
   const parser = nodesWithin(result)

@@ -1,5 +1,6 @@
 import type { OutboundCall } from '../../analysis/inventory';
 import { Project } from '../../analysis/project';
+import { isGenerated } from '../../catalog/lookup';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import type { Option } from '../edits/options';
@@ -80,7 +81,7 @@ function refuseUnderGuards({ paths }: OutboundCall): void {
   for (const guard of paths.flatMap(({ guards }) => guards)) {
     if (guard.kind === 'fallback') withhold('it has a fallback already');
     if (guard.kind === 'transaction') withhold('it is in a transaction, which a failure should roll back');
-    if ((guard.kind === 'retry' || guard.kind === 'breaker') && guard.library !== 'seawall')
+    if ((guard.kind === 'retry' || guard.kind === 'breaker') && !isGenerated(guard))
       withhold(`the ${guard.kind} around it would no longer see its failures`);
   }
 }

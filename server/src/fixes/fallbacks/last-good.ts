@@ -16,7 +16,7 @@ export function lastGood(read: Read): Option {
   const { draft, project, site } = read;
   requirePlainClient(project, site);
   const inputs = inputsOf(site);
-  if (site.entry.id !== 'fetch') requireCopies(read);
+  if (site.entry.result !== 'fetch-response') requireCopies(read);
   draft.note(
     `While ${site.call.dependency.name} is failing, this call gives its last answer for the same inputs, however old. Keep "lastGood" in step with the request.`,
   );

@@ -58,9 +58,8 @@ export function readsStatus({ node }: Reach): string {
 }
 
 /** Whether the call gives the parsed body, with no response around it. */
-export function isBodyItself({ entry, node }: Site, { calls: [result] }: Answer): boolean {
-  const isOfetch = entry.id === 'ofetch' || entry.id === 'nuxt-fetch';
-  return isOfetch ? calleeName(node) !== 'raw' : !!result && /\.json(<.*>)?\(\)/s.test(result.getText());
+export function isBodyItself({ form }: Site, { calls: [result] }: Answer): boolean {
+  return form.givesBody ?? (!!result && /\.json(<.*>)?\(\)/s.test(result.getText()));
 }
 
 function isPlainFailureCheck(node: ts.Node): boolean {

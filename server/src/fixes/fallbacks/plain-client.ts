@@ -14,19 +14,13 @@ import {
   type CallNode,
 } from '../../syntax/nodes';
 import { declarationOf, referencesTo, scopeOf } from '../../syntax/scopes';
-import { madeBy, type Values } from '../../analysis/values/value';
+import { madeBy, ofKind, type Values } from '../../analysis/values/value';
+import { PATCHES_FETCH } from '../../catalog/clients/shared-names';
 import { valuesOf } from '../callers';
 import { withhold } from '../fix';
 import type { Site } from '../site';
 import { excerpt } from './known-calls';
 
-const PATCHES_FETCH: [word: string, pattern: RegExp][] = [
-  [
-    'fetch',
-    /\bglobal(This)?\b[^\n=]*\bfetch['"\]]*\s*=[^=]|\(\s*global(This)?\s*,[^)]*\bfetch\b|['"]fetch-intercept['"]/,
-  ],
-  ['setGlobalDispatcher', /setGlobalDispatcher\((?!\s*new \w*Agent\((?![^;]*\.compose\())/],
-];
 const LEAVES_CLIENT_ALONE =
   /^(get|head|options|delete|(post|put|patch)(Form)?|request|create|isAxiosError|isCancel)$/;
 const FIXED_OPTIONS = /^(baseURL|timeout|headers|params|auth|https?Agent|proxy|max[A-Z]\w+|responseType)$/;
@@ -34,8 +28,9 @@ const DIFFERS = 'its client may differ from one caller to the next';
 
 /** Withholds unless the client sends just what the call gives it, with settings that are the same for everyone. */
 export function requirePlainClient(project: Project, { entry, node }: Site): void {
-  if (entry.id === 'fetch') requirePlainFetch(project, node);
-  else if (entry.id === 'axios') requirePlainAxios(project, receiverOf(node) ?? node.expression);
+  if (entry.alteredBy === 'patched-global') requirePlainFetch(project, node);
+  else if (entry.alteredBy === 'interceptors')
+    requireNoInterceptors(project, receiverOf(node) ?? node.expression);
   else withhold(`${entry.label} may add to a request in ways that a key cannot hold`);
 }
 
@@ -53,12 +48,14 @@ function requirePlainFetch(project: Project, { expression }: CallNode): void {
     );
 }
 
-function requirePlainAxios(project: Project, client: ts.Expression): void {
+function requireNoInterceptors(project: Project, client: ts.Expression): void {
   const declaration = ts.isIdentifier(client) ? declarationOf(client) : undefined;
   const values = valuesOf(project, client);
   if (!declaration || !ts.isSourceFile(ownerOf(declaration)) || values.length !== 1) withhold(DIFFERS);
   const creation = madeBy(values[0])?.node;
-  const mentions = creation ? mentionsOfInstance(project, creation, values) : mentionsOfAxios(project);
+  const mentions = creation
+    ? mentionsOfInstance(project, creation, values)
+    : mentionsOfImport(project, values);
   const other = mentions.find((mention) => {
     const method = accessOn(mention);
     return !callOf(mention) && !(method && callOf(method) && LEAVES_CLIENT_ALONE.test(method.name.text));
@@ -69,23 +66,24 @@ function requirePlainAxios(project: Project, client: ts.Expression): void {
     );
 }
 
-function mentionsOfAxios(project: Project): ts.Node[] {
-  const isAxios = (use: ts.Identifier): boolean =>
-    valuesOf(project, use).some(
-      (value) => value.kind === 'external' && value.module === 'axios' && /^(default)?$/.test(value.path),
+function mentionsOfImport(project: Project, client: Values): ts.Node[] {
+  const { module } = ofKind(client, 'external')[0] ?? withhold(DIFFERS);
+  const isImport = (use: ts.Identifier): boolean =>
+    ofKind(valuesOf(project, use), 'external').some(
+      (value) => value.module === module && /^(default)?$/.test(value.path),
     );
   return project
-    .sourcesMentioning('axios')
+    .sourcesMentioning(module.match(/\w+/)?.[0] ?? module)
     .flatMap((source) => [...scopeOf(source).values.values()].flatMap(referencesTo))
-    .filter(isAxios);
+    .filter(isImport);
 }
 
 function mentionsOfInstance(project: Project, creation: CallNode, values: Values): ts.Node[] {
   const holder = withWrappers(creation).parent;
   const isConstant = ts.isVariableDeclaration(holder) && holder.parent.flags & ts.NodeFlags.Const;
   const maker = receiverOf(creation);
-  const isFromAxios = calleeName(creation) === 'create' && maker && !valuesOf(project, maker).some(madeBy);
-  if (!ts.isSourceFile(ownerOf(creation)) || !isFromAxios || !(isConstant || ts.isExportAssignment(holder)))
+  const isFromImport = calleeName(creation) === 'create' && maker && !valuesOf(project, maker).some(madeBy);
+  if (!ts.isSourceFile(ownerOf(creation)) || !isFromImport || !(isConstant || ts.isExportAssignment(holder)))
     withhold(DIFFERS);
   requireFixedOptions(creation.arguments?.[0]);
   const own = ts.isVariableDeclaration(holder) ? referencesTo(holder) : [];

@@ -12,9 +12,9 @@ import { valuesOf } from '../callers';
 import type { Draft } from '../edits/draft';
 import { operand, writtenAt } from '../edits/options';
 import { withhold } from '../fix';
-import { setBreakerOptions } from './breaker-settings';
-import { cockatielName } from './cockatiel-names';
+import { setBreakerOptions, traitsOf } from './breaker-settings';
 import { guardedCalls } from './guarded-calls';
+import { exportName } from './library-exports';
 
 /** Code that reads the HTTP status from a value, wherever the guarded clients keep it. */
 function statusCode(
@@ -46,19 +46,25 @@ export function skipClientErrors(draft: Draft, reviewer: Reviewer, breaker: Brea
   const made = draft.callAt(breaker.expression);
   const body = `  const status = ${statusCode(reviewer, breaker, 'error', 'throws')};\n  return status >= 400 && status < 500;`;
   const test = addTest(draft, breaker.at.file, 'isClientError', 'error', body);
-  if (breaker.library === 'opossum') {
-    if (writtenAt(made.arguments?.[1], 'errorFilter')) withhold('it has an error filter of its own');
+  const { filter = withhold('it takes no error filter'), optionsArgument } = traitsOf(breaker);
+  if (filter.mechanism === 'predicate-option') {
+    if (writtenAt(made.arguments?.[optionsArgument], filter.option))
+      withhold('it has an error filter of its own');
     if (hasFallback(draft, made))
       withhold(
-        'opossum skips the fallback for a filtered error, so callers that get it on a 4xx would throw',
+        `${breaker.library} skips the fallback for a filtered error, so callers that get it on a 4xx would throw`,
       );
-    return setBreakerOptions(draft, breaker, [{ name: 'errorFilter', value: test }]);
+    return setBreakerOptions(draft, breaker, [{ name: filter.option, value: test }]);
   }
   let head = made.arguments?.[0];
   while (head && ts.isCallExpression(head) && /^or(When)?Result/.test(calleeName(head) ?? ''))
     head = receiverOf(head);
-  if (!head || !/^(\w+\.)?handleAll$/.test(head.getText())) withhold('it has an error filter of its own');
-  draft.replace(head, `${cockatielName(draft, made, 'handleWhen', head)}((error) => !${test}(error))`);
+  if (!head || head.getText().replace(/^\w+\./, '') !== filter.all)
+    withhold('it has an error filter of its own');
+  draft.replace(
+    head,
+    `${exportName(draft, made, breaker.library, filter.when, head)}((error) => !${test}(error))`,
+  );
 }
 
 function hasFallback({ workspace }: Draft, made: CallNode): boolean {
@@ -74,7 +80,8 @@ function hasFallback({ workspace }: Draft, made: CallNode): boolean {
 }
 
 export function countServerErrors(draft: Draft, reviewer: Reviewer, breaker: Breaker): void {
-  if (breaker.library !== 'cockatiel') {
+  const { filter } = traitsOf(breaker);
+  if (filter?.mechanism !== 'builder') {
     withhold(`${breaker.library} counts only what is thrown, and throwing would change what callers get`);
   }
   const isHandedBack = (node: ts.Node): boolean => [node, ...laterMentionsOf(node)].some(isReturned);
@@ -83,8 +90,8 @@ export function countServerErrors(draft: Draft, reviewer: Reviewer, breaker: Bre
   draft.note(
     'Once 5xx responses open the breaker, its calls throw a BrokenCircuitError in place of returning one.',
   );
-  const filter = draft.callAt(breaker.expression).arguments?.[0] ?? withhold('it has no filter');
+  const written = draft.callAt(breaker.expression).arguments?.[0] ?? withhold('it has no filter');
   const body = `  const status = ${statusCode(reviewer, breaker, 'result', 'resolves')};\n  return status >= 500;`;
   const test = addTest(draft, breaker.at.file, 'isServerError', 'result', body);
-  draft.replace(filter, `${operand(filter)}.orWhenResult(${test})`);
+  draft.replace(written, `${operand(written)}.${filter.orResult}(${test})`);
 }

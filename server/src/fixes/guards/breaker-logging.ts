@@ -6,11 +6,12 @@ import type { Draft } from '../edits/draft';
 import { insertStatementAfter, insertStatementBefore, statementAround } from '../edits/statements';
 import { quoted } from '../edits/style';
 import { withhold } from '../fix';
-import { cockatielName } from './cockatiel-names';
+import { traitsOf } from './breaker-settings';
+import { exportName } from './library-exports';
 
-const OPOSSUM_EVENTS = { open: 'open', halfOpen: 'half-open', close: 'closed' };
-
-export function logChanges(draft: Draft, { expression, library, dependencies }: Breaker): void {
+export function logChanges(draft: Draft, breaker: Breaker): void {
+  const { expression, library, dependencies } = breaker;
+  const { listener = withhold('it takes no listener') } = traitsOf(breaker);
   const { file } = expression;
   const made = draft.callAt(expression);
   const statement =
@@ -25,7 +26,8 @@ export function logChanges(draft: Draft, { expression, library, dependencies }: 
     );
   // A declared type may hide the listeners, and a key may not give the same breaker twice.
   const isNamed = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) && !parent.type;
-  const isField = library === 'opossum' && isAssignment(parent) && /^[\w$#.]+$/.test(parent.left.getText());
+  const isField =
+    listener.mechanism === 'events' && isAssignment(parent) && /^[\w$#.]+$/.test(parent.left.getText());
   const holder = isNamed ? parent.name : isField ? parent.left : undefined;
   if (!holder && ts.isVariableStatement(statement) && statement.declarationList.declarations.length > 1)
     withhold('it is declared together with other variables');
@@ -33,15 +35,15 @@ export function logChanges(draft: Draft, { expression, library, dependencies }: 
   const { quote } = draft.styleOf(file);
   const label = `Breaker for ${dependencies.map((each) => each.name).join(', ') || name} is`;
   const listeners =
-    library === 'opossum'
-      ? Object.entries(OPOSSUM_EVENTS).map(
+    listener.mechanism === 'events'
+      ? Object.entries(listener.states).map(
           ([event, state]) =>
-            `${name}.on(${quoted(event, quote)}, () => console.warn(${quoted(`${label} ${state}`.replaceAll('%', '%%'), quote)}))`,
+            `${name}.${listener.method}(${quoted(event, quote)}, () => console.warn(${quoted(`${label} ${state}`.replaceAll('%', '%%'), quote)}))`,
         )
       : [
-          `${name}.onStateChange((state) => console.warn(${quoted(label.replaceAll('%', '%%'), quote)}, ${cockatielName(draft, made, 'CircuitState')}[state]))`,
+          `${name}.${listener.method}((state) => console.warn(${quoted(label.replaceAll('%', '%%'), quote)}, ${exportName(draft, made, library, listener.states)}[state]))`,
         ];
-  if (holder) return listeners.forEach((listener) => insertStatementAfter(draft, statement, listener));
+  if (holder) return listeners.forEach((code) => insertStatementAfter(draft, statement, code));
   for (const code of [`const ${name} = ${made.getText()}`, ...listeners])
     insertStatementBefore(draft, statement, code);
   draft.replace(made, name);

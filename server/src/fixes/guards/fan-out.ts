@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import type { FanOut } from '../../analysis/inventory';
 import { Project } from '../../analysis/project';
+import { FAN_OUT_LIMITER } from '../../catalog/policies/engines';
 import { nodesWithin, isFunction, ownerOf } from '../../syntax/nodes';
 import type { Reviewer } from '../../reviewer';
 import { functionAt } from '../callers';
@@ -11,10 +12,9 @@ import { insertStatementBefore, statementAround } from '../edits/statements';
 import { indentOf } from '../edits/style';
 import { withhold } from '../fix';
 import { refuseBrowserCode } from '../policy/browser-reach';
-import { requireCockatiel } from './cockatiel-names';
+import { requireVersion } from './library-exports';
 import { guardedCalls } from './guarded-calls';
 import { requireQueueable } from './queueable';
-import { COCKATIEL_RANGE } from '../module/new-module';
 
 export const FAN_OUT_WIDTH = 8;
 
@@ -30,29 +30,30 @@ export function capFanOut(draft: Draft, reviewer: Reviewer, fanOut: FanOut): voi
     { join: draft.callAt(fanOut.expression), given, callback },
     guardedCalls(reviewer, fanOut),
   );
-  requireCockatiel(draft, file, '3');
+  const { name: library, range, since, maker, method } = FAN_OUT_LIMITER;
+  requireVersion(draft, file, library, since);
   draft.note(
     `A longer list now takes its turns ${FAN_OUT_WIDTH} at a time, so it takes longer in all. The rest still start after one has failed.`,
   );
   refuseBrowserCode(draft, file);
-  declareLibrary(draft, file, 'cockatiel', COCKATIEL_RANGE);
+  declareLibrary(draft, file, library, range);
   const name = draft.freshName(file, 'limit');
   const close = declareBefore(
     draft,
     given,
-    `const ${name} = ${imported(draft, file, 'cockatiel', 'bulkhead')}(${FAN_OUT_WIDTH}, Infinity)`,
+    `const ${name} = ${imported(draft, file, library, maker)}(${FAN_OUT_WIDTH}, Infinity)`,
   );
 
   if (ts.isArrowFunction(given)) {
     const isAsync = given.modifiers?.[0];
     if (isAsync) draft.edit(file, isAsync.getStart(), (given.getChildAt(1) ?? given).getStart(), '');
-    draft.insertAfter(given.equalsGreaterThanToken, ` ${name}.execute(${isAsync ? 'async ' : ''}() =>`);
+    draft.insertAfter(given.equalsGreaterThanToken, ` ${name}.${method}(${isAsync ? 'async ' : ''}() =>`);
     draft.insertAfter(given, ')');
   } else if (!isFunction(given) && !nodesWithin(given).some(ts.isCallExpression)) {
     const [first, second] = callback.parameters;
     if (!first || second || first.dotDotDotToken) withhold('its callback does not take just the item');
     const item = /\bitem\b/.test(given.getText()) ? draft.freshName(file, 'each') : 'item';
-    draft.replace(given, `(${item}) => ${name}.execute(() => ${given.getText()}(${item}))`);
+    draft.replace(given, `(${item}) => ${name}.${method}(() => ${given.getText()}(${item}))`);
   } else withhold('its callback is not an arrow function');
   close?.();
 }

@@ -11,7 +11,7 @@ import {
   type CallNode,
 } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
-import { POLICIES } from '../../catalog/policies';
+import { policyById } from '../../catalog/lookup';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { setOptions, slotAt, writtenAt } from '../edits/options';
@@ -22,8 +22,9 @@ export const MAX_ATTEMPTS = 3;
 
 export function capRetry(draft: Draft, reviewer: Reviewer, retry: Retry): void {
   const { at, library } = retry;
-  const setting = POLICIES.find(({ id }) => id === library)
-    ?.forms.flatMap(({ provides }) => (provides === 'arguments' ? [] : provides))
+  const entry = policyById(library);
+  const setting = entry?.forms
+    .flatMap(({ provides }) => (provides === 'arguments' ? [] : provides))
     .find((provision) => provision.kind === 'retry')?.attempts;
   const made = callOf(draft.nodeAt(at));
   if (setting?.argument === undefined || !setting.option || !made)
@@ -33,8 +34,7 @@ export function capRetry(draft: Draft, reviewer: Reviewer, retry: Retry): void {
   const slot = slotAt(made, setting.argument);
   const value = String(MAX_ATTEMPTS - (setting.plus ?? 0));
   if (slot.given?.getText() === 'Infinity') return draft.replace(slot.given, value);
-  // RxJS 6 takes only a number.
-  if (library === 'rxjs' && !slot.given) return draft.edit(at.file, made.end - 1, made.end - 1, value);
+  if (entry?.takesBareCount && !slot.given) return draft.edit(at.file, made.end - 1, made.end - 1, value);
   const forever = writtenAt(slot.given, 'forever') ? [{ name: 'forever', value: 'false' }] : [];
   setOptions(draft, slot, [{ name: setting.option, value, overridesSpread: true }, ...forever]);
 }

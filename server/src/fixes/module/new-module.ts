@@ -1,26 +1,24 @@
 import { posix } from 'node:path';
 import ts from 'typescript';
+import { DEFAULT_ENGINE, ENGINE_NAMES, ENGINES, type Engine } from '../../catalog/policies/engines';
 import { foldersUpFrom } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import type { Draft } from '../edits/draft';
 import { declareLibrary } from '../edits/manifest';
 import type { Style } from '../edits/style';
 import { withhold } from '../fix';
-import type { Engine } from './render';
-
-/** 4 works as well, but needs Node 22 and cannot be loaded by every CommonJS project. */
-export const COCKATIEL_RANGE = '^3.2.1';
 
 export function engineFor(draft: Draft, file: string): Engine {
   const { workspace } = draft;
-  const declared = workspace.packageOf(file)?.dependencies ?? {};
-  if ('opossum' in declared && !('cockatiel' in declared)) return 'opossum';
-  const version = workspace.versionOf('cockatiel', file) ?? '';
-  if ('cockatiel' in declared && /^([0-2]\.|3\.[01]\.)/.test(version)) {
-    withhold(`the policy needs cockatiel 3.2 or later, and this package has ${version}`);
-  }
-  declareLibrary(draft, file, 'cockatiel', COCKATIEL_RANGE);
-  return 'cockatiel';
+  const dependencies = workspace.packageOf(file)?.dependencies ?? {};
+  const declared = ENGINE_NAMES.find((name) => name in dependencies);
+  const engine = declared ?? DEFAULT_ENGINE.name;
+  const { since } = ENGINES[engine];
+  const version = declared && workspace.versionOf(declared, file);
+  if (since && version && version.localeCompare(since, 'en', { numeric: true }) < 0)
+    withhold(`the policy needs ${engine} ${since} or later, and this package has ${version}`);
+  if (engine === DEFAULT_ENGINE.name) declareLibrary(draft, file, engine, DEFAULT_ENGINE.range);
+  return engine;
 }
 
 export function freePath(workspace: Workspace, stem: string, extension: string): string {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type ts from 'typescript';
 import { policyMarkerOn } from '../../analysis/values/declared-externals';
 import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
+import { DEFAULT_ENGINE, ENGINE_NAMES, ENGINES } from '../../catalog/policies/engines';
 import { isTypeScriptPath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import type { Draft } from '../edits/draft';
@@ -59,7 +60,9 @@ export function policyModuleIn(draft: Draft, file: string): PolicyModule | undef
   const factory = partsOf(source).find(({ node }) => policyMarkerOn(node));
   if (!factory?.name) return undefined;
   const dialect = dialectOf(source, draft.workspace);
-  const engine = /(from |require\()['"]opossum['"]/.test(source.text) ? 'opossum' : 'cockatiel';
+  const isImported = (name: string): boolean =>
+    new RegExp(`(from |require\\()['"]${name}['"]`).test(source.text);
+  const engine = ENGINE_NAMES.findLast(isImported) ?? DEFAULT_ENGINE.name;
   return {
     file,
     factory: factory.name,
@@ -81,7 +84,8 @@ function createModule(draft: Draft, caller: string, folder: string, dialect: Dia
     engine,
     dialect,
     additions: [],
-    lacksInterop: engine === 'opossum' && dialect === 'typescript' && lacksInterop(workspace, file),
+    lacksInterop:
+      ENGINES[engine].needsInterop === true && dialect === 'typescript' && lacksInterop(workspace, file),
   };
   draft.create(file, restyle(render(variant), style));
   const isCommonJs = dialect === 'commonjs';
@@ -123,7 +127,5 @@ export function rejectionErrorsOf({ isReleased, variant }: PolicyModule): {
   bulkhead: string;
 } {
   if (isReleased) return { breaker: 'DependencyUnavailableError', bulkhead: 'DependencyUnavailableError' };
-  return variant.engine === 'opossum'
-    ? { breaker: 'an Error with code EOPENBREAKER', bulkhead: 'an Error with code ESEMLOCKED' }
-    : { breaker: 'BrokenCircuitError', bulkhead: 'BulkheadRejectedError' };
+  return ENGINES[variant.engine].rejections;
 }

@@ -1,10 +1,9 @@
 import ts from 'typescript';
+import { ENGINES, type Engine } from '../../catalog/policies/engines';
 import type { Addition } from './additions';
 import { inDialect, type Dialect } from './dialects';
 import { parse, partsOf, type Part } from './parts';
 import { SOURCE_TEXTS } from './source-texts';
-
-export type Engine = 'cockatiel' | 'opossum';
 
 export interface Variant {
   engine: Engine;
@@ -34,7 +33,7 @@ export function render({ engine, dialect, additions, lacksInterop }: Variant): s
     .map((part) => gapAbove(part) + part.comment + part.code)
     .join('')
     .trimStart();
-  if (engine === 'cockatiel') code = code.replaceAll('= bulkhead(', '= cockatiel.bulkhead(');
+  if (ENGINES[engine].providesBulkhead) code = code.replaceAll('= bulkhead(', `= ${engine}.bulkhead(`);
   if (lacksInterop) code = code.replace(/^import (\w+) from (.+);/, 'import $1 = require($2);');
   return inDialect(`${code}\n`, dialect);
 }

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
+import { isGenerated } from '../../catalog/lookup';
 import { isTooWideFor } from '../../plan/bulkhead';
 import { planFor } from '../../plan/plan';
 import { plannedMs, timingOf } from '../../plan/timeout';
@@ -158,7 +159,7 @@ export function noteRejections(
 export function isRetried({ attempts, paths }: OutboundCall): boolean {
   return (
     attempts.count > 1 ||
-    paths.some(({ guards }) => guards.some((each) => each.kind === 'retry' && each.library !== 'seawall'))
+    paths.some(({ guards }) => guards.some((each) => each.kind === 'retry' && !isGenerated(each)))
   );
 }
 

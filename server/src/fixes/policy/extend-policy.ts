@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import type { OutboundCall, Span } from '../../analysis/inventory';
 import { sameSpan } from '../../analysis/same-span';
+import { isGenerated } from '../../catalog/lookup';
 import { isFunction, ownerOf } from '../../syntax/nodes';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
@@ -21,8 +22,7 @@ export function policyAround({ paths, expression }: OutboundCall): Span | undefi
   const isAtRun = ({ file, start, end }: Span): boolean =>
     file === expression.file && start <= expression.start && expression.end <= end;
   const guard = paths[0]?.guards.findLast(
-    (each) =>
-      'library' in each && each.library === 'seawall' && each.kind !== 'fallback' && !isAtRun(each.at),
+    (each) => 'library' in each && isGenerated(each) && each.kind !== 'fallback' && !isAtRun(each.at),
   );
   const isOnAll = paths.every(({ guards }) => guards.some(({ at }) => sameSpan(at, guard?.at)));
   return isOnAll ? guard?.at : undefined;

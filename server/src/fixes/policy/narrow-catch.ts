@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { calleeName, callOf, contains, isOwner, nodesWithin } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import type { ClientEntry } from '../../catalog/client-entry';
+import { TRANSPORT_ERRORS } from '../../catalog/clients/shared-names';
 import { placeIn } from '../check/check-changes';
 import type { Draft } from '../edits/draft';
 import { withhold } from '../fix';
@@ -41,7 +42,7 @@ function testsClientError(node: ts.Node, { packages }: ClientEntry): boolean {
   const isPredicate = ts.isCallExpression(node) && /^is\w*Error$/.test(calleeName(node) ?? '');
   const tested = isInstanceOf ? node.right : isPredicate ? node.expression : undefined;
   if (!tested) return false;
-  if (/axios|^TypeError$/i.test(tested.getText())) return true;
+  if (TRANSPORT_ERRORS.test(tested.getText())) return true;
   const root = nodesWithin(tested).find(ts.isIdentifier);
   const origin = ts.findAncestor(root && declarationOf(root), ts.isStatement)?.getText() ?? '';
   const specifier = /(?:from |require\()['"]([^'"]+)/.exec(origin)?.[1] ?? '';

@@ -2,7 +2,9 @@ import ts from 'typescript';
 import type { OutboundCall } from '../../analysis/inventory';
 import { receiverOf } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
+import { POLICIES } from '../../catalog/policies';
 import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
+import type { PolicyEntry } from '../../catalog/policy-entry';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { imported } from '../edits/imports';
@@ -17,34 +19,36 @@ import { runAround } from './run-around';
 import { openWrap } from './wrap';
 import { wrapTarget } from './wrap-target';
 
-/** Uses the cockatiel policy that guards the dependency's other calls, so that it keeps one breaker. */
+/** Uses the user's own policy that guards the dependency's other calls, so that it keeps one breaker. */
 export function wrapInOwnPolicy(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection): boolean {
+  if (!wanted.breaker || wanted.chosen || wanted.callOptions || site.call.dependency.namedBy === 'code')
+    return false;
+  return POLICIES.some((entry) => wrapInPolicyOf(entry, draft, reviewer, site, wanted));
+}
+
+function wrapInPolicyOf(
+  { id: library, reusable }: PolicyEntry,
+  draft: Draft,
+  reviewer: Reviewer,
+  site: Site,
+  wanted: Protection,
+): boolean {
   const { call, file } = site;
   const { workspace } = draft;
-  const hasCockatiel = workspace
-    .filesMentioning('circuitBreaker')
-    .some(
-      (each) => !workspace.text(each)?.includes(POLICY_MARKER) && workspace.text(each)?.includes('cockatiel'),
-    );
-  if (
-    !hasCockatiel ||
-    !wanted.breaker ||
-    wanted.chosen ||
-    wanted.callOptions ||
-    call.dependency.namedBy === 'code'
-  )
-    return false;
+  const usesLibrary = (each: string): boolean =>
+    !workspace.text(each)?.includes(POLICY_MARKER) && !!workspace.text(each)?.includes(library);
+  if (!reusable || !workspace.filesMentioning(reusable.breakerMaker).some(usesLibrary)) return false;
   const model = allCalls(draft, reviewer).find(
     ({ at, dependency, breaker }) =>
       dependency.name === call.dependency.name &&
       breaker.state === 'present' &&
-      breaker.guard.library === 'cockatiel' &&
-      draft.workspace.packageOf(at.file) === draft.workspace.packageOf(file),
+      breaker.guard.library === library &&
+      workspace.packageOf(at.file) === workspace.packageOf(file),
   );
   if (!model) return false;
   const policy =
-    ownPolicyAround(draft, model, file) ??
-    withhold(`${call.dependency.name} has a cockatiel breaker that this file cannot import`);
+    ownPolicyAround(draft, model, file, reusable.method) ??
+    withhold(`${call.dependency.name} has a ${library} breaker that this file cannot import`);
   const guards = model.paths[0]?.guards ?? [];
   if (
     guards.some(
@@ -56,7 +60,7 @@ export function wrapInOwnPolicy(draft: Draft, reviewer: Reviewer, site: Site, wa
   const target = wrapTarget(draft, site);
   prepareForClosure(draft, target, [], [], site);
   const close = openWrap(draft, target, {
-    runner: `${imported(draft, file, policy.file, policy.name)}.execute`,
+    runner: `${imported(draft, file, policy.file, policy.name)}.${reusable.method}`,
     parameter: '',
     moved: [],
   });
@@ -72,13 +76,14 @@ export function wrapInOwnPolicy(draft: Draft, reviewer: Reviewer, site: Site, wa
   return true;
 }
 
-/** The user's own cockatiel policy around another call, if a file can import it. */
+/** The user's own policy around another call, if a file can import it. */
 function ownPolicyAround(
   draft: Draft,
   call: OutboundCall,
   user: string,
+  method: string,
 ): { file: string; name: string } | undefined {
-  const run = runAround(draft.callAt(call.expression), /^execute$/);
+  const run = runAround(draft.callAt(call.expression), new RegExp(`^${method}$`));
   const receiver = run && receiverOf(run);
   const declaration = receiver && ts.isIdentifier(receiver) ? declarationOf(receiver) : undefined;
   if (declaration && ts.isImportSpecifier(declaration)) {

@@ -23,8 +23,8 @@ export function addressOf(draft: Draft, { node, form, entry, call }: Site): ts.E
     url && (/^['"`]\//.test(url.getText()) || addressOptions.some((each) => creation.includes(each)));
   if (url && !isPath && !ts.isSpreadElement(url)) return originOf(url);
   const client = (receiverOf(node) ?? node.expression).getText();
-  return entry.id === 'axios' && isPath && form.returns !== 'observable' && /^[\w$.#]+$/.test(client)
-    ? `${client}.defaults.baseURL`
+  return entry.addressMember && isPath && /^[\w$.#]+$/.test(client)
+    ? `${client}.${entry.addressMember}`
     : withhold(
         'its host is chosen at run time, out of sight of the call, and hosts must not share a breaker',
       );

@@ -1,4 +1,5 @@
-import type { OutboundCall } from '../../analysis/inventory';
+import type { Guard, OutboundCall } from '../../analysis/inventory';
+import { isGenerated } from '../../catalog/lookup';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { imported } from '../edits/imports';
@@ -47,8 +48,8 @@ function protectLibraryCall(draft: Draft, reviewer: Reviewer, call: OutboundCall
   });
 }
 
-function isOfModule(guard: object): boolean {
-  return 'library' in guard && guard.library === 'seawall';
+function isOfModule(guard: Guard): boolean {
+  return 'library' in guard && isGenerated(guard);
 }
 
 function wrap(draft: Draft, reviewer: Reviewer, site: Site, wanted: Protection): void {

@@ -53,7 +53,7 @@ export function wrapTarget(draft: Draft, { node, form, entry, call }: Site): Cal
     (target !== node &&
       returns === 'extended-promise' &&
       READS_BODY.test(calleeName(target) ?? '') &&
-      (entry.label === 'ky' || staysPlainPromise(new Project(draft.workspace), target)));
+      (entry.hasPlainShortcuts || staysPlainPromise(new Project(draft.workspace), target)));
   return isOnlyAwaited || (call.effect !== 'read' && returns !== 'lazy-builder' && isDropped(target))
     ? target
     : withhold(`its result is more than a promise in ${entry.label}, and is not simply awaited`);

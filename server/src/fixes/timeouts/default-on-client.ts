@@ -69,11 +69,7 @@ function creationOptions({ entry }: Site, made: CallNode): OptionsSlot {
   const forms = entry.clients.filter(({ options }) => options !== undefined);
   const named = forms.find(({ path }) => matches(path, `${name}()`));
   const index = entry.sendsThrough ? 0 : (derivation ?? named ?? forms[0])?.options;
-  // These take another client or a transport, and have no options of their own.
-  if (
-    index === undefined ||
-    (/^(from|create(Promise)?Client|HttpService)$/.test(name) && entry.id !== 'supabase')
-  ) {
+  if (index === undefined || matches(entry.makersWithoutOptions, name)) {
     withhold(`its client comes from ${name}, which takes no timeout`);
   }
   const first = made.arguments?.[0];

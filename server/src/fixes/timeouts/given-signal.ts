@@ -3,6 +3,7 @@ import { accessOn, keyOf, nodesWithin } from '../../syntax/nodes';
 import { conditionsOf } from '../../syntax/control-flow';
 import { declarationOf, referencesTo, typeDeclarationOf } from '../../syntax/scopes';
 import { isCataloguedModule } from '../../catalog/lookup';
+import { TYPES_WITH_SIGNAL } from '../../catalog/clients/shared-names';
 import { isTypeScriptPath } from '../../workspace/paths';
 import { withhold } from '../fix';
 import { bare, isNothing, operand, writtenAt, type OptionsSlot } from '../edits/options';
@@ -50,8 +51,7 @@ export function givenSignal(
       ),
     )
     .reverse();
-  const request =
-    form.url === 0 && /fetch|^ky/.test(entry.id) ? requestSignal(node.arguments?.[0]) : undefined;
+  const request = form.url === 0 && entry.takesRequest ? requestSignal(node.arguments?.[0]) : undefined;
   const parts = [...readable, ...(request ? [request] : [])];
   const code = parts
     .map((part) => (parts.length > 1 && / (\?|as) /.test(part) ? `(${part})` : part))
@@ -91,8 +91,6 @@ function sourcesOf(options: ts.Expression, path: string[]): { node: ts.Expressio
 
 type Holding = 'none' | 'readable' | 'perhaps';
 
-const TYPES_WITH_SIGNAL =
-  /^(RequestInit|(Internal|Raw)?AxiosRequestConfig|RequestOptions|HttpHandlerOptions)$/;
 const MAX_HOPS = 4;
 
 /** Whether an expression's value has a signal that code can read without a type error. */

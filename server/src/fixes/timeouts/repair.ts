@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import type { Timeout } from '../../analysis/inventory';
+import { policyById } from '../../catalog/lookup';
 import {
   callTaking,
   contains,
@@ -139,7 +140,12 @@ function unusedSignal(draft: Draft, { node, file, call }: Site, made: ts.Node): 
     const name = /\bsignal\b/.test(callback.getText()) ? draft.freshName(file, 'deadline') : 'signal';
     const pattern = name === 'signal' ? '{ signal }' : `{ signal: ${name} }`;
     const { pos } = callback.parameters;
-    draft.edit(file, pos, pos, guard?.kind === 'timeout' && guard.library === 'cockatiel' ? pattern : name);
+    draft.edit(
+      file,
+      pos,
+      pos,
+      guard?.kind === 'timeout' && policyById(guard.library)?.wrapsSignal ? pattern : name,
+    );
     return name;
   });
 }

@@ -6,21 +6,27 @@ import type { Draft } from '../edits/draft';
 import { imported } from '../edits/imports';
 import { withhold } from '../fix';
 
-/** How the file of a cockatiel call can name another export. The import of `replaced` goes with its last use. */
-export function cockatielName(draft: Draft, made: CallNode, name: string, replaced?: ts.Node): string {
+/** How the file of a library's call can name another of its exports. The import of `replaced` goes with its last use. */
+export function exportName(
+  draft: Draft,
+  made: CallNode,
+  library: string,
+  name: string,
+  replaced?: ts.Node,
+): string {
   const source = made.getSourceFile();
   const namespace = receiverOf(made);
   if (namespace) return `${namespace.getText()}.${name}`;
   const specifier = replaced && ts.isIdentifier(replaced) ? declarationOf(replaced) : undefined;
   const isLastUse = specifier && ts.isImportSpecifier(specifier) && referencesTo(specifier).length === 1;
   if (!isLastUse || identifiersNamed(source, name).length > 0)
-    return imported(draft, source.fileName, 'cockatiel', name);
+    return imported(draft, source.fileName, library, name);
   draft.replace(specifier, name);
   return name;
 }
 
-export function requireCockatiel({ workspace }: Draft, file: string, lowest: string): void {
-  const version = workspace.versionOf('cockatiel', file);
+export function requireVersion({ workspace }: Draft, file: string, library: string, lowest: string): void {
+  const version = workspace.versionOf(library, file);
   if (version !== undefined && version.localeCompare(lowest, 'en', { numeric: true }) < 0)
-    withhold(`it needs cockatiel ${lowest} or later, and this package has ${version}`);
+    withhold(`it needs ${library} ${lowest} or later, and this package has ${version}`);
 }
