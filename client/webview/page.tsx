@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Steps } from '../../simulation/simulate';
+import type { Pausable } from '../../simulation/simulate';
 import { type Cascade, withEdits } from '../../simulation/study/cascade';
 import {
   type Choices,
@@ -24,7 +24,7 @@ import { ProtectionControls } from './protection-controls';
 import { ResultTable } from './result-table';
 import { type Change, chosenProtections, type Settings } from './settings';
 import { Transport } from './transport';
-import { useSteps } from './use-steps';
+import { usePausable } from './use-pausable';
 
 interface Props {
   cascade: Cascade;
@@ -53,7 +53,7 @@ export function Page({ cascade: written, settings, notice, isLost, change }: Pro
     protections: chosenProtections(cascade, settings),
   };
   const isLimitAssumed = written.figures.some(({ kind, origin }) => kind === 'slots' && origin === 'assumed');
-  const { result, problem, isBusy } = useSteps(
+  const { result, problem, isBusy } = usePausable(
     () => run(cascade, experiment, choices, isLimitAssumed),
     [cascade, experiment, JSON.stringify(choices)],
   );
@@ -151,7 +151,7 @@ function* run(
   experiment: Experiment | undefined,
   choices: Choices,
   liftsLimits: boolean,
-): Steps<Comparison & { unlimited?: Side[] }> {
+): Pausable<Comparison & { unlimited?: Side[] }> {
   if (experiment) return yield* runExperiment(cascade, experiment);
   const comparison = yield* compareProtections(cascade, choices);
   if (!liftsLimits) return comparison;

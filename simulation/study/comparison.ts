@@ -1,6 +1,6 @@
 import { meanOver, type Period, type Results, summarizeRoute } from '../results';
 import type { Scenario } from '../scenario';
-import { simulateInSteps, type Steps } from '../simulate';
+import { simulateWithPauses, type Pausable } from '../simulate';
 import { type RouteNode, Topology } from '../topology';
 import type { Cascade, Protections } from './cascade';
 import { formatNumber, formatShare } from './format';
@@ -29,14 +29,14 @@ export interface Choices {
   protections: Protections;
 }
 
-export function* runSide(label: string, scenario: Scenario): Steps<Side> {
-  return { label, scenario, results: yield* simulateInSteps(scenario) };
+export function* runSide(label: string, scenario: Scenario): Pausable<Side> {
+  return { label, scenario, results: yield* simulateWithPauses(scenario) };
 }
 
 export function* compareProtections(
   cascade: Cascade,
   { phases, slowMs, protections }: Choices,
-): Steps<Comparison> {
+): Pausable<Comparison> {
   const faults = phases ? faultsOf(cascade, phases, slowMs) : cascade.scenario.faults;
   const written = yield* runSide('As written', { ...cascade.scenario, faults });
   const guarded = yield* runSide('Protected', { ...protectedScenario(cascade, protections), faults });
@@ -66,7 +66,7 @@ export function caveatOf({ figures, premises }: Cascade): string {
 }
 
 /** The same faults with every limit lifted, to show what piles up in a process that has none. */
-export function runWithoutLimits({ label, scenario }: Side): Steps<Side> {
+export function runWithoutLimits({ label, scenario }: Side): Pausable<Side> {
   const unlimited = structuredClone(scenario);
   for (const service of Object.values(unlimited.services)) service.workers = undefined;
   return runSide(label, unlimited);

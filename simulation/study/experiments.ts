@@ -1,6 +1,6 @@
 import { peakOver, type Period, summarizeRoute } from '../results';
 import { type Call, retryOf, type Scenario } from '../scenario';
-import type { Steps } from '../simulate';
+import type { Pausable } from '../simulate';
 import { routeKey } from '../topology';
 import { Bench } from './bench';
 import type { Cascade, Protections } from './cascade';
@@ -114,7 +114,7 @@ export const EXPERIMENTS: Experiment[] = [
   },
 ];
 
-export function* runExperiment(cascade: Cascade, experiment: Experiment): Steps<Comparison> {
+export function* runExperiment(cascade: Cascade, experiment: Experiment): Pausable<Comparison> {
   const plan = experiment.plan(new Bench(cascade));
   const first = yield* runSide(...plan.sides[0]);
   const second = yield* runSide(...plan.sides[1]);

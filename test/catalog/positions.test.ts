@@ -94,5 +94,5 @@ test.for([
   [STRIPE, { stripe: '23.4.0' }, 'stripe.customers.retrievePaymentMethod(id)', /lacks an argument/],
 ] as const)('%#: a position in doubt says why', ([head, dependencies, call, reason]) => {
   const { calls } = project({ 'package.json': JSON.stringify({ dependencies }), 'a.ts': run(head, call) });
-  expect(calls('a.ts')[0]!.optionsPlace?.uncertainty).toMatch(reason);
+  expect(calls('a.ts')[0]!.optionsArgument?.uncertainty).toMatch(reason);
 });

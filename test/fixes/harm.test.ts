@@ -124,7 +124,7 @@ test.each([
   expect(made.calls('a.ts')[0]!.holdMs).toBe(ms);
 });
 
-describe('beneath a fan-out', () => {
+describe('inside a fan-out', () => {
   const one = `export const one = (id: string) => fetch(${URL} + id);\n`;
   const all = (body: string) => `${one}export async function all(ids: string[]) {\n  ${body}\n}\n`;
 

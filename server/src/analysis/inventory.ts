@@ -29,7 +29,7 @@ export interface OutboundCall {
   client: string;
   form: number;
   /** Set where the form alone does not say which argument of the library call holds its options. */
-  optionsPlace?: OptionsPlace;
+  optionsArgument?: OptionsArgument;
   /** The expression that made the client, such as `axios.create(…)`. */
   clientCreation?: Span;
   /** The client is kept where other files can call it. */
@@ -79,8 +79,8 @@ export interface OutboundCall {
   unreadBody: boolean;
 }
 
-export interface OptionsPlace {
-  /** The argument that holds the options or would: none if it takes none, and several if that is in doubt. */
+export interface OptionsArgument {
+  /** The argument that holds the options or would: none if it takes none, and several if that is uncertain. */
   indexes: number[];
   /** What a fix writes for a missing argument before them. */
   filler?: string;

@@ -3,7 +3,7 @@ import { demandOf } from '../../../simulation/study/demand';
 import { Topology } from '../../../simulation/topology';
 import { modelOf } from './call-model';
 import { keyOf, type Numbers } from './numbers';
-import { isBackground, type RouteGraph, type RouteNode, type ServiceNode } from './route-graph';
+import { isBackground, type RouteGraph, type GraphRoute, type GraphService } from './route-graph';
 
 /** Assumed traffic leaves a healthy service three quarters idle, so that only the fault can fill it. */
 const ASSUMED_LOAD = {
@@ -38,13 +38,13 @@ export function buildScenario(graph: RouteGraph, numbers: Numbers, dependency: s
   return scenario;
 }
 
-function leadsTo(route: RouteNode, goal: RouteNode): boolean {
+function leadsTo(route: GraphRoute, goal: GraphRoute): boolean {
   return route === goal || route.calls.some(({ to }) => leadsTo(to, goal));
 }
 
-function callersFirst({ routes }: RouteGraph): ServiceNode[] {
-  const ordered = new Set<RouteNode>();
-  const visit = (route: RouteNode): void => {
+function callersFirst({ routes }: RouteGraph): GraphService[] {
+  const ordered = new Set<GraphRoute>();
+  const visit = (route: GraphRoute): void => {
     if (ordered.has(route)) return;
     routes.filter(({ calls }) => calls.some(({ to }) => to === route)).forEach(visit);
     ordered.add(route);
@@ -53,7 +53,7 @@ function callersFirst({ routes }: RouteGraph): ServiceNode[] {
   return [...new Set([...ordered].map(({ service }) => service))];
 }
 
-function serviceOf(service: ServiceNode, numbers: Numbers): Service {
+function serviceOf(service: GraphService, numbers: Numbers): Service {
   const isDatabase = numbers.slotKind(service) === 'database';
   const routes = [...service.routes.values()].map((route): [string, Route] => {
     const calls = route.calls.map(({ call, path, to }): Call => ({
@@ -88,22 +88,22 @@ function namePolicies(service: string, calls: Call[]): void {
 function addTraffic(topology: Topology, graph: RouteGraph, numbers: Numbers, reaching: Set<string>): void {
   const { scenario } = topology;
   const { routes } = graph;
-  const callersOf = (route: RouteNode): RouteNode[] =>
+  const callersOf = (route: GraphRoute): GraphRoute[] =>
     routes.filter(({ calls }) => calls.some(({ to }) => to === route));
-  const onlyCalledBy = (route: RouteNode): RouteNode[] =>
+  const onlyCalledBy = (route: GraphRoute): GraphRoute[] =>
     route.calls.flatMap(({ to }) =>
       to.found && callersOf(to).length === 1 ? [to, ...onlyCalledBy(to)] : [],
     );
   const healthy = demandOf(topology);
-  const healthyMs = (route: RouteNode): number => Math.max(1, healthy.get(keyOf(route))?.ms ?? 0);
-  const send = (route: RouteNode, perSecond: number): void => {
+  const healthyMs = (route: GraphRoute): number => Math.max(1, healthy.get(keyOf(route))?.ms ?? 0);
+  const send = (route: GraphRoute, perSecond: number): void => {
     const assumedMs = Math.max(ASSUMED_PATIENCE_MS, Math.ceil((5 * healthyMs(route)) / 1000) * 1000);
     const patienceMs = isBackground(route) ? undefined : numbers.patience(route, assumedMs);
     scenario.traffic.push({ to: keyOf(route), perSecond, patienceMs });
   };
 
   // The call's own route comes first, and so draws the arrivals that the measured runs gave it.
-  const waits = (route: RouteNode): boolean => reaching.has(keyOf(route));
+  const waits = (route: GraphRoute): boolean => reaching.has(keyOf(route));
   const entries = routes.filter((route) => callersOf(route).length === 0);
   entries.sort((a, b) => Number(leadsTo(b, graph.caller)) - Number(leadsTo(a, graph.caller)));
   const slots = Math.min(

@@ -18,7 +18,7 @@ import { buildScenario } from './build-scenario';
 import { modelOf } from './call-model';
 import type { Ledger } from './ledger';
 import { keyOf, Numbers } from './numbers';
-import { RouteGraph, type RouteNode, UNKNOWN_ENTRY } from './route-graph';
+import { RouteGraph, type GraphRoute, UNKNOWN_ENTRY } from './route-graph';
 import { suggestionFor } from './suggested';
 import { MAX_FILES, Survey } from './survey';
 
@@ -47,7 +47,7 @@ export function cascadeOfCall(
 
   const graph = new RouteGraph(survey, call, path);
   const numbers = new Numbers(reviewer, survey);
-  const target = graph.caller.calls[0]?.to as RouteNode;
+  const target = graph.caller.calls[0]?.to as GraphRoute;
   const dependency = target.service.name;
   const scenario = buildScenario(graph, numbers, dependency);
   const calls = [...graph.caller.service.routes.values()].flatMap((route) =>

@@ -6,7 +6,7 @@ import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
 import type { Reviewer } from '../reviewer';
 import { relativePath } from '../workspace/paths';
 import { type Candidates, Ledger, type Store } from './ledger';
-import { isBackground, type RouteNode, type ServiceNode } from './route-graph';
+import { isBackground, type GraphRoute, type GraphService } from './route-graph';
 import type { Survey } from './survey';
 
 const ASSUMED_SLOTS: Record<SlotKind, number> = { requests: 20, database: 10, jobs: 5 };
@@ -31,7 +31,7 @@ const COMMENT_KEYS = {
 
 type RouteField = 'perSecond' | 'workMs' | 'patienceMs' | 'fanOut';
 
-export function keyOf(route: RouteNode): string {
+export function keyOf(route: GraphRoute): string {
   return routeKey(route.service.name, route.name);
 }
 
@@ -44,7 +44,7 @@ export class Numbers {
     private readonly survey: Survey,
   ) {}
 
-  slotKind({ process, routes }: ServiceNode): SlotKind {
+  slotKind({ process, routes }: GraphService): SlotKind {
     const [first] = routes.values();
     const { slotsAre, slots } = process?.configured ?? {};
     if (slotsAre) return slotsAre;
@@ -57,7 +57,7 @@ export class Numbers {
   }
 
   /** Absent where no limit is known and none need be assumed. */
-  slots(service: ServiceNode, mustAssume: boolean): number | undefined {
+  slots(service: GraphService, mustAssume: boolean): number | undefined {
     const { process } = service;
     if (!process) return undefined;
     const routes = [...service.routes.values()];
@@ -78,20 +78,20 @@ export class Numbers {
     return this.ledger.choose(service.name, 'workers', candidates);
   }
 
-  instances(service: ServiceNode): number | undefined {
+  instances(service: GraphService): number | undefined {
     const configured = service.process?.configured?.instances;
     const store = this.store(service, [['instances']]);
     return configured && this.ledger.choose(service.name, 'instances', { configured, assumed: 1, store });
   }
 
-  work(route: RouteNode): Latency {
+  work(route: GraphRoute): Latency {
     if (route.standsInFor && this.configured(route, 'workMs') === undefined)
       return this.latency(route, route.standsInFor);
     const assumed = route.calls.length > 0 ? ASSUMED_WORK_MS.besideCalls : ASSUMED_WORK_MS.alone;
     return this.forRoute(route, 'own work', 'workMs', { assumed });
   }
 
-  fanOut(route: RouteNode, to: RouteNode, { guards }: CallPath): number | undefined {
+  fanOut(route: GraphRoute, to: GraphRoute, { guards }: CallPath): number | undefined {
     const fanOut = guards.findLast((guard) => guard.kind === 'fan-out');
     if (!fanOut || (fanOut.size !== undefined && fanOut.size <= 1)) return undefined;
     const code = fanOut.size === undefined ? undefined : { size: fanOut.size, at: fanOut.at };
@@ -101,19 +101,19 @@ export class Numbers {
     });
   }
 
-  patience(route: RouteNode, assumed: number): number {
+  patience(route: GraphRoute, assumed: number): number {
     const deadline = route.found?.entry?.deadline;
     const code = deadline && deadline.ms > 0 ? { size: deadline.ms, at: deadline.at } : undefined;
     return this.forRoute(route, 'callers wait', 'patienceMs', { code, assumed });
   }
 
   /** The whole rate that a comment or seawall.json gives a route. */
-  givenRate(route: RouteNode): number | undefined {
+  givenRate(route: GraphRoute): number | undefined {
     return this.comment('perSecond', placesOf(route))?.value ?? this.configured(route, 'perSecond');
   }
 
   /** `chain` is the route and those below it that only it calls: one rate describes them all. */
-  rate([route, ...below]: [RouteNode, ...RouteNode[]], assumed: number): number {
+  rate([route, ...below]: [GraphRoute, ...GraphRoute[]], assumed: number): number {
     const source = [route, ...below].find((each) => this.givenRate(each) !== undefined) ?? route;
     const configured = this.configured(source, 'perSecond');
     const sharing = below.filter(
@@ -137,11 +137,11 @@ export class Numbers {
   }
 
   /** What a route is given beyond what its callers bring. It has no field of its own to be saved to. */
-  directRate(route: RouteNode, configured: number): number {
+  directRate(route: GraphRoute, configured: number): number {
     return this.ledger.choose(keyOf(route), 'rate', { configured, assumed: configured });
   }
 
-  private latency(route: RouteNode, { dependency, operation, at }: OutboundCall): Latency {
+  private latency(route: GraphRoute, { dependency, operation, at }: OutboundCall): Latency {
     const choose = (what: string, field: 'p50Ms' | 'p99Ms', assumed: number): number =>
       this.ledger.choose(keyOf(route), what, {
         comment: this.comment(field, [at]),
@@ -158,7 +158,7 @@ export class Numbers {
   }
 
   private forRoute(
-    route: RouteNode,
+    route: GraphRoute,
     what: string,
     field: RouteField,
     rest: Pick<Candidates, 'code' | 'assumed'>,
@@ -171,7 +171,7 @@ export class Numbers {
     });
   }
 
-  private configured({ service, name }: RouteNode, field: RouteField): number | undefined {
+  private configured({ service, name }: GraphRoute, field: RouteField): number | undefined {
     return service.process?.configured?.routes?.[name]?.[field];
   }
 
@@ -185,7 +185,7 @@ export class Numbers {
   }
 
   private store(
-    { name, process }: ServiceNode,
+    { name, process }: GraphService,
     fields: FieldPath[],
     extra: Record<string, string> = {},
   ): Extract<Store, { kind: 'configuration' }> | undefined {
@@ -202,6 +202,6 @@ export class Numbers {
 }
 
 /** Where a comment about a route may stand: above the route, or above a call that it makes. */
-function placesOf({ found, calls }: RouteNode): Span[] {
+function placesOf({ found, calls }: GraphRoute): Span[] {
   return [...(found?.entry ? [found.entry.at] : []), ...calls.map(({ call }) => call.at)];
 }

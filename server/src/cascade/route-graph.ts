@@ -8,30 +8,30 @@ const MAX_BYSTANDERS = 3;
 export const UNKNOWN_ENTRY = 'a request';
 const UNKNOWN_BYSTANDER = 'other traffic';
 
-export interface ServiceNode {
+export interface GraphService {
   name: string;
   /** Absent for a dependency whose code is not here. */
   process?: Process;
-  routes: Map<string, RouteNode>;
+  routes: Map<string, GraphRoute>;
 }
 
-export interface RouteNode {
-  service: ServiceNode;
+export interface GraphRoute {
+  service: GraphService;
   name: string;
   found?: FoundRoute;
   /** For a route whose code is not here, the call that tells what is known about it. */
   standsInFor?: OutboundCall;
-  calls: { call: OutboundCall; path: CallPath; to: RouteNode }[];
+  calls: { call: OutboundCall; path: CallPath; to: GraphRoute }[];
 }
 
 /** The routes that take part in a call's outage: those above it, those below it, and their neighbours. */
 export class RouteGraph {
-  readonly services = new Map<string, ServiceNode>();
+  readonly services = new Map<string, GraphService>();
   readonly premises: string[] = [];
   readonly home: Process;
   /** The route on the chosen path. */
-  readonly caller: RouteNode;
-  private readonly unfinished = new Set<RouteNode>();
+  readonly caller: GraphRoute;
+  private readonly unfinished = new Set<GraphRoute>();
 
   constructor(
     private readonly survey: Survey,
@@ -50,7 +50,7 @@ export class RouteGraph {
     this.addConfiguredRoutes();
   }
 
-  get routes(): RouteNode[] {
+  get routes(): GraphRoute[] {
     return [...this.services.values()].flatMap(({ routes }) => [...routes.values()]);
   }
 
@@ -58,17 +58,17 @@ export class RouteGraph {
     return sameSpan(call.at, this.call.at) && call.dependency.name === this.call.dependency.name;
   }
 
-  private serviceNode(name: string, process?: Process): ServiceNode {
+  private serviceNode(name: string, process?: Process): GraphService {
     const service = this.services.get(name) ?? { name, process, routes: new Map() };
     this.services.set(name, service);
     return service;
   }
 
-  private addRoute(process: Process, found: FoundRoute): RouteNode {
+  private addRoute(process: Process, found: FoundRoute): GraphRoute {
     const service = this.serviceNode(process.name, process);
     const known = service.routes.get(found.name);
     if (known) return known;
-    const route: RouteNode = { service, name: found.name, found, calls: [] };
+    const route: GraphRoute = { service, name: found.name, found, calls: [] };
     service.routes.set(found.name, route);
     this.unfinished.add(route);
     for (const { call, path } of this.callsToModel(found)) {
@@ -92,7 +92,7 @@ export class RouteGraph {
     return ranked.filter(({ call }, index) => names.indexOf(call.dependency.name) === index);
   }
 
-  private targetOf(call: OutboundCall, from: Process): RouteNode {
+  private targetOf(call: OutboundCall, from: Process): GraphRoute {
     const { dependency, request } = call;
     const process = this.survey.configured.find(
       ({ name }) => name === dependency.service && name !== from.name,
@@ -157,6 +157,6 @@ export class RouteGraph {
   }
 }
 
-export function isBackground({ found }: RouteNode): boolean {
+export function isBackground({ found }: GraphRoute): boolean {
   return found?.entry?.kind === 'job' || found?.entry?.kind === 'schedule';
 }

@@ -29,7 +29,7 @@ export function suggestionFor(
   const isLoose = slots !== undefined && cap >= slots && !isBypassed && timeoutMs !== undefined;
   const notes = [
     isBypassed && !written.bulkhead
-      ? 'The call is beneath a fan-out, where a bulkhead would reject healthy calls, so its fix gives it none.'
+      ? 'The call is inside a fan-out, where a bulkhead would reject healthy calls, so its fix gives it none.'
       : [],
     isLoose && call.dependency.p99Ms === undefined
       ? `A bulkhead of ${cap} does not save ${slots} slots, so these protections help only once a call takes over ${duration(timeoutMs)}. Save the real p99 and slots, and the fix writes tighter ones.`

@@ -9,11 +9,11 @@ import type { Site } from './site';
 
 /** Which argument holds the call's options. */
 export function optionsOf({ call, node, form, entry }: Site): OptionsSlot {
-  const place = call.optionsPlace;
-  if (place?.uncertainty) withhold(place.uncertainty);
+  const argument = call.optionsArgument;
+  if (argument?.uncertainty) withhold(argument.uncertainty);
   const index =
-    (place ? place.indexes[0] : form.options) ?? withhold(`this ${entry.label} call takes no options`);
-  if (form.signatures) return slotAt(node, index, place?.filler);
+    (argument ? argument.indexes[0] : form.options) ?? withhold(`this ${entry.label} call takes no options`);
+  if (form.signatures) return slotAt(node, index, argument?.filler);
   const all = [...(node.arguments ?? [])];
   // A call that streams its requests has no argument before its callback.
   const from = (form.optionsFloat?.from ?? 1) - (form.metadataClass ? 1 : 0);
@@ -21,7 +21,7 @@ export function optionsOf({ call, node, form, entry }: Site): OptionsSlot {
   const args = callback < 0 ? all : all.slice(0, callback);
   if (form.optionsFloat && args.some(ts.isSpreadElement)) withhold('its arguments are spread');
   const last = args.at(-1);
-  if (form.optionsFloat && !place && last) {
+  if (form.optionsFloat && !argument && last) {
     // Two arguments after the request can only be the metadata and the options.
     if (args.length === index + 2) return slotAt(node, index + 1, undefined, args.length);
     if (args.length > index || isNamedLikeMetadata(bare(last)))
@@ -34,7 +34,7 @@ export function optionsOf({ call, node, form, entry }: Site): OptionsSlot {
 export function optionsAfterMetadata(draft: Draft, site: Site): OptionsSlot {
   const { node, file, form, entry } = site;
   const slot = optionsOf(site);
-  if (!form.metadataClass || slot.given || site.call.optionsPlace) return slot;
+  if (!form.metadataClass || slot.given || site.call.optionsArgument) return slot;
   const last = node.arguments?.[slot.count - 1];
   // After a request the library does without it, but the types that ts-proto generates do not.
   if (last && !draft.styleOf(file).isTypeScript) return slot;
@@ -54,7 +54,7 @@ export function optionsAfterMetadata(draft: Draft, site: Site): OptionsSlot {
   };
 }
 
-/** A name is never enough to place the options by, but it is enough to withhold them. */
+/** A name is never enough to argument the options by, but it is enough to withhold them. */
 function isNamedLikeMetadata(node: ts.Expression): boolean {
   return /meta|^md$/i.test(node.getText()) && !ts.isObjectLiteralExpression(node);
 }

@@ -14,7 +14,7 @@ export interface Plan {
   /** Absent where the call has a timeout, which then stays. */
   timeout?: Timing & { ms: number };
   breaker: BreakerValues;
-  /** A call beneath a wide fan-out bypasses it. */
+  /** A call inside a wide fan-out bypasses it. */
   bulkhead: Limit & { isBypassed: boolean };
 }
 

@@ -47,7 +47,7 @@ describe.for(releasesOf(TABLED))('$name', ({ sdk, release }) => {
       ({ path, signatures: [first, rival] }) => first !== NO_OPTIONS && !rival && !path.endsWith('.find'),
     );
     const made = fixable({ 'a.ts': callsOf(sdk, methods, () => []) }, modulesWith(sdk.package, release));
-    const places = made.calls('a.ts').map(({ optionsPlace }) => optionsPlace!);
+    const places = made.calls('a.ts').map(({ optionsArgument }) => optionsArgument!);
     expect(places).toHaveLength(methods.length);
     const uncertain = methods.filter((_, index) => places[index]!.uncertainty).map(({ path }) => path);
     expect(uncertain).toEqual([]);

@@ -18,7 +18,7 @@ import { withInjectedClients } from '../clients/injected-clients';
 import { libraryCallsAt, type LibraryCall } from '../clients/library-call';
 import { effectOf, methodOf } from '../clients/operation';
 import { operationAt } from './operation-signs';
-import { optionsPlaceOf } from '../clients/options-place';
+import { optionsArgumentOf } from '../clients/options-argument';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
 import { widthOf } from './width';
 
@@ -42,7 +42,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     expression: spanOf(site.node),
     client: found.entry.id,
     form: found.entry.calls.indexOf(found.form),
-    optionsPlace: optionsPlaceOf(found),
+    optionsArgument: optionsArgumentOf(found),
     clientCreation: creation && spanOf(creation),
     isClientExposed: creation && isExposed(creation, found.call.node),
     leftToCallers: { timeout: false, dependency: false },

@@ -7,7 +7,7 @@ import { overlay } from '../values/objects';
 import { UNKNOWN, type Values } from '../values/value';
 import { requestMadeBy } from './address';
 import { isNamedLikeOptions, type LibraryCall } from './library-call';
-import { optionsPlaceOf } from './options-place';
+import { optionsArgumentOf } from './options-argument';
 
 /** An option of the call or of its client. A number stands for another argument of the call. */
 export function optionAt(
@@ -38,9 +38,9 @@ function callOption(found: LibraryCall, option: string, reader: ValueReader): Sl
   return overlay(call.args.slice(from).map((_, offset) => () => inArgument(from + offset)));
 }
 
-/** Where the position is in doubt, an option in any argument that may hold the options makes it unknown. */
+/** Where the position is uncertain, an option in any argument that may hold the options makes it unknown. */
 function atPlace(found: LibraryCall, option: string, reader: ValueReader): Slot[] {
-  const indexes = optionsPlaceOf(found)?.indexes ?? [];
+  const indexes = optionsArgumentOf(found)?.indexes ?? [];
   const slots = indexes.flatMap((index) => reader.option(argumentOf(found.call, index), option));
   if (slots.every(({ isMissing }) => isMissing)) return MISSING;
   return indexes.length === 1 ? slots : [{ values: UNKNOWN }];

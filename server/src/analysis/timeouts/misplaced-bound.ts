@@ -1,6 +1,6 @@
 import type { LibraryCall } from '../clients/library-call';
 import { optionAt } from '../clients/options';
-import { optionsPlaceOf } from '../clients/options-place';
+import { optionsArgumentOf } from '../clients/options-argument';
 import type { ValueReader } from '../graph/value-reader';
 import { spanOf } from '../../syntax/nodes';
 import { judgeNumber } from './bounds';
@@ -12,7 +12,7 @@ export function misplacedBound(
   found: LibraryCall,
   reader: ValueReader,
 ): Extract<TimeoutStatus, { state: 'ineffective' }> | undefined {
-  const [wanted, rival] = optionsPlaceOf(found)?.indexes ?? [];
+  const [wanted, rival] = optionsArgumentOf(found)?.indexes ?? [];
   if (wanted === undefined || rival !== undefined) return undefined;
   const others = [...found.call.args.keys()].filter((index) => index !== wanted);
   for (const bound of found.form.bounds ?? found.entry.bounds) {

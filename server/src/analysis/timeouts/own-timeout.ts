@@ -3,7 +3,7 @@ import { policyById } from '../../catalog/lookup';
 import { withInjectedClients } from '../clients/injected-clients';
 import type { LibraryCall } from '../clients/library-call';
 import { optionAt } from '../clients/options';
-import { optionsPlaceOf } from '../clients/options-place';
+import { optionsArgumentOf } from '../clients/options-argument';
 import { numberFrom, type ValueReader } from '../graph/value-reader';
 import { optionOf } from '../guards/settings';
 import { surroundingsOf } from '../guards/surroundings';
@@ -37,7 +37,7 @@ function judge(found: LibraryCall, reader: ValueReader): TimeoutStatus {
   );
   const inForce = judged.filter(({ bound }) => !onCall.some((each) => isDefaultFor(bound, each)));
   const status = strongest([...inForce.map((each) => each.status), unsubscribed(found)]);
-  const position = optionsPlaceOf(found);
+  const position = optionsArgumentOf(found);
   if (status.state === 'unknown' && position?.uncertainty && position.indexes.length > 1)
     return { ...status, reason: position.uncertainty };
   if (status.state === 'present' || status.state === 'unknown') return status;

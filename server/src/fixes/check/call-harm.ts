@@ -102,6 +102,6 @@ function rejectedBurst(before: OutboundCall, after: OutboundCall): string | unde
     (bulkhead.state === 'present' ? bulkhead.guard.limit : undefined) ?? Infinity;
   const limit = limitOn(after);
   return limit < limitOn(before) && isTooWideFor(after, limit)
-    ? `is beneath a fan-out, so a bulkhead of ${limit} would reject healthy calls`
+    ? `is inside a fan-out, so a bulkhead of ${limit} would reject healthy calls`
     : undefined;
 }

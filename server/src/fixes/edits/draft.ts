@@ -7,7 +7,7 @@ import { withhold, Withheld, type Changes, type Fix, type TextEdit } from '../fi
 import { importEdits, type ImportRequest } from './imports';
 import { restyle, styleOf, type Style } from './style';
 
-type EditStep =
+type DraftItem =
   | ({ kind: 'edit'; file: string } & TextEdit)
   | ({ kind: 'import'; file: string } & ImportRequest)
   | { kind: 'append'; file: string; text: string }
@@ -21,8 +21,8 @@ export const OVERLAPS = 'it overlaps another fix';
 
 /** The edits of one or more fixes against one state of the workspace. Each fix goes in whole or not at all. */
 export class Draft {
-  private readonly steps: EditStep[] = [];
-  /** How many steps belong to fixes that are already in. */
+  private readonly items: DraftItem[] = [];
+  /** How many items belong to fixes that are already in. */
   private accepted = 0;
   /** Whether a timeout may go to a shared client or wrapper, and whether one did. */
   prefersRoot = true;
@@ -36,18 +36,18 @@ export class Draft {
   /** Gives the reason where the fix is withheld. */
   add(fix: Pick<Fix, 'write'>): string | undefined {
     const reason = this.attempt(() => fix.write(this));
-    this.accepted = this.steps.length;
+    this.accepted = this.items.length;
     return reason;
   }
 
   /** Runs a part of a fix, and takes it back if it is withheld. */
   attempt(write: () => void): string | undefined {
-    const count = this.steps.length;
+    const count = this.items.length;
     try {
       write();
       return undefined;
     } catch (error) {
-      this.steps.length = count;
+      this.items.length = count;
       if (error instanceof Withheld) return error.message;
       throw error;
     }
@@ -86,7 +86,7 @@ export class Draft {
   }
 
   edit(file: string, start: number, end: number, text: string): void {
-    for (const [index, other] of this.steps.entries()) {
+    for (const [index, other] of this.items.entries()) {
       if (other.kind !== 'edit' || other.file !== file) continue;
       const isEarlierFix = index < this.accepted;
       if (isEarlierFix && other.start === start && other.end === end && other.text === text) return;
@@ -94,7 +94,7 @@ export class Draft {
       if (isEarlierFix ? touches : other.start < end && start < other.end) withhold(OVERLAPS);
     }
     if (this.revisionOf(file).some((other) => overlap({ start, end, text }, other))) withhold(OVERLAPS);
-    this.steps.push({ kind: 'edit', file, start, end, text });
+    this.items.push({ kind: 'edit', file, start, end, text });
   }
 
   replace(node: ts.Node, text: string): void {
@@ -111,56 +111,56 @@ export class Draft {
 
   /** Adds top-level code, already in the file's style, after a blank line at its end. */
   append(file: string, text: string): void {
-    this.steps.push({ kind: 'append', file, text });
+    this.items.push({ kind: 'append', file, text });
   }
 
   /** A later text for the same file takes the place of this one. */
   create(file: string, text: string): void {
-    this.steps.push({ kind: 'create', file, text });
+    this.items.push({ kind: 'create', file, text });
   }
 
   /** Edits that several fixes build up together. Each revision of a file takes the place of the last. */
   revise(file: string, edits: TextEdit[]): void {
-    if (edits.some((edit) => this.stepsIn(file, 'edit').some((other) => overlap(edit, other))))
+    if (edits.some((edit) => this.itemsIn(file, 'edit').some((other) => overlap(edit, other))))
       withhold(OVERLAPS);
-    this.steps.push({ kind: 'revise', file, edits });
+    this.items.push({ kind: 'revise', file, edits });
   }
 
   private revisionOf(file: string): TextEdit[] {
-    return this.stepsIn(file, 'revise').at(-1)?.edits ?? [];
+    return this.itemsIn(file, 'revise').at(-1)?.edits ?? [];
   }
 
   addImport(file: string, request: ImportRequest): void {
-    this.steps.push({ kind: 'import', file, ...request });
+    this.items.push({ kind: 'import', file, ...request });
   }
 
   note(text: string): void {
-    this.steps.push({ kind: 'note', text });
+    this.items.push({ kind: 'note', text });
   }
 
   /** Makes something once for all the fixes in the draft. */
   once<Value>(key: string, make: () => Value): Value {
-    const known = this.steps.find((step) => step.kind === 'shared' && step.key === key);
+    const known = this.items.find((item) => item.kind === 'shared' && item.key === key);
     if (known?.kind === 'shared') return known.value as Value;
     const value = make();
-    this.steps.push({ kind: 'shared', key, value });
+    this.items.push({ kind: 'shared', key, value });
     return value;
   }
 
   /** Whether `once` has made something under this key. */
   hasMade(key: string): boolean {
-    return this.steps.some((step) => step.kind === 'shared' && step.key === key);
+    return this.items.some((item) => item.kind === 'shared' && item.key === key);
   }
 
   /** Takes a name that nothing in the file uses. */
   freshName(file: string, wanted: string): string {
     const source = this.workspace.syntax(file);
     const isTaken = (name: string): boolean =>
-      this.steps.some((step) => step.kind === 'name' && step.file === file && step.name === name) ||
+      this.items.some((item) => item.kind === 'name' && item.file === file && item.name === name) ||
       (source !== undefined && identifiersNamed(source, name).some(isVariableName));
     let name = wanted;
     for (let count = 2; isTaken(name); count++) name = `${wanted}${count}`;
-    this.steps.push({ kind: 'name', file, name });
+    this.items.push({ kind: 'name', file, name });
     return name;
   }
 
@@ -174,48 +174,48 @@ export class Draft {
   }
 
   filesOfCurrentFix(): string[] {
-    return [...new Set(this.steps.slice(this.accepted).flatMap((step) => ('file' in step ? step.file : [])))];
+    return [...new Set(this.items.slice(this.accepted).flatMap((item) => ('file' in item ? item.file : [])))];
   }
 
   changes(): Changes {
-    const files = [...new Set(this.steps.flatMap((step) => ('file' in step ? step.file : [])))];
+    const files = [...new Set(this.items.flatMap((item) => ('file' in item ? item.file : [])))];
     const changes = files.map((file) => ({
       file,
-      before: this.stepsIn(file, 'create').length > 0 ? undefined : this.workspace.text(file),
+      before: this.itemsIn(file, 'create').length > 0 ? undefined : this.workspace.text(file),
       edits: this.editsOf(file),
     }));
     return {
       files: changes
         .filter(({ edits }) => edits.length > 0)
         .sort((first, second) => Number(first.before !== undefined) - Number(second.before !== undefined)),
-      notes: [...new Set(this.steps.flatMap((step) => (step.kind === 'note' ? step.text : [])))],
+      notes: [...new Set(this.items.flatMap((item) => (item.kind === 'note' ? item.text : [])))],
     };
   }
 
-  private stepsIn<Kind extends EditStep['kind']>(
+  private itemsIn<Kind extends DraftItem['kind']>(
     file: string,
     kind: Kind,
-  ): Extract<EditStep, { kind: Kind }>[] {
-    return this.steps.filter(
-      (step): step is Extract<EditStep, { kind: Kind }> =>
-        step.kind === kind && 'file' in step && step.file === file,
+  ): Extract<DraftItem, { kind: Kind }>[] {
+    return this.items.filter(
+      (item): item is Extract<DraftItem, { kind: Kind }> =>
+        item.kind === kind && 'file' in item && item.file === file,
     );
   }
 
   private editsOf(file: string): TextEdit[] {
-    const created = this.stepsIn(file, 'create').at(-1);
+    const created = this.itemsIn(file, 'create').at(-1);
     const before = created?.text ?? this.workspace.text(file) ?? '';
     const newline = before.includes('\r\n') ? '\r\n' : '\n';
-    const appended = this.stepsIn(file, 'append')
+    const appended = this.itemsIn(file, 'append')
       .map(({ text }) => newline + text + newline)
       .join('');
     if (created) return [{ start: 0, end: 0, text: created.text + appended }];
 
-    const imports = this.stepsIn(file, 'import');
+    const imports = this.itemsIn(file, 'import');
     const tail = before.endsWith('\n') ? appended : newline + appended.trimEnd();
     const edits = [
       ...(imports.length > 0 ? importEdits(this.source(file), imports, this.workspace) : []),
-      ...this.stepsIn(file, 'edit').map(({ start, end, text }) => ({ start, end, text })),
+      ...this.itemsIn(file, 'edit').map(({ start, end, text }) => ({ start, end, text })),
       ...this.revisionOf(file),
       ...(appended ? [{ start: before.length, end: before.length, text: tail }] : []),
     ];

@@ -9,7 +9,7 @@ export interface HeadImport {
 }
 
 /** Where a new import goes. */
-export interface ImportPlace {
+export interface ImportAnchor {
   side: 'before' | 'after';
   statement: ts.Node;
   /** It starts a group of its own, behind a blank line. */
@@ -45,12 +45,12 @@ function isSorted(names: string[]): boolean {
 }
 
 /** Among the imports of its own group, or else where the project puts that group. `isOwn`: it names a file. */
-export function placeAmong(
+export function anchorAmong(
   imports: HeadImport[],
   specifier: string,
   isOwn: boolean,
   workspace: Workspace,
-): ImportPlace | undefined {
+): ImportAnchor | undefined {
   // An import for its effect that opens the file may have to run first, so nothing goes above it.
   const start = imports.findIndex(
     ({ statement }) => !ts.isImportDeclaration(statement) || statement.importClause,

@@ -3,7 +3,7 @@ import ts from 'typescript';
 import type { Workspace } from '../../workspace/workspace';
 import type { TextEdit } from '../fix';
 import type { Draft } from './draft';
-import { compareNames, firstAfter, placeAmong, type ImportPlace } from './import-order';
+import { compareNames, firstAfter, anchorAmong, type ImportAnchor } from './import-order';
 import { pathTo } from './import-path';
 import { afterTrailingComments, indentOf, lineStartOf, quoted, startsLine, styleOf } from './style';
 
@@ -66,14 +66,14 @@ export function importEdits(
     const [list, path] = [`{ ${names.join(', ')} }`, quoted(specifier, quote)];
     const line =
       (usesRequire ? `const ${list} = require(${path})` : `import ${list} from ${path}`) + semicolon;
-    const place = placeAmong(imports, specifier, isOwn, workspace);
+    const place = anchorAmong(imports, specifier, isOwn, workspace);
     if (bindings.length > 0) edits.push(...names.flatMap((name) => nameAmong(bindings, name)));
     else if (place) edits.push(lineAt(place, line));
     else firstLines.push(line);
   }
   if (firstLines.length === 0) return edits;
   const directive = head.at(-1);
-  const place: ImportPlace = directive
+  const place: ImportAnchor = directive
     ? { side: 'after', statement: directive, isApart: true }
     : { side: 'before', statement: source.statements[0] ?? source, isApart: true };
   return [...edits, lineAt(place, firstLines.join(newline))];
@@ -94,7 +94,7 @@ function nameAmong(bindings: ts.Node[], name: string): TextEdit[] {
   });
 }
 
-function lineAt({ side, statement, isApart }: ImportPlace, line: string): TextEdit {
+function lineAt({ side, statement, isApart }: ImportAnchor, line: string): TextEdit {
   const source = statement.getSourceFile();
   const gap = styleOf(source).newline.repeat(isApart ? 2 : 1);
   if (side === 'after') return insertion(afterTrailingComments(source.text, statement.end), gap + line);

@@ -127,13 +127,13 @@ function limitFor(
   if (!wanted.chosen && !wanted.callOptions && (call.breaker.state === 'present' || !wanted.breaker))
     withhold(whyNoBulkhead(limit));
   draft.note(
-    `A dependency whose calls are all beneath a fan-out gets no bulkhead, as one of ${limit} would reject healthy calls. Cap the fan-out, and then add one.`,
+    `A dependency whose calls are all inside a fan-out gets no bulkhead, as one of ${limit} would reject healthy calls. Cap the fan-out, and then add one.`,
   );
   return undefined;
 }
 
 export function whyNoBulkhead(limit: number): string {
-  return `it is beneath a fan-out, so a bulkhead of ${limit} would reject healthy calls; cap the fan-out first`;
+  return `it is inside a fan-out, so a bulkhead of ${limit} would reject healthy calls; cap the fan-out first`;
 }
 
 function retriesFor({ draft, site: { call }, wanted: { retries } }: Wrapped): number | undefined {

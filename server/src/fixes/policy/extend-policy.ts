@@ -57,7 +57,7 @@ export function extendPolicy(
     has('bulkhead') &&
     writtenAt(object, 'breaker')
   )
-    withhold('it bypasses the bulkhead of its policy, as it is beneath a fan-out');
+    withhold('it bypasses the bulkhead of its policy, as it is inside a fan-out');
 
   const module = policyModuleFor(draft, site.file);
   const { timeout } = site.call;

@@ -65,7 +65,7 @@ function bypassesBulkhead(
   if (wanted.bulkhead && !wanted.breaker && !wanted.chosen) withhold(whyNoBulkhead(limit));
   requireAddition(draft, module, 'bypass');
   draft.note(
-    `A call beneath a fan-out bypasses the bulkhead of ${limit}, which would reject healthy ones. Cap the fan-out, then remove "bulkhead: false".`,
+    `A call inside a fan-out bypasses the bulkhead of ${limit}, which would reject healthy ones. Cap the fan-out, then remove "bulkhead: false".`,
   );
   return true;
 }

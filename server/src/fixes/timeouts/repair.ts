@@ -64,9 +64,9 @@ export function takeOver(draft: Draft, site: Site, timeout: Flawed): Bounding {
   const isOwnOption = timeout.flaw === 'ignored-option' && isOwnProperty(site, property);
   if (!isOwnOption || /signal/i.test(keyOf(property.name) ?? '')) return { duration: { ms } };
   // A `timeout` in a body, or beside other parameters, may be meant for the server, so it is still sent.
-  const isDoubtful =
+  const mayBeForServer =
     /as the body/.test(timeout.reason) || property.parent.properties.length > 1 || ms !== timeout.ms;
-  if (/is sent/.test(timeout.reason) && isDoubtful) {
+  if (/is sent/.test(timeout.reason) && mayBeForServer) {
     draft.note('A "timeout" that was sent to the server still is. Remove it if it was meant for the client.');
     return { duration: { ms } };
   }

@@ -3,7 +3,7 @@ import type { Signatures } from '../../catalog/client-entry';
 import { fillerFor, isWithin, NO_OPTIONS, requiredIn, signaturesOf } from '../../catalog/signatures';
 import { ValueReader } from '../graph/value-reader';
 import { resolve } from '../graph/resolve';
-import type { OptionsPlace } from '../inventory';
+import type { OptionsArgument } from '../inventory';
 import { keyOf } from '../../syntax/nodes';
 import { query } from '../query';
 import { argumentOf } from '../values/evaluate';
@@ -11,18 +11,19 @@ import type { Invocation, Value, Values } from '../values/value';
 import { isObject, type LibraryCall } from './library-call';
 
 /** Which argument holds the options, for a client whose methods differ in that. */
-export function optionsPlaceOf(found: LibraryCall): OptionsPlace | undefined {
+export function optionsArgumentOf(found: LibraryCall): OptionsArgument | undefined {
   const { signatures, metadataClass } = found.form;
-  if (!signatures) return metadataClass ? placeByMetadata(found, metadataClass) : undefined;
-  return placeBySignature(found.call, found, signatures);
+  if (!signatures) return metadataClass ? argumentByMetadata(found, metadataClass) : undefined;
+  return argumentBySignature(found.call, found, signatures);
 }
 
-const placeBySignature = query((_: Invocation, found: LibraryCall, signatures: Signatures): OptionsPlace =>
-  placeIn(found, signatures),
+const argumentBySignature = query(
+  (_: Invocation, found: LibraryCall, signatures: Signatures): OptionsArgument =>
+    argumentIn(found, signatures),
 );
 
 /** The options follow the metadata, or else they are an object after the request. Absent where neither is seen. */
-function placeByMetadata({ call, form }: LibraryCall, metadataClass: string): OptionsPlace | undefined {
+function argumentByMetadata({ call, form }: LibraryCall, metadataClass: string): OptionsArgument | undefined {
   const names = new RegExp(`\\b${metadataClass}\\b`);
   const isMetadata = (value: Value): boolean =>
     value.kind === 'mutated'
@@ -38,7 +39,7 @@ function placeByMetadata({ call, form }: LibraryCall, metadataClass: string): Op
   return index >= (form.options ?? 1) ? { indexes: [index] } : undefined;
 }
 
-function placeIn({ call, entry, path }: LibraryCall, signatures: Signatures): OptionsPlace {
+function argumentIn({ call, entry, path }: LibraryCall, signatures: Signatures): OptionsArgument {
   const { workspace } = call.frame.project;
   const version = workspace.versionOf(signatures.package, call.node.getSourceFile().fileName);
   const listed = signaturesOf(signatures, path, version);

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Steps } from '../../simulation/simulate';
+import type { Pausable } from '../../simulation/simulate';
 
 const SLICE_MS = 25;
 
@@ -11,18 +11,18 @@ interface Progress<Result> {
 }
 
 /** Runs work in slices between which the page stays responsive, and drops it when its inputs change. */
-export function useSteps<Result>(start: () => Steps<Result>, inputs: unknown[]): Progress<Result> {
+export function usePausable<Result>(start: () => Pausable<Result>, inputs: unknown[]): Progress<Result> {
   const [progress, setProgress] = useState<Progress<Result>>({ isBusy: true });
   useEffect(() => {
-    let steps: Steps<Result> | undefined;
+    let work: Pausable<Result> | undefined;
     let timer: number | undefined;
     const runSlice = (): void => {
       const until = performance.now() + SLICE_MS;
       try {
-        steps ??= start();
+        work ??= start();
         do {
-          const step = steps.next();
-          if (step.done) return setProgress({ result: step.value, isBusy: false });
+          const next = work.next();
+          if (next.done) return setProgress({ result: next.value, isBusy: false });
         } while (performance.now() < until);
         setProgress((old) => (old.isBusy ? old : { ...old, isBusy: true }));
         timer = setTimeout(runSlice);
