@@ -10,6 +10,7 @@ export interface Timer {
 export class Clock {
   now = 0;
   private timersMade = 0;
+  private turnsLeft = 0;
   private readonly timers = new TinyQueue<Timer>([], (a, b) => a.at - b.at || a.order - b.order);
 
   after(delayMs: number, action: () => void): void {
@@ -24,9 +25,14 @@ export class Clock {
     this.timers.push(timer);
   }
 
+  /** Counts work within one timer as so many more, to bring the next pause forward. */
+  spend(count: number): void {
+    this.turnsLeft -= count;
+  }
+
   /** Fires up to `count` timers, and says whether any are left. */
   advance(count: number): boolean {
-    for (let fired = 0; fired < count; fired++) {
+    for (this.turnsLeft = count; this.turnsLeft > 0; this.turnsLeft--) {
       const timer = this.timers.pop();
       if (!timer) return false;
       this.now = timer.at;

@@ -1,8 +1,9 @@
 import type { Gauge } from './gauge';
 
-/** Something that wants a slot. The pool owns both fields. */
+/** Something that wants a slot. The pool owns the three fields. */
 export interface Ticket {
   isQueued: boolean;
+  previous: Ticket | undefined;
   next: Ticket | undefined;
   /** Called with the slot taken. */
   start(): void;
@@ -31,6 +32,7 @@ export class Pool {
     if (!this.first && this.busy < this.size) return this.start(ticket);
     if (this.last) this.last.next = ticket;
     else this.first = ticket;
+    ticket.previous = this.last;
     this.last = ticket;
     ticket.isQueued = true;
     this.waiting++;
@@ -40,6 +42,12 @@ export class Pool {
   /** Takes a ticket out of the queue. One that has started is left alone. */
   withdraw(ticket: Ticket): void {
     if (!ticket.isQueued) return;
+    const { previous, next } = ticket;
+    if (previous) previous.next = next;
+    else this.first = next;
+    if (next) next.previous = previous;
+    else this.last = previous;
+    ticket.previous = ticket.next = undefined;
     ticket.isQueued = false;
     this.waiting--;
     this.gauges?.queued.add(-1);
@@ -53,10 +61,6 @@ export class Pool {
     this.admitting = true;
     while (this.first && this.busy < this.size) {
       const ticket = this.first;
-      this.first = ticket.next;
-      ticket.next = undefined;
-      if (!this.first) this.last = undefined;
-      if (!ticket.isQueued) continue;
       this.withdraw(ticket);
       this.start(ticket);
     }

@@ -28,6 +28,7 @@ export function withBulkhead(inner: Handler, pool: Pool): Handler {
     if (pool.isFull) return answer('rejected');
     const ticket: Ticket = {
       isQueued: false,
+      previous: undefined,
       next: undefined,
       start: () =>
         inner(caller, (outcome) => {
@@ -45,8 +46,9 @@ export function withFallback(inner: Handler): Handler {
 }
 
 /** Like `Promise.all`: the first failure is the answer, and the other calls go on. */
-export function withFanOut(inner: Handler, size: number): Handler {
+export function withFanOut(inner: Handler, size: number, clock: Clock): Handler {
   return (_caller, answer) => {
+    clock.spend(size);
     let pending = size;
     let result: Outcome = 'ok';
     const collect = (outcome: Outcome): void => {

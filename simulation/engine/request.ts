@@ -6,6 +6,7 @@ import type { Instance, RouteServer } from './route';
 /** One request at one route: it queues, works, makes its calls in turn, and answers. */
 export class Request implements Ticket {
   isQueued = false;
+  previous: Ticket | undefined;
   next: Ticket | undefined;
   private readonly arrivedAt: number;
   private hasEnded = false;

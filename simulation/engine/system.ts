@@ -104,7 +104,7 @@ export class System {
     if (call.outerRetry) handler = withRetry(handler, call.outerRetry, clock, random.jitter);
     if (call.outerDeadlineMs) handler = withTimeout(handler, call.outerDeadlineMs, clock);
     if (call.fallback) handler = withFallback(handler);
-    return call.fanOut ? withFanOut(handler, call.fanOut) : handler;
+    return call.fanOut ? withFanOut(handler, call.fanOut, clock) : handler;
   }
 
   private newBreaker(settings: BreakerSettings, call: Call, caller: string, instance: number): Breaker {

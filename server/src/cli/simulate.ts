@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ScenarioError } from '../../../simulation/parse-scenario';
 import { resultsAsJson } from '../../../simulation/results';
-import { finish } from '../../../simulation/simulate';
 import type { Cascade } from '../../../simulation/study/cascade';
 import { compareProtections, runSide } from '../../../simulation/study/comparison';
 import { EXPERIMENTS, runExperiment } from '../../../simulation/study/experiments';
@@ -14,6 +13,7 @@ import {
   usualPhases,
 } from '../../../simulation/study/outage';
 import { verdictOf } from '../../../simulation/study/verdict';
+import { finishWithinHeap } from './simulate-heap';
 import { simulationAsHtml } from './simulate-html';
 import { readCascade } from './simulate-input';
 import { type Report, simulationAsText } from './simulate-text';
@@ -96,18 +96,22 @@ function reportOn(cascade: Cascade, { fault, experiment: id }: Options): Report 
   const common = { cascade, verdict: verdictOf(cascade), condition, experiment };
   if (experiment && cascade.calls.length === 0)
     throw new UsageError(`an experiment needs a call to ${cascade.dependency}, and nothing calls it`);
-  if (experiment) return { ...common, ...finish(runExperiment(cascade, experiment)) };
+  if (experiment) return { ...common, ...finishWithinHeap(runExperiment(cascade, experiment)) };
 
   const phases = condition && usualPhases(condition, cascade.scenario.durationMs);
   const slowMs = defaultSlowMs(cascade);
   if (isFromCode)
     return {
       ...common,
-      ...finish(compareProtections(cascade, { phases, slowMs, protections: cascade.suggested })),
+      ...finishWithinHeap(compareProtections(cascade, { phases, slowMs, protections: cascade.suggested })),
     };
   const scenario = {
     ...cascade.scenario,
     faults: phases ? faultsOf(cascade, phases, slowMs) : cascade.scenario.faults,
   };
-  return { ...common, sides: [finish(runSide('As written', scenario))], period: settledPeriod(scenario) };
+  return {
+    ...common,
+    sides: [finishWithinHeap(runSide('As written', scenario))],
+    period: settledPeriod(scenario),
+  };
 }
