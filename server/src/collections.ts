@@ -17,3 +17,21 @@ export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => un
     return !seen.has(key) && seen.add(key);
   });
 }
+
+/** In the order of the items, within each group and among the groups. */
+export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) append(groups, keyOf(item), item);
+  return groups;
+}
+
+/** How many items pass a test, by binary search. All that pass must come before all that fail. */
+export function countLeading<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let low = 0;
+  for (let high = items.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

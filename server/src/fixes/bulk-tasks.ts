@@ -1,5 +1,6 @@
 import type { OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
+import { groupBy } from '../collections';
 import { rootOf } from '../plan/root';
 import type { Reviewer } from '../reviewer';
 import type { Finding } from '../rules/finding';
@@ -9,7 +10,6 @@ import { callOfFinding, fixesFor } from './fixes-for';
 import type { Task } from './harmless-tasks';
 import { isIgnored } from './ignore';
 import { lacksIsolation, wrapTask } from './policy/policy-fixes';
-import { isSameDependency } from './policy/policy-name';
 import { fixTimeout, isTimeoutRule } from './timeouts/timeout-fixes';
 
 /** The findings that a bulk fix is for. */
@@ -86,17 +86,19 @@ function wrapTasks(reviewer: Reviewer, files: string[], findings: Finding[]): Ta
     const call = callOf(reviewer, finding);
     return call ? { call, rule: finding.rule } : [];
   });
+  const keyOf = ({ at, dependency }: OutboundCall): string => `${at.file}\0${dependency.name}`;
+  const byDependency = groupBy(reported, ({ call }) => keyOf(call));
   return files
     .flatMap((file) => reviewer.review(file).inventory?.calls ?? [])
     .filter((call) => lacksIsolation(call) && !call.leftToCallers.dependency)
     .flatMap((call) => {
-      const rule = reported.find(
-        (each) =>
-          each.call.at.file === call.at.file &&
-          isSameDependency(each.call, call) &&
-          call[each.rule === 'missing-breaker' ? 'breaker' : 'bulkhead'].state === 'absent' &&
-          !isIgnored(reviewer, call, each.rule),
-      )?.rule;
+      const rule = byDependency
+        .get(keyOf(call))
+        ?.find(
+          (each) =>
+            call[each.rule === 'missing-breaker' ? 'breaker' : 'bulkhead'].state === 'absent' &&
+            !isIgnored(reviewer, call, each.rule),
+        )?.rule;
       return rule ? wrapTask(reviewer, call, rule) : [];
     });
 }

@@ -1,4 +1,5 @@
-import { sameSpan } from '../analysis/same-span';
+import { getOrCreate } from '../collections';
+import { callsReportedAt } from '../plan/call-index';
 import { configuredMs } from '../plan/timeout';
 import type { Reviewer } from '../reviewer';
 import { TIMEOUT_RULES, type RuleId } from '../rules/all-rules';
@@ -39,9 +40,12 @@ export function fixAll(
   let skipped: Skipped[] = [];
   /** A check is not made again for a fix that has failed it. */
   let refused = new Map<string, string | undefined>();
+  const unwritable = new Map<string, string | undefined>();
+  const whyNot = (file: string): string | undefined =>
+    getOrCreate(unwritable, file, () => whyUnwritable(file));
 
   for (let pass = 1; pass <= MAX_PASSES + 1; pass++) {
-    const tasks = tasksFor(reviewer, selection).map((task) => keptWithin(task, whyUnwritable));
+    const tasks = tasksFor(reviewer, selection).map((task) => keptWithin(task, whyNot));
     total ??= tasks.length;
     const earlier = refused;
     const refusalOf = ({ rule, at }: Task): string | undefined => earlier.get(`${rule} ${placeKey(at)}`);
@@ -97,9 +101,9 @@ function keptWithin(task: Task, whyNot: (file: string) => string | undefined): T
 
 /** The timeout fixes for one file, in one step. With `onlyConfigured`, no value is a default. */
 export function fixTimeoutsIn(reviewer: Reviewer, file: string, onlyConfigured: boolean): Changes {
-  const calls = reviewer.review(file).inventory?.calls ?? [];
+  const { inventory } = reviewer.review(file);
   const isConfigured = ({ at }: Task): boolean =>
-    calls.some((call) => sameSpan(call.at, at) && configuredMs(call) !== undefined);
+    callsReportedAt(inventory, at).some((call) => configuredMs(call) !== undefined);
   const tasks = tasksFor(reviewer, { files: [file], rules: TIMEOUT_RULES })
     .filter((task) => !onlyConfigured || isConfigured(task))
     .map((task) => keptWithin(task, (each) => (each === file ? undefined : 'it changes another file')));

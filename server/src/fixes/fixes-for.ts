@@ -1,5 +1,5 @@
 import type { FileInventory, OutboundCall } from '../analysis/inventory';
-import { sameSpan } from '../analysis/same-span';
+import { callsReportedAt } from '../plan/call-index';
 import type { Reviewer } from '../reviewer';
 import type { Finding } from '../rules/finding';
 import { fallbackFixes } from './fallbacks/fallback-fixes';
@@ -11,8 +11,8 @@ import { policyAround } from './policy/extend-policy';
 import { lacksIsolation, policyFixes } from './policy/policy-fixes';
 import { isTimeoutRule, timeoutFixes } from './timeouts/timeout-fixes';
 
-export function callOfFinding({ calls }: FileInventory, { at }: Finding): OutboundCall | undefined {
-  return calls.find((call) => sameSpan(call.at, at));
+export function callOfFinding(inventory: FileInventory, { at }: Finding): OutboundCall | undefined {
+  return callsReportedAt(inventory, at)[0];
 }
 
 /** The fixes for a finding, the best first. "Ignore here" is not among them. */

@@ -1,5 +1,6 @@
 import type { OutboundCall } from '../analysis/inventory';
-import { sameSpan } from '../analysis/same-span';
+import { spanKey } from '../analysis/same-span';
+import { append, groupBy } from '../collections';
 import type { Reviewer } from '../reviewer';
 import { checkChanges, type Refusal } from './check/check-changes';
 import { Draft, OVERLAPS } from './edits/draft';
@@ -70,9 +71,16 @@ export function harmlessBatch(reviewer: Reviewer, tasks: Task[], prefersRoot = t
   const findCulprit = ({ written, outcome }: Attempt): boolean => {
     if (!('withheld' in outcome)) return false;
     if (written.length === 1) return blame(written, outcome.withheld);
-    const blamed = outcome.harms.filter(({ call, reason }) =>
-      blame(culpritsOf(call, written, usedRoot), reason),
-    );
+    const culpritsOf = culpritFinder(written, usedRoot);
+    // Thousands of harmed calls may have the same culprits, and the last reason stands.
+    const reasonOf = new Map<Task[], string>();
+    for (const { call, reason } of outcome.harms) {
+      for (const culprits of culpritsOf(call)) {
+        reasonOf.delete(culprits);
+        reasonOf.set(culprits, reason);
+      }
+    }
+    const blamed = [...reasonOf].filter(([culprits, reason]) => blame(culprits, reason));
     return blamed.length > 0 || halves(written).filter((half) => findCulprit(attempt(half))).length > 0;
   };
 
@@ -91,20 +99,31 @@ function halves(group: Task[]): [Task[], Task[]] {
   return [group.slice(0, middle), group.slice(middle)];
 }
 
-/** The tasks that set a default for a harmed call, or else wrap it, or else are its own. */
-function culpritsOf(harmed: OutboundCall, tasks: Task[], usedRoot: Set<Task>): Task[] {
-  const libraryCallsOf = ({ wrapper, expression }: OutboundCall): OutboundCall['at'][] =>
-    wrapper ? [wrapper.libraryCall, ...wrapper.otherLibraryCalls] : [expression];
-  const [sentAt] = libraryCallsOf(harmed);
-  const sendsIt = ({ call }: Task): boolean =>
-    !!call && libraryCallsOf(call).some((at) => sameSpan(at, sentAt));
-  const sharesClient = ({ call }: Task): boolean => sameSpan(call?.clientCreation, harmed.clientCreation);
-  const candidates = [
-    tasks.filter((task) => usedRoot.has(task) && (sendsIt(task) || sharesClient(task))),
-    tasks.filter(
-      (task) => (task.rule === 'missing-breaker' || task.rule === 'missing-bulkhead') && sendsIt(task),
-    ),
-    tasks.filter(({ at }) => sameSpan(at, harmed.at)),
-  ];
-  return candidates.find((each) => each.length > 0) ?? [];
+/** For a harmed call, the groups of tasks that set a default for it, or else wrap it, or else are its own. */
+function culpritFinder(tasks: Task[], usedRoot: Set<Task>): (harmed: OutboundCall) => Task[][] {
+  const sendersOf = ({ wrapper, expression }: OutboundCall): string[] =>
+    (wrapper ? [wrapper.libraryCall, ...wrapper.otherLibraryCalls] : [expression]).map(spanKey);
+  const clientOf = ({ clientCreation }: OutboundCall): string[] =>
+    clientCreation ? [`client ${spanKey(clientCreation)}`] : [];
+  const defaults = new Map<string, Task[]>();
+  const wraps = new Map<string, Task[]>();
+  const own = groupBy(tasks, ({ at }) => spanKey(at));
+  for (const task of tasks) {
+    const { call, rule } = task;
+    if (call && usedRoot.has(task))
+      for (const key of [...sendersOf(call), ...clientOf(call)]) append(defaults, key, task);
+    if (call && (rule === 'missing-breaker' || rule === 'missing-bulkhead'))
+      for (const key of sendersOf(call)) append(wraps, key, task);
+  }
+  const groupsIn = (index: Map<string, Task[]>, keys: string[]): Task[][] =>
+    keys.map((key) => index.get(key)).filter((group) => group !== undefined);
+  return (harmed) => {
+    const sender = sendersOf(harmed).slice(0, 1);
+    const candidates = [
+      groupsIn(defaults, [...sender, ...clientOf(harmed)]),
+      groupsIn(wraps, sender),
+      groupsIn(own, [spanKey(harmed.at)]),
+    ];
+    return candidates.find((groups) => groups.length > 0) ?? [];
+  };
 }

@@ -4,6 +4,7 @@ import { calleeName, type CallNode } from '../syntax/nodes';
 import type { Bound, CallForm, ClientEntry } from '../catalog/client-entry';
 import { CLIENTS } from '../catalog/clients';
 import { writableBounds } from '../plan/bounds';
+import { perRevision } from '../plan/per-revision';
 import { libraryCallBehind } from '../plan/root';
 import type { Reviewer } from '../reviewer';
 import type { Draft } from './edits/draft';
@@ -50,17 +51,10 @@ export function libraryCallOf(reviewer: Reviewer, call: OutboundCall, at?: Span)
   );
 }
 
-const surveys = new WeakMap<Reviewer, { revision: number; calls: OutboundCall[] }>();
-
 /** Every call in the workspace. After each edit, the first answer takes as long as `seawall check`. */
-export function everyCall(reviewer: Reviewer): OutboundCall[] {
-  const { workspace } = reviewer;
-  const known = surveys.get(reviewer);
-  if (known?.revision === workspace.revision) return known.calls;
-  const calls = workspace.sourceFiles().flatMap((file) => reviewer.review(file).inventory?.calls ?? []);
-  surveys.set(reviewer, { revision: workspace.revision, calls });
-  return calls;
-}
+export const everyCall = perRevision((reviewer): OutboundCall[] =>
+  reviewer.workspace.sourceFiles().flatMap((file) => reviewer.review(file).inventory?.calls ?? []),
+);
 
 /** For a fix, which is put off where the answer has to come quickly. */
 export function allCalls(draft: Draft, reviewer: Reviewer): OutboundCall[] {

@@ -1,10 +1,15 @@
 import type { OutboundCall } from '../analysis/inventory';
-import { sameSpan } from '../analysis/same-span';
+import { getOrCreate } from '../collections';
 import type { Reviewer } from '../reviewer';
 import { boundOnClient, boundsOf } from './bounds';
+import { libraryCallsOnClient, libraryCallsWrittenAt } from './call-index';
+import { perRevision } from './per-revision';
 import { isOrdinary, isUnbounded } from './timeout';
 
 export const MANY_CALLERS = 25;
+
+/** Of a library call, or of a client's calls in one file, since each of those calls asks for the same count. */
+const bareCounts = perRevision(() => new Map<OutboundCall | OutboundCall[], number>());
 
 /** The library's own call behind a call of the user's wrapper. Absent where its file is not reviewed. */
 export function libraryCallBehind(
@@ -13,8 +18,7 @@ export function libraryCallBehind(
   at = call.wrapper?.libraryCall,
 ): OutboundCall | undefined {
   if (!at) return call;
-  const calls = reviewer.review(at.file).inventory?.calls;
-  return calls?.find(({ expression, wrapper }) => !wrapper && sameSpan(expression, at));
+  return libraryCallsWrittenAt(reviewer.review(at.file).inventory, at)[0];
 }
 
 /** A library call as each of its wrapper's callers makes it, or else the call itself. */
@@ -31,11 +35,9 @@ export function rootOf(reviewer: Reviewer, call: OutboundCall): 'client' | 'wrap
 
   const { clientCreation, isClientExposed, at } = library;
   if (clientCreation && boundOnClient(boundsOf(library))) {
-    const neighbours = (reviewer.review(at.file).inventory?.calls ?? []).filter(
-      (each) => !each.wrapper && sameSpan(each.clientCreation, clientCreation),
-    );
-    if (isClientExposed || neighbours.reduce((sum, each) => sum + bareRunsOf(reviewer, each), 0) > 1)
-      return 'client';
+    const neighbours = libraryCallsOnClient(reviewer.review(at.file).inventory, clientCreation);
+    const count = (): number => neighbours.reduce((sum, each) => sum + bareRunsOf(reviewer, each), 0);
+    if (isClientExposed || getOrCreate(bareCounts(reviewer), neighbours, count) > 1) return 'client';
   }
   return call.wrapper && bareRunsOf(reviewer, library) > 1 ? 'wrapper' : undefined;
 }
@@ -48,5 +50,9 @@ export function hasManyCallers({ callers }: OutboundCall): boolean {
 /** How many ordinary calls go through a library call with no timeout. */
 function bareRunsOf(reviewer: Reviewer, library: OutboundCall): number {
   if (hasManyCallers(library) && library.callers?.unbounded) return library.callers.unbounded;
-  return runsOf(reviewer, library).filter((run) => isUnbounded(run) && isOrdinary(run)).length;
+  return getOrCreate(
+    bareCounts(reviewer),
+    library,
+    () => runsOf(reviewer, library).filter((run) => isUnbounded(run) && isOrdinary(run)).length,
+  );
 }

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../collections';
+import { groupBy } from '../collections';
 import { carriesTraffic } from '../analysis/entry-points/traffic';
 import type { FileInventory, OutboundCall } from '../analysis/inventory';
 import type { Report } from './rule';
@@ -17,10 +17,10 @@ export function firstWithout(
   const bare = calls.filter(
     (call) => call[protection].state === 'absent' && !call.leftToCallers.dependency && needsIsolation(call),
   );
-  return uniqueBy(bare, ({ dependency }) => dependency.name).map((call) => {
+  return [...groupBy(bare, ({ dependency }) => dependency.name).values()].flatMap(([call, ...others]) => {
+    if (!call) return [];
     const state = call[protection];
     const note = state.state === 'absent' && state.note ? ` (${state.note})` : '';
-    const others = bare.filter((other) => other !== call && other.dependency.name === call.dependency.name);
     return {
       at: call.at,
       message: describe(call) + note,

@@ -10,6 +10,7 @@ import {
   withWrappers,
   type CallNode,
 } from './nodes';
+import { perNode } from './per-node';
 
 /** A test that has a known outcome whenever some node runs. No test stands for a loop, case or catch. */
 export interface Condition {
@@ -53,15 +54,17 @@ export function exitsBefore(node: ts.Node): Condition[] {
   const conditions: Condition[] = [];
   for (let child = node; child.parent && !isOwner(child.parent); child = child.parent) {
     if (!ts.isBlock(child.parent)) continue;
-    for (const statement of child.parent.statements) {
-      if (statement === child) break;
-      if (ts.isIfStatement(statement) && alwaysRunsOneOf(statement.thenStatement, [])) {
-        conditions.push({ test: statement.expression, holds: false });
-      }
+    for (const exit of exitsIn(child.parent)) {
+      if (exit.pos >= child.pos) break;
+      conditions.push({ test: exit.expression, holds: false });
     }
   }
   return conditions;
 }
+
+const exitsIn = perNode(({ statements }: ts.Block) =>
+  statements.filter(ts.isIfStatement).filter(({ thenStatement }) => alwaysRunsOneOf(thenStatement, [])),
+);
 
 /** Whether every way through a statement either runs one of the nodes or leaves the function. */
 export function alwaysRunsOneOf(statement: ts.Node, nodes: readonly ts.Node[]): boolean {

@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { append, getOrCreate } from '../collections';
-import { isCall, isOwner, ownerOf, type CallNode, type Owner } from './nodes';
+import { append, countLeading, getOrCreate, groupBy } from '../collections';
+import { isCall, isOwner, nodesWithin, ownerOf, type CallNode, type Owner } from './nodes';
 import { perNode } from './per-node';
 
 interface FileIndex {
@@ -35,9 +35,17 @@ const indexOf = perNode((source: ts.SourceFile): FileIndex => {
 
 const namesIn = perNode<ts.SourceFile, Map<string, ts.MemberName[]>>(() => new Map());
 
-/** Property names included. Few names are asked for, so it visits only the nodes whose text holds this one. */
+const allNamesIn = perNode((source: ts.SourceFile) =>
+  groupBy(nodesWithin(source).filter(ts.isMemberName), ({ text }) => text),
+);
+
+/** Past this many searches of one file, an index of all its names costs less. */
+const SEARCHES_BEFORE_INDEX = 100;
+
+/** Property names included. Few names are usually asked for, so it visits only the nodes whose text holds this one. */
 export function identifiersNamed(source: ts.SourceFile, name: string): readonly ts.MemberName[] {
   return getOrCreate(namesIn(source), name, () => {
+    if (namesIn(source).size >= SEARCHES_BEFORE_INDEX) return allNamesIn(source).get(name) ?? [];
     const found: ts.MemberName[] = [];
     let next = source.text.indexOf(name);
     const visit = (node: ts.Node): boolean => {
@@ -65,15 +73,16 @@ export function callsWithin(node: ts.Node): readonly CallNode[] {
   const { calls } = indexOf(node.getSourceFile());
   if (ts.isSourceFile(node)) return calls;
   // Calls are in order of their start, so those inside the node form one run.
-  let low = 0;
-  for (let high = calls.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if ((calls[middle]?.pos ?? Infinity) < node.pos) low = middle + 1;
-    else high = middle;
-  }
-  let end = low;
-  while ((calls[end]?.pos ?? Infinity) < node.end) end++;
-  return calls.slice(low, end).filter((call) => call.end <= node.end);
+  const countBefore = (offset: number): number => countLeading(calls, ({ pos }) => pos < offset);
+  return calls.slice(countBefore(node.pos), countBefore(node.end)).filter((call) => call.end <= node.end);
+}
+
+const callsByEnd = perNode((source: ts.SourceFile) => groupBy(indexOf(source).calls, ({ end }) => end));
+
+export function callBetween(source: ts.SourceFile, start: number, end: number): CallNode | undefined {
+  return callsByEnd(source)
+    .get(end)
+    ?.find((call) => call.getStart() === start);
 }
 
 /** The calls that an owner makes itself, without those of nested functions. */

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { groupBy } from '../collections';
 import { identifiersNamed } from './file-index';
 import { isFunction } from './nodes';
 import { perNode } from './per-node';
@@ -25,14 +26,16 @@ function findDeclaration(identifier: ts.Identifier, space: keyof Scope): ts.Decl
   return undefined;
 }
 
+/** One name may be declared in thousands of functions of a file, so its uses are sorted out once for all. */
+const byDeclaration = perNode((namesakes: readonly ts.MemberName[]) =>
+  groupBy(namesakes.filter(ts.isIdentifier).filter(isReference), declarationOf),
+);
+
 /** The uses of a declared name in its own file, in source order. */
 export const referencesTo = perNode((declaration: ts.Declaration): ts.Identifier[] => {
   const name = ts.getNameOfDeclaration(declaration);
   if (!name || !ts.isIdentifier(name)) return [];
-  return identifiersNamed(declaration.getSourceFile(), name.text).filter(
-    (identifier): identifier is ts.Identifier =>
-      ts.isIdentifier(identifier) && isReference(identifier) && declarationOf(identifier) === declaration,
-  );
+  return byDeclaration(identifiersNamed(declaration.getSourceFile(), name.text)).get(declaration) ?? [];
 });
 
 /** Whether an identifier reads or writes a variable, as against naming a declaration, property or type. */

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { countLeading } from '../collections';
 import type { Contents } from './disk';
 import type { Position } from './workspace';
 
@@ -40,7 +41,7 @@ export class FileVersion {
   position(offset: number): Position {
     const breaks = (this.text ?? '').matchAll(/\r\n?|\n/g);
     this.lineStarts ??= [0, ...Array.from(breaks, (found) => found.index + found[0].length)];
-    const line = this.lineStarts.findLastIndex((start) => start <= offset);
+    const line = countLeading(this.lineStarts, (start) => start <= offset) - 1;
     return { line: line + 1, column: offset - (this.lineStarts[line] ?? 0) + 1 };
   }
 }

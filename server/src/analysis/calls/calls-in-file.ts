@@ -2,7 +2,7 @@ import type ts from 'typescript';
 import type { OutboundCall, Span, WrapperUse } from '../inventory';
 import type { Project } from '../project';
 import { isEverydayCall } from '../../syntax/call-shapes';
-import { callsWithin } from '../../syntax/file-index';
+import { callBetween, callsWithin } from '../../syntax/file-index';
 import { nameOf, spanOf } from '../../syntax/nodes';
 import { query } from '../query';
 import { invocationOf, openPoint } from '../values/frames';
@@ -81,7 +81,7 @@ function wrapperCall(site: Invocation): OutboundCall | undefined {
 
 /** Each caller that decides the timeout of the library call in a wrapper, whether or not they all agree. */
 export function callersOf(project: Project, source: ts.SourceFile, { start, end }: Span): OutboundCall[] {
-  const node = callsWithin(source).find((each) => each.end === end && each.getStart() === start);
+  const node = callBetween(source, start, end);
   return node ? describedCallersOf(invocationOf(openPoint(project, node))) : [];
 }
 

@@ -11,7 +11,9 @@ import {
   ownerOf,
   receiverOf,
   type CallNode,
+  type Owner,
 } from '../../syntax/nodes';
+import { perNode } from '../../syntax/per-node';
 
 /** How many calls one run of a chain can have in flight. It errs high, as a bulkhead below it rejects healthy calls. */
 export function widthOf({ guards, top }: CallChain): number {
@@ -21,7 +23,7 @@ export function widthOf({ guards, top }: CallChain): number {
   if (caps.length > 0) return Math.min(...caps);
   if (isListedTask(ownerOf(top.node))) return Infinity;
   for (let link: CallLink | undefined = top; link; link = link.below)
-    sizes.push(forks(link.node) ? Infinity : (joinAround(link.node)?.elements.length ?? 1));
+    sizes.push(forks(ownerOf(link.node)) ? Infinity : (joinAround(link.node)?.elements.length ?? 1));
   return sizes.reduce((product, size) => product * size, 1);
 }
 
@@ -45,15 +47,14 @@ function joinAround(node: CallNode): ts.ArrayLiteralExpression | undefined {
   return taker && keyOf(receiverOf(taker)) === 'Promise' && calleeName(taker) !== 'race' ? found : undefined;
 }
 
-/** Its function runs itself beside other work, as over the halves of a list or a tree. */
-function forks(node: CallNode): boolean {
-  const owner = ownerOf(node);
+/** The function runs itself beside other work, as over the halves of a list or a tree. */
+const forks = perNode((owner: Owner): boolean => {
   const name = nameOf(owner);
   return (
     !!name &&
     callsWithin(owner).some((call) => calleeName(call) === name && isOwnCall(call) && joinAround(call))
   );
-}
+});
 
 function isOwnCall(call: CallNode): boolean {
   return (receiverOf(call)?.kind ?? ts.SyntaxKind.ThisKeyword) === ts.SyntaxKind.ThisKeyword;

@@ -5,7 +5,8 @@ import { calleesOf } from '../graph/resolve';
 import type { TransactionGuard } from '../inventory';
 import { conditionsOf } from '../../syntax/control-flow';
 import { callsOf } from '../../syntax/file-index';
-import { calleeName, isFunction, keyOf, spanOf, type CallNode } from '../../syntax/nodes';
+import { calleeName, isFunction, keyOf, spanOf, type CallNode, type Owner } from '../../syntax/nodes';
+import { perNode } from '../../syntax/per-node';
 import { evaluate } from '../values/evaluate';
 import { invocationOf } from '../values/frames';
 import {
@@ -35,20 +36,12 @@ export function transactionRunBy(call: Invocation): TransactionGuard | undefined
 
 /** A transaction that an earlier statement of the same function began, and none has ended. */
 export function transactionAround({ node, frame }: ProgramPoint): TransactionGuard | undefined {
-  const earlier = callsOf(frame.owner).filter(({ end }) => end <= node.pos);
-  const begin = earlier.findLast(
-    (call) =>
-      BEGINS.test(calleeName(call) ?? '') &&
-      sends(call, /^\s*(BEGIN|START TRANSACTION)/i) &&
-      !call.arguments?.some(isFunction),
-  );
+  const begin = beginsIn(frame.owner).findLast(({ end }) => end <= node.pos);
   if (!begin || conditionsOf(begin, node).length > 0) return undefined;
-  const isEnd = (call: CallNode): boolean =>
-    calleeName(call) === 'query' ? sends(call, /^\s*(COMMIT|ROLLBACK)/i) : ENDS.test(calleeName(call) ?? '');
-  const hasEnded = earlier.some(
+  const hasEnded = endsIn(frame.owner).some(
     (call) =>
       call.pos >= begin.end &&
-      isEnd(call) &&
+      call.end <= node.pos &&
       !(calleeName(call)?.startsWith('rollback') && leavesAfter(call, node)),
   );
   const takesCallback = begin.arguments?.some((each) =>
@@ -56,6 +49,21 @@ export function transactionAround({ node, frame }: ProgramPoint): TransactionGua
   );
   return hasEnded || takesCallback ? undefined : transactionOf(invocationOf({ node: begin, frame }), 'begin');
 }
+
+const beginsIn = perNode((owner: Owner) =>
+  callsOf(owner).filter(
+    (call) =>
+      BEGINS.test(calleeName(call) ?? '') &&
+      sends(call, /^\s*(BEGIN|START TRANSACTION)/i) &&
+      !call.arguments?.some(isFunction),
+  ),
+);
+
+const endsIn = perNode((owner: Owner) =>
+  callsOf(owner).filter((call) =>
+    calleeName(call) === 'query' ? sends(call, /^\s*(COMMIT|ROLLBACK)/i) : ENDS.test(calleeName(call) ?? ''),
+  ),
+);
 
 /** A rollback in a branch of its own does not end the transaction for the code after that branch. */
 function leavesAfter(rollback: ts.Node, node: ts.Node): boolean {

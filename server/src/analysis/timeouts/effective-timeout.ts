@@ -5,7 +5,8 @@ import { numberFrom, ValueReader } from '../graph/value-reader';
 import type { CallChain } from '../chains/call-chains';
 import type { Timeout, TimeoutGuard } from '../inventory';
 import { callsOf } from '../../syntax/file-index';
-import { accessOn, spanOf, withWrappers } from '../../syntax/nodes';
+import { accessOn, spanOf, withWrappers, type Owner } from '../../syntax/nodes';
+import { perNode } from '../../syntax/per-node';
 import { referencesTo } from '../../syntax/scopes';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf, type Frame } from '../values/frames';
@@ -87,17 +88,19 @@ function flawOf({ ends, library, at, ms }: TimeoutGuard): Ineffective {
       };
 }
 
+const abortVariablesIn = perNode((owner: Owner) =>
+  callsOf(owner).flatMap((node) => {
+    const { parent } = withWrappers(node);
+    const isNamed = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name);
+    return isNamed && node.getText().includes('Abort') ? { node, parent } : [];
+  }),
+);
+
 /** A deadline that was set up earlier in the function and whose signal nothing takes. */
 function unusedSignal(call: Invocation): Ineffective | undefined {
   for (let frame: Frame | undefined = call.frame; frame?.closure; frame = frame.closure) {
-    for (const node of callsOf(frame.owner).filter(({ end }) => end <= call.node.pos)) {
-      const { parent } = withWrappers(node);
-      if (
-        !ts.isVariableDeclaration(parent) ||
-        !ts.isIdentifier(parent.name) ||
-        !node.getText().includes('Abort')
-      )
-        continue;
+    for (const { node, parent } of abortVariablesIn(frame.owner)) {
+      if (node.end > call.node.pos) continue;
       const made = invocationOf({ node, frame });
       const [value] = evaluate(node, frame);
       const mentions = referencesTo(parent);
@@ -107,7 +110,7 @@ function unusedSignal(call: Invocation): Ineffective | undefined {
       const timer = isUnusedController ? judgeController(made) : undefined;
       if (!isUnusedTimeout && timer?.state !== 'present') continue;
       const ms = timer?.state === 'present' ? timer.ms : numberFrom(argumentOf(made, 0));
-      const reason = `the signal of ${parent.name.text} is not passed to the call`;
+      const reason = `the signal of ${parent.name.getText()} is not passed to the call`;
       return { state: 'ineffective', flaw: 'signal-not-passed', reason, at: spanOf(node), ms };
     }
   }

@@ -1,15 +1,16 @@
 import type { OutboundCall, Span } from '../../analysis/inventory';
-import { sameSpan } from '../../analysis/same-span';
+import { spanKey } from '../../analysis/same-span';
+import { countLeading, groupBy } from '../../collections';
 import { Reviewer } from '../../reviewer';
 import { overlay } from '../../workspace/overlay';
 import { isSourcePath, relativePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { hasSyntaxError } from '../edits/draft';
-import { textAfter, type Changes, type FileChange, type Mended } from '../fix';
+import { textAfter, type Changes, type Mended } from '../fix';
 import { everyCall } from '../site';
 import { harmTo } from './call-harm';
 import { harmsToFindings } from './finding-harm';
-import { follower, pairsOf, snapshotOf } from './pairs';
+import { follower, pairsOf, shiftsBy, snapshotOf, type Shift } from './pairs';
 import { filesReached } from './reach';
 import { timeoutNotes } from './timeout-notes';
 
@@ -54,15 +55,16 @@ export function checkChanges(
       ? { call: pair.before, reason: `the call at ${placeIn(workspace, pair.before.at)} ${harm}` }
       : [];
   });
+  const shiftsIn = new Map(changes.files.map(({ file, edits }) => [file, shiftsBy(edits)]));
+  const pairsBefore = groupBy(pairs, (pair) => spanKey(pair.before.at));
+  const pairsAfter = groupBy(pairs, (pair) => pair.after && spanKey(pair.after.at));
   const findingHarms = harmsToFindings(before, after, follow, mended).map(
     ({ finding: { at }, isInEditedText, reason }) => {
-      const change = isInEditedText ? changes.files.find(({ file }) => file === at.file) : undefined;
-      const call = pairs.find((pair) =>
-        sameSpan((isInEditedText ? pair.after : pair.before)?.at, at),
-      )?.before;
+      const shifts = isInEditedText ? shiftsIn.get(at.file) : undefined;
+      const call = (isInEditedText ? pairsAfter : pairsBefore).get(spanKey(at))?.[0]?.before;
       return {
         call,
-        reason: `${reason} at ${placeIn(workspace, { ...at, start: offsetBefore(at, change) })}`,
+        reason: `${reason} at ${placeIn(workspace, { ...at, start: offsetBefore(at, shifts) })}`,
       };
     },
   );
@@ -73,14 +75,10 @@ export function checkChanges(
 }
 
 /** The user sees the text as it is now, so a place in the edited text is named by where it came from. */
-function offsetBefore({ start: offset }: Span, change: FileChange | undefined): number {
-  let shift = 0;
-  for (const { start, end, text } of change?.edits ?? []) {
-    if (offset - shift < start) break;
-    if (offset - shift < start + text.length) return start;
-    shift += text.length - (end - start);
-  }
-  return offset - shift;
+function offsetBefore({ start: offset }: Span, shifts: Shift[] = []): number {
+  const last = shifts[countLeading(shifts, ({ start, before }) => start + before <= offset) - 1];
+  if (!last) return offset;
+  return offset - last.before < last.start + last.text.length ? last.start : offset - last.after;
 }
 
 export function placeIn(workspace: Workspace, { file, start }: Span): string {

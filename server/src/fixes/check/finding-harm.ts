@@ -34,16 +34,18 @@ export function harmsToFindings(
   const keyAfter = ({ rule, at }: Finding): string => `${rule} ${placeKey(at)}`;
   const earlier = new Set(before.findings.map(keyBefore));
   const later = new Set(after.findings.map(keyAfter));
-  const countIn = ({ findings }: Snapshot, rule: RuleId): number =>
-    findings.filter((each) => each.rule === rule).length;
-  const growthOf = (rule: RuleId): number => countIn(after, rule) - countIn(before, rule);
+  const growth = new Map<RuleId, number>();
+  const growthOf = (rule: RuleId): number => growth.get(rule) ?? 0;
+  for (const { rule } of after.findings) growth.set(rule, growthOf(rule) + 1);
+  for (const { rule } of before.findings) growth.set(rule, growthOf(rule) - 1);
+  const mendedRules = new Set(mended.map(({ rule }) => rule));
 
   const gained = after.findings.filter(
     (each) => !earlier.has(keyAfter(each)) && !FOLLOWS_CALLS.includes(each.rule) && growthOf(each.rule) > 0,
   );
   const hidden = before.findings.filter(({ rule, at }) => {
     const cures = CURED_ONLY_BY[rule];
-    const isCured = !cures || mended.some((each) => cures.includes(each.rule));
+    const isCured = !cures || cures.some((each) => mendedRules.has(each));
     return !isCured && !later.has(keyBefore({ rule, at })) && growthOf(rule) < 0;
   });
   const isTiming = (rule: RuleId): boolean => TIMEOUT_RULES.some((each) => each === rule);

@@ -1,8 +1,9 @@
 import type { OutboundCall, Span } from '../../analysis/inventory';
+import { countLeading, groupBy } from '../../collections';
 import { runsOf } from '../../plan/root';
 import type { Reviewer } from '../../reviewer';
 import type { Finding } from '../../rules/finding';
-import type { FileChange } from '../fix';
+import type { FileChange, TextEdit } from '../fix';
 
 /** What a review says of some files. */
 export interface Snapshot {
@@ -17,6 +18,12 @@ export interface Snapshot {
 export interface Pair {
   before: OutboundCall;
   after?: OutboundCall;
+}
+
+/** An edit, with how far the text just before and just after it has moved. */
+export interface Shift extends TextEdit {
+  before: number;
+  after: number;
 }
 
 /** Where a place in the text is after the edits. */
@@ -42,12 +49,21 @@ export function placeKey({ file, end }: Span): string {
 }
 
 export function follower(changes: FileChange[]): Follow {
-  const editsIn = new Map(changes.map(({ file, edits }) => [file, edits]));
+  const shiftsIn = new Map(changes.map(({ file, edits }) => [file, shiftsBy(edits)]));
   return (at) => {
-    const earlier = (editsIn.get(at.file) ?? []).filter(({ start }) => start < at.end);
-    const shift = earlier.reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
-    return placeKey({ ...at, end: at.end + shift });
+    const shifts = shiftsIn.get(at.file) ?? [];
+    const last = shifts[countLeading(shifts, ({ start }) => start < at.end) - 1];
+    return placeKey({ ...at, end: at.end + (last?.after ?? 0) });
   };
+}
+
+export function shiftsBy(edits: TextEdit[]): Shift[] {
+  let shift = 0;
+  return edits.map((edit) => ({
+    ...edit,
+    before: shift,
+    after: (shift += edit.text.length - (edit.end - edit.start)),
+  }));
 }
 
 export function pairsOf(before: Snapshot, after: Snapshot, follow: Follow): Pair[] {
@@ -67,13 +83,14 @@ export function pairsOf(before: Snapshot, after: Snapshot, follow: Follow): Pair
 
 /** An edit can move the decision to another level of a wrapper. Those runs are each compared with all. */
 function pairRuns(before: OutboundCall[], after: OutboundCall[], follow: Follow): Pair[] {
-  const earlierPlaces = new Set(before.map(({ at }) => follow(at)));
-  const newcomers = after.filter(({ at }) => !earlierPlaces.has(placeKey(at)));
+  const earlier = groupBy(before, ({ at }) => follow(at));
+  const later = groupBy(after, ({ at }) => placeKey(at));
+  const newcomers = after.filter(({ at }) => !earlier.has(placeKey(at)));
   return before.flatMap((run): Pair[] => {
     const place = follow(run.at);
-    const same = after.filter(({ at }) => placeKey(at) === place);
+    const same = later.get(place) ?? [];
     // One site can decide in two ways, which are listed in the same order each time.
-    const twins = before.filter(({ at }) => follow(at) === place);
+    const twins = earlier.get(place) ?? [];
     const own = same.length === twins.length ? same[twins.indexOf(run)] : undefined;
     const candidates = own ? [own] : same.length > 0 ? same : newcomers;
     return candidates.length > 0

@@ -11,10 +11,11 @@ export function filesReached(reviewer: Reviewer, edited: string[], everyCall: Ou
   const own = inventories.flatMap(({ calls }) => calls);
   // A setter on a package's one client has no creation that its calls could name.
   const globalClients = new Set(own.flatMap(({ client, clientCreation }) => (clientCreation ? [] : client)));
+  const setsUpClients = isSetUpIn(reviewer, edited);
   const others = everyCall.filter(
     (call) =>
       placesOf(call).some((file) => isEdited.has(file)) ||
-      (!call.clientCreation && globalClients.has(call.client) && isSetUpIn(reviewer, edited)),
+      (!call.clientCreation && globalClients.has(call.client) && setsUpClients),
   );
   const guarded = inventories
     .flatMap(({ breakers, bulkheads, fanOuts, retries }) => [

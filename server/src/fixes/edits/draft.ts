@@ -1,29 +1,19 @@
 import ts from 'typescript';
 import type { Span } from '../../analysis/inventory';
+import { countLeading } from '../../collections';
 import { identifiersNamed } from '../../syntax/file-index';
 import { isCall, type CallNode } from '../../syntax/nodes';
 import type { Workspace } from '../../workspace/workspace';
 import { withhold, Withheld, type Changes, type Fix, type TextEdit } from '../fix';
+import { byPlace, DraftItems } from './draft-items';
 import { importEdits, type ImportRequest } from './imports';
 import { restyle, styleOf, type Style } from './style';
-
-type DraftItem =
-  | ({ kind: 'edit'; file: string } & TextEdit)
-  | ({ kind: 'import'; file: string } & ImportRequest)
-  | { kind: 'append'; file: string; text: string }
-  | { kind: 'create'; file: string; text: string }
-  | { kind: 'revise'; file: string; edits: TextEdit[] }
-  | { kind: 'name'; file: string; name: string }
-  | { kind: 'shared'; key: string; value: unknown }
-  | { kind: 'note'; text: string };
 
 export const OVERLAPS = 'it overlaps another fix';
 
 /** The edits of one or more fixes against one state of the workspace. Each fix goes in whole or not at all. */
 export class Draft {
-  private readonly items: DraftItem[] = [];
-  /** How many items belong to fixes that are already in. */
-  private accepted = 0;
+  private readonly items = new DraftItems();
   /** Whether a timeout may go to a shared client or wrapper, and whether one did. */
   prefersRoot = true;
   usedRoot = false;
@@ -36,18 +26,18 @@ export class Draft {
   /** Gives the reason where the fix is withheld. */
   add(fix: Pick<Fix, 'write'>): string | undefined {
     const reason = this.attempt(() => fix.write(this));
-    this.accepted = this.items.length;
+    this.items.acceptPending();
     return reason;
   }
 
   /** Runs a part of a fix, and takes it back if it is withheld. */
   attempt(write: () => void): string | undefined {
-    const count = this.items.length;
+    const count = this.items.all.length;
     try {
       write();
       return undefined;
     } catch (error) {
-      this.items.length = count;
+      this.items.truncate(count);
       if (error instanceof Withheld) return error.message;
       throw error;
     }
@@ -74,9 +64,13 @@ export class Draft {
   nodeAt({ file, start, end }: Span): ts.Node {
     const within = (node: ts.Node): ts.Node | undefined =>
       node.pos <= start && end <= node.end
-        ? (ts.forEachChild(node, within) ??
+        ? (ts.forEachChild(node, within, withinList) ??
           (node.getStart() === start && node.end === end ? node : undefined))
         : undefined;
+    const withinList = (nodes: readonly ts.Node[]): ts.Node | undefined => {
+      const candidate = nodes[countLeading(nodes, (node) => node.end < end)];
+      return candidate && within(candidate);
+    };
     return within(this.source(file)) ?? withhold('the code has changed');
   }
 
@@ -86,14 +80,11 @@ export class Draft {
   }
 
   edit(file: string, start: number, end: number, text: string): void {
-    for (const [index, other] of this.items.entries()) {
-      if (other.kind !== 'edit' || other.file !== file) continue;
-      const isEarlierFix = index < this.accepted;
-      if (isEarlierFix && other.start === start && other.end === end && other.text === text) return;
-      const touches = other.start <= end && start <= other.end;
-      if (isEarlierFix ? touches : other.start < end && start < other.end) withhold(OVERLAPS);
-    }
-    if (this.revisionOf(file).some((other) => overlap({ start, end, text }, other))) withhold(OVERLAPS);
+    const edit = { start, end, text };
+    const touched = this.items.acceptedEditsTouching(file, edit);
+    if (touched.some((other) => byPlace(other, edit) === 0 && other.text === text)) return;
+    const others = [...this.items.pendingEditsIn(file), ...this.revisionOf(file)];
+    if (touched.length > 0 || others.some((other) => overlap(edit, other))) withhold(OVERLAPS);
     this.items.push({ kind: 'edit', file, start, end, text });
   }
 
@@ -121,13 +112,15 @@ export class Draft {
 
   /** Edits that several fixes build up together. Each revision of a file takes the place of the last. */
   revise(file: string, edits: TextEdit[]): void {
-    if (edits.some((edit) => this.itemsIn(file, 'edit').some((other) => overlap(edit, other))))
-      withhold(OVERLAPS);
+    const pending = this.items.pendingEditsIn(file);
+    const collides = (edit: TextEdit): boolean =>
+      [...this.items.acceptedEditsTouching(file, edit), ...pending].some((other) => overlap(edit, other));
+    if (edits.some(collides)) withhold(OVERLAPS);
     this.items.push({ kind: 'revise', file, edits });
   }
 
   private revisionOf(file: string): TextEdit[] {
-    return this.itemsIn(file, 'revise').at(-1)?.edits ?? [];
+    return this.items.of('revise', file).at(-1)?.edits ?? [];
   }
 
   addImport(file: string, request: ImportRequest): void {
@@ -140,8 +133,8 @@ export class Draft {
 
   /** Makes something once for all the fixes in the draft. */
   once<Value>(key: string, make: () => Value): Value {
-    const known = this.items.find((item) => item.kind === 'shared' && item.key === key);
-    if (known?.kind === 'shared') return known.value as Value;
+    const [known] = this.items.of('shared', key);
+    if (known) return known.value as Value;
     const value = make();
     this.items.push({ kind: 'shared', key, value });
     return value;
@@ -149,14 +142,14 @@ export class Draft {
 
   /** Whether `once` has made something under this key. */
   hasMade(key: string): boolean {
-    return this.items.some((item) => item.kind === 'shared' && item.key === key);
+    return this.items.of('shared', key).length > 0;
   }
 
   /** Takes a name that nothing in the file uses. */
   freshName(file: string, wanted: string): string {
     const source = this.workspace.syntax(file);
     const isTaken = (name: string): boolean =>
-      this.items.some((item) => item.kind === 'name' && item.file === file && item.name === name) ||
+      this.items.of('name', file, name).length > 0 ||
       (source !== undefined && identifiersNamed(source, name).some(isVariableName));
     let name = wanted;
     for (let count = 2; isTaken(name); count++) name = `${wanted}${count}`;
@@ -174,52 +167,43 @@ export class Draft {
   }
 
   filesOfCurrentFix(): string[] {
-    return [...new Set(this.items.slice(this.accepted).flatMap((item) => ('file' in item ? item.file : [])))];
+    return [...new Set(this.items.pending.flatMap((item) => ('file' in item ? item.file : [])))];
   }
 
   changes(): Changes {
-    const files = [...new Set(this.items.flatMap((item) => ('file' in item ? item.file : [])))];
+    const files = [...new Set(this.items.all.flatMap((item) => ('file' in item ? item.file : [])))];
     const changes = files.map((file) => ({
       file,
-      before: this.itemsIn(file, 'create').length > 0 ? undefined : this.workspace.text(file),
+      before: this.items.of('create', file).length > 0 ? undefined : this.workspace.text(file),
       edits: this.editsOf(file),
     }));
     return {
       files: changes
         .filter(({ edits }) => edits.length > 0)
         .sort((first, second) => Number(first.before !== undefined) - Number(second.before !== undefined)),
-      notes: [...new Set(this.items.flatMap((item) => (item.kind === 'note' ? item.text : [])))],
+      notes: [...new Set(this.items.of('note').map(({ text }) => text))],
     };
   }
 
-  private itemsIn<Kind extends DraftItem['kind']>(
-    file: string,
-    kind: Kind,
-  ): Extract<DraftItem, { kind: Kind }>[] {
-    return this.items.filter(
-      (item): item is Extract<DraftItem, { kind: Kind }> =>
-        item.kind === kind && 'file' in item && item.file === file,
-    );
-  }
-
   private editsOf(file: string): TextEdit[] {
-    const created = this.itemsIn(file, 'create').at(-1);
+    const created = this.items.of('create', file).at(-1);
     const before = created?.text ?? this.workspace.text(file) ?? '';
     const newline = before.includes('\r\n') ? '\r\n' : '\n';
-    const appended = this.itemsIn(file, 'append')
+    const appended = this.items
+      .of('append', file)
       .map(({ text }) => newline + text + newline)
       .join('');
     if (created) return [{ start: 0, end: 0, text: created.text + appended }];
 
-    const imports = this.itemsIn(file, 'import');
+    const imports = [...this.items.of('import', file)];
     const tail = before.endsWith('\n') ? appended : newline + appended.trimEnd();
     const edits = [
       ...(imports.length > 0 ? importEdits(this.source(file), imports, this.workspace) : []),
-      ...this.itemsIn(file, 'edit').map(({ start, end, text }) => ({ start, end, text })),
+      ...this.items.of('edit', file).map(({ start, end, text }) => ({ start, end, text })),
       ...this.revisionOf(file),
       ...(appended ? [{ start: before.length, end: before.length, text: tail }] : []),
     ];
-    return edits.sort((first, second) => first.start - second.start || first.end - second.end);
+    return edits.sort(byPlace);
   }
 }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import ts from 'typescript';
+import { perNode } from '../../syntax/per-node';
 import type { Workspace } from '../../workspace/workspace';
 import type { TextEdit } from '../fix';
 import type { Draft } from './draft';
@@ -130,6 +131,10 @@ function specifierOf(statement: ts.Node): string | undefined {
   return /^[^=]+=\s*require\(['"]([^'"]+)['"]\);?$/.exec(statement.getText())?.[1];
 }
 
+const importsIn = perNode(({ statements }: ts.SourceFile) =>
+  statements.filter((statement) => specifierOf(statement) !== undefined),
+);
+
 function bindingsFrom(
   source: ts.SourceFile,
   from: string,
@@ -140,7 +145,7 @@ function bindingsFrom(
     const target = specifier === undefined ? undefined : workspace.resolve(specifier, source.fileName);
     return specifier === from || (target?.kind === 'file' && target.file === from);
   };
-  return source.statements
+  return importsIn(source)
     .filter(leadsThere)
     .flatMap((statement): (ts.ImportSpecifier | ts.BindingElement)[] => {
       if (ts.isVariableStatement(statement)) {

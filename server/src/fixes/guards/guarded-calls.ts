@@ -1,5 +1,5 @@
 import type { Breaker, OutboundCall } from '../../analysis/inventory';
-import { sameSpan } from '../../analysis/same-span';
+import { callsReportedAt } from '../../plan/call-index';
 import type { Reviewer } from '../../reviewer';
 
 /** A call to each dependency inside a breaker, retry or fan-out. */
@@ -7,7 +7,5 @@ export function guardedCalls(
   reviewer: Reviewer,
   { dependencies }: Pick<Breaker, 'dependencies'>,
 ): OutboundCall[] {
-  return dependencies.flatMap(
-    ({ at }) => reviewer.review(at.file).inventory?.calls.find((each) => sameSpan(each.at, at)) ?? [],
-  );
+  return dependencies.flatMap(({ at }) => callsReportedAt(reviewer.review(at.file).inventory, at)[0] ?? []);
 }

@@ -1,4 +1,5 @@
 import type { OutboundCall } from '../../analysis/inventory';
+import { groupBy } from '../../collections';
 import { isPerAttempt } from '../../plan/bounds';
 import { isOrdinary, plannedMs, type Timing } from '../../plan/timeout';
 import type { Draft } from '../edits/draft';
@@ -21,9 +22,10 @@ export function sharedDefault(draft: Draft, calls: OutboundCall[], timing: Timin
 
 /** Of values that are equally common, the greatest. */
 export function commonest(values: number[]): number {
-  const countOf = (value: number): number => values.filter((each) => each === value).length;
+  const alike = groupBy(values, (value) => value);
+  const countOf = (value: number): number => alike.get(value)?.length ?? 0;
   return (
-    [...new Set(values)].sort((first, second) => countOf(second) - countOf(first) || second - first)[0] ?? 0
+    [...alike.keys()].sort((first, second) => countOf(second) - countOf(first) || second - first)[0] ?? 0
   );
 }
 
