@@ -1,30 +1,80 @@
-import { writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { corpusFolder, oxlintProgram, SCRATCH, sourcesOf } from './corpus';
-import { median, ratioOf, SEAWALL, secondsToRun, type Figure } from './measure';
+import { check, differences, filesOf } from './check';
+import { copyOf, corpusFolder, emptyFolder, oxlintProgram, sourcesOf } from './corpus';
+import { evenlySpaced, median, ratioOf, secondsToRun, type Figure, type Trial } from './measure';
 
-const ROUNDS = 5;
+/** Times a program of `baselines` on a folder's sources. */
+function baselineOn(folder: string, sources: string[], name: string): () => number {
+  const list = path.join(emptyFolder(), 'sources.json');
+  writeFileSync(list, JSON.stringify(sources));
+  return () => secondsToRun(folder, path.join(__dirname, 'baselines', name), list);
+}
 
-/** Whole processes on the corpus, each beside one that only parses it. */
-export function measureColdReview(): Figure[] {
+/** The median of each measurement. Taking turns spreads any drift of the machine over all of them. */
+function inTurns<Name extends string>(
+  rounds: number,
+  round: (index: number) => Record<Name, number>,
+): (name: Name) => number {
+  const results = Array.from({ length: rounds }, (_, index) => round(index));
+  return (name) => median(results.map((result) => result[name]));
+}
+
+/** A whole process with an empty cache, beside one that only parses. */
+export function measureColdReview({ folder, rounds }: Trial): Figure[] {
+  const sources = sourcesOf(folder);
+  const parse = baselineOn(folder, sources, 'parse.mjs');
+  const of = inTurns(rounds, () => ({ parse: parse(), cold: check(folder).seconds }));
+  return [ratioOf(`cold check / parsing ${sources.length} files`, of('cold'), of('parse'), 's', 1.5)];
+}
+
+/** Whole processes that share one cache. Each edit adds a call without a timeout to a file that has findings. */
+export function measureReruns({ folder: original, rounds }: Trial): Figure[] {
+  const folder = copyOf(original);
+  const sources = sourcesOf(folder);
+  const parse = baselineOn(folder, sources, 'parse.mjs');
+  const cache = emptyFolder();
+  let { findings } = check(folder, { cache });
+  const files = evenlySpaced(filesOf(findings), rounds);
+  const faults: string[] = [];
+
+  const of = inTurns(rounds, (index) => {
+    const file = files[index % files.length];
+    if (!file) throw new Error(`${original} has no findings, so there is no file to edit.`);
+    const unchanged = check(folder, { cache });
+    faults.push(...differences(findings, unchanged.findings).map((line) => `An unchanged rerun ${line}`));
+    appendFileSync(file, `\nconst edit${index} = () => fetch('https://edit${index}.example.com');\n`);
+    const edited = check(folder, { cache });
+    findings = edited.findings;
+    return { parse: parse(), unchanged: unchanged.seconds, edited: edited.seconds };
+  });
+  const stale = differences(check(folder).findings, findings).map(
+    (line) => `Beside a cold check, a rerun ${line}`,
+  );
+  return [
+    {
+      ...ratioOf(
+        `rerun, unchanged / parsing ${sources.length} files`,
+        of('unchanged'),
+        of('parse'),
+        's',
+        0.3,
+      ),
+      faults,
+    },
+    { ...ratioOf('rerun after one edit / the same', of('edited'), of('parse'), 's', 0.3), faults: stale },
+  ];
+}
+
+/** Other tools on the corpus, for scale. ESLint runs once. */
+export function measureLinters(rounds: number): Figure[] {
   const folder = corpusFolder();
   const sources = sourcesOf(folder);
-  const list = path.join(SCRATCH, 'sources.json');
-  writeFileSync(list, JSON.stringify(sources));
-  const baseline = (name: string): number =>
-    secondsToRun(folder, path.join(__dirname, 'baselines', name), list);
+  const parse = baselineOn(folder, sources, 'parse.mjs');
   const oxlint = [oxlintProgram(), '-A', 'all', '-D', 'no-debugger', '-D', 'eqeqeq', ...sources];
-
-  // Taking turns spreads any drift of the machine over all three.
-  const rounds = Array.from({ length: ROUNDS }, () => ({
-    parse: baseline('parse.mjs'),
-    seawall: secondsToRun(folder, SEAWALL, 'check'),
-    oxlint: secondsToRun(folder, ...oxlint),
-  }));
-  const of = (tool: keyof (typeof rounds)[number]): number => median(rounds.map((round) => round[tool]));
+  const of = inTurns(rounds, () => ({ parse: parse(), oxlint: secondsToRun(folder, ...oxlint) }));
   return [
-    ratioOf(`seawall check / parsing ${sources.length} files`, of('seawall'), of('parse'), 's', 3),
-    ratioOf('ESLint / parsing', baseline('eslint.mjs'), of('parse'), 's'),
+    ratioOf('ESLint / parsing', baselineOn(folder, sources, 'eslint.mjs')(), of('parse'), 's'),
     ratioOf('oxlint / parsing', of('oxlint'), of('parse'), 's'),
   ];
 }

@@ -1,9 +1,18 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { check, filesOf } from './check';
 import { corpusFolder } from './corpus';
-import { median, percentile, ratioOf, residentMegabytes, SEAWALL, type Figure } from './measure';
+import {
+  evenlySpaced,
+  median,
+  percentile,
+  ratioOf,
+  residentMegabytes,
+  timed,
+  type Figure,
+  type Trial,
+} from './measure';
 import { startSeawall, startTsserver, type Server } from './servers';
 
 const OPEN_FILES = 10;
@@ -16,15 +25,8 @@ const KEY_GAP_MS = 100;
 
 interface Sitting {
   firstMs: number;
-  editsMs: number[];
   hardestMs: number;
   megabytes: number;
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
 }
 
 /** Each edit adds a declaration, and the files take turns. */
@@ -45,31 +47,46 @@ async function sit(server: Server, startedAt: number, files: string[]): Promise<
     await server.open(file, readFileSync(file, 'utf8'));
     openedAt.push(performance.now());
   }
-  const editsMs = await edit(server, files, 0, TIMED_EDITS);
+  await edit(server, files, 0, TIMED_EDITS);
   const megabytes = residentMegabytes(server.process.pid);
   await server.open(hardest, readFileSync(hardest, 'utf8'));
   const hardestMs = median(await edit(server, [hardest], 0, OPEN_FILES));
   return {
     hardestMs,
     firstMs: (openedAt[0] ?? NaN) - startedAt,
-    editsMs,
     megabytes,
   };
 }
 
-/** Evenly spaced among those that have findings, so that nobody picks them. */
 function filesWithFindings(folder: string): string[] {
-  const json = execFileSync(process.execPath, [SEAWALL, 'check', '--format', 'json', '--fail-on', 'never'], {
-    cwd: folder,
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
-  const { findings } = JSON.parse(json) as { findings: { file: string }[] };
-  const all = [...new Set(findings.map(({ file }) => path.join(folder, file)))];
-  return Array.from(
-    { length: OPEN_FILES },
-    (_, index) => all[Math.floor(((index + 0.5) * all.length) / OPEN_FILES)] ?? '',
-  );
+  const files = evenlySpaced(filesOf(check(folder).findings), OPEN_FILES);
+  if (files.length === 0) throw new Error(`${folder} has no findings, so there is no file to edit.`);
+  return files;
+}
+
+/** From an edit to the edited file's diagnostics, in the language server and in tsserver. */
+export async function measureEdits({ folder }: Trial): Promise<Figure[]> {
+  const files = filesWithFindings(folder);
+  const editsMs = async (server: Server): Promise<number[]> => {
+    try {
+      for (const file of files) await server.open(file, readFileSync(file, 'utf8'));
+      return await edit(server, files, 0, TIMED_EDITS);
+    } finally {
+      server.process.kill();
+    }
+  };
+  const theirs = await editsMs(startTsserver());
+  const ours = await editsMs(await startSeawall(folder));
+  return [
+    ratioOf('findings after an edit, median / tsserver', median(ours), median(theirs), 'ms', 0.25),
+    ratioOf(
+      'findings after an edit, p95 / tsserver',
+      percentile(ours, 0.95),
+      percentile(theirs, 0.95),
+      'ms',
+      0.25,
+    ),
+  ];
 }
 
 /** The language server beside tsserver, on the same files and edits. */
@@ -96,11 +113,8 @@ export async function measureEditor(): Promise<Figure[]> {
       hoversMs.push(await timed(() => seawall.hover(files[0] ?? '')));
       await sleep(KEY_GAP_MS / 5);
     }
-    const p95 = ({ editsMs }: Sitting): number => percentile(editsMs, 0.95);
     return [
       ratioOf('first findings / tsserver', ours.firstMs, theirs.firstMs, 'ms', 1),
-      ratioOf('after an edit, median / tsserver', median(ours.editsMs), median(theirs.editsMs), 'ms', 0.5),
-      ratioOf('after an edit, p95 / tsserver', p95(ours), p95(theirs), 'ms', 0.5),
       ratioOf(
         'after an edit in the costliest file, median / tsserver',
         ours.hardestMs,

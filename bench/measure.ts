@@ -11,6 +11,28 @@ export interface Figure {
   /** The two measurements behind the ratio. */
   from: string;
   goal?: { atMost: number } | { atLeast: number };
+  /** Wrong answers. Unlike a missed goal, they fail the run. */
+  faults?: string[];
+}
+
+/** What a part is run on, and how often. */
+export interface Trial {
+  folder: string;
+  rounds: number;
+}
+
+/** So that nobody picks them. Fewer where there are not enough. */
+export function evenlySpaced<Item>(items: readonly Item[], count: number): Item[] {
+  const places = Array.from({ length: count }, (_, index) =>
+    Math.floor(((index + 0.5) * items.length) / count),
+  );
+  return items.filter((_, index) => places.includes(index));
+}
+
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
 }
 
 export function percentile(values: readonly number[], share: number): number {

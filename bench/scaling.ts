@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { check } from './check';
 import { SCRATCH } from './corpus';
-import { median, ratioOf, SEAWALL, secondsToRun, type Figure } from './measure';
+import { median, ratioOf, type Figure } from './measure';
 
 const FEATURES = 200;
 const ROUNDS = 3;
@@ -55,7 +56,7 @@ function secondsToCheck(features: number): number {
       writeFileSync(path.join(folder, `feature${index}`, name), text);
   }
   writeFileSync(path.join(folder, 'http.ts'), SHARED_WRAPPER);
-  return median(Array.from({ length: ROUNDS }, () => secondsToRun(folder, SEAWALL, 'check')));
+  return median(Array.from({ length: ROUNDS }, () => check(folder).seconds));
 }
 
 export function measureScaling(): Figure[] {

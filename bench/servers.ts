@@ -2,6 +2,8 @@ import { fork, spawn, type ChildProcess } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import { createProtocolConnection } from 'vscode-languageserver/node';
+import type { DependencyOverview, FileStatus } from '../server/src/lsp/protocol';
+import { emptyFolder } from './corpus';
 import { SEAWALL } from './measure';
 
 /** `open` and `typeAt` resolve when the file's diagnostics have arrived. */
@@ -15,16 +17,30 @@ export interface Server {
 export interface SeawallServer extends Server {
   hover(file: string): Promise<unknown>;
   reviewWorkspace(): Promise<unknown>;
+  /** What the side bar shows: every call of the workspace, by dependency. */
+  dependencies(): Promise<DependencyOverview[]>;
+  fileStatus(file: string): Promise<FileStatus | null>;
+}
+
+/** Otherwise the run would end in silence, with a request unanswered. */
+function failIfItCrashes(child: ChildProcess, name: string): void {
+  child.on('exit', (status, signal) => {
+    if (!child.killed) throw new Error(`${name} ended with ${signal ?? status}.`);
+  });
 }
 
 export async function startSeawall(folder: string): Promise<SeawallServer> {
-  const child = spawn(process.execPath, [SEAWALL, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [SEAWALL, 'lsp', '--stdio'], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+    env: { ...process.env, SEAWALL_CACHE_DIR: emptyFolder() },
+  });
   const connection = createProtocolConnection(child.stdout, child.stdin);
   const published = new EventEmitter();
   connection.onNotification('textDocument/publishDiagnostics', ({ uri, version }) => {
     published.emit(`${uri} ${version}`);
   });
   connection.listen();
+  failIfItCrashes(child, 'The language server');
   const rootUri = pathToFileURL(folder).href;
   await connection.sendRequest('initialize', { processId: process.pid, capabilities: {}, rootUri });
   await connection.sendNotification('initialized', {});
@@ -53,6 +69,8 @@ export async function startSeawall(folder: string): Promise<SeawallServer> {
         textDocument: { uri: pathToFileURL(file).href },
         position: { line: 0, character: 0 },
       }),
+    dependencies: () => connection.sendRequest('seawall/dependencies', {}),
+    fileStatus: (file) => connection.sendRequest('seawall/fileStatus', { uri: pathToFileURL(file).href }),
     reviewWorkspace: () =>
       connection.sendRequest('workspace/executeCommand', { command: 'seawall.reviewWorkspace' }),
   };
@@ -66,6 +84,7 @@ export function startTsserver(): Server {
       execArgv: [],
     },
   );
+  failIfItCrashes(child, 'tsserver');
   const answers = new EventEmitter();
   child.on('message', (message: { request_seq?: number }) =>
     answers.emit(String(message.request_seq), message),
