@@ -18,7 +18,7 @@ export interface FileReview {
 
 /** The core that the editor and the command line share. It follows the workspace's changes by itself. */
 export class Reviewer {
-  private readonly analysis: Analysis;
+  readonly analysis: Analysis;
   private kept = { revision: -1, reviews: new Map<string, FileReview>() };
 
   constructor(
@@ -57,7 +57,6 @@ export class Reviewer {
 
   /** Later reviews parse again what they need. */
   releaseMemory(): void {
-    this.kept.reviews.clear();
     this.analysis.releaseMemory();
   }
 

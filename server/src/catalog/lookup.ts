@@ -60,6 +60,17 @@ export function isGenerated({ library }: { library: string }): boolean {
   return policyById(library)?.isGenerated === true;
 }
 
+const clientGlobals = new Map<string, boolean>();
+
+/** Whether a global, such as `fetch`, is a client or makes one. */
+export function isClientGlobal(name: string): boolean {
+  const leadsToClient = ({ clients }: ClientEntry): boolean =>
+    clients.some(({ path }) => matches(path, name) || matches(path, `${name}()`));
+  const isClient = clientGlobals.get(name) ?? clientsOf('globalThis').some(leadsToClient);
+  clientGlobals.set(name, isClient);
+  return isClient;
+}
+
 function isSupportModule(module: string): boolean {
   return policiesOf(module).length + frameworksOf(module).length + databasesOf(module).length > 0;
 }

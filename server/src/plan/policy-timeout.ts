@@ -9,10 +9,8 @@ import type { Workspace } from '../workspace/workspace';
 export function policyTimeoutOf(workspace: Workspace, { at, dependency }: OutboundCall): number | undefined {
   const home = workspace.packageOf(at.file)?.folder;
   const calls = workspace
-    .filesMentioning('seawall')
-    .filter(
-      (file) => workspace.packageOf(file)?.folder === home && workspace.text(file)?.includes(POLICY_MARKER),
-    )
+    .filesContaining(POLICY_MARKER)
+    .filter((file) => workspace.packageOf(file)?.folder === home)
     .flatMap((file) => workspace.syntax(file) ?? [])
     .flatMap((source) => callsWithin(source));
   for (const { arguments: [options] = [] } of calls) {

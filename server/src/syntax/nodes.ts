@@ -25,6 +25,10 @@ export function isFunction(node: ts.Node): node is FunctionNode {
   }
 }
 
+export function isAccess(node: ts.Node): node is ts.AccessExpression {
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+}
+
 export function isOwner(node: ts.Node): node is Owner {
   return (
     isFunction(node) ||
@@ -113,9 +117,7 @@ export function calleeName(call: CallNode): string | undefined {
 
 export function receiverOf(call: CallNode): ts.Expression | undefined {
   const callee = unwrap(call.expression);
-  return ts.isPropertyAccessExpression(callee) || ts.isElementAccessExpression(callee)
-    ? callee.expression
-    : undefined;
+  return isAccess(callee) ? callee.expression : undefined;
 }
 
 /** The call that has this node as its callee. */

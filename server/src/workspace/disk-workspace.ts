@@ -1,11 +1,12 @@
+import { getHeapStatistics } from 'node:v8';
 import type ts from 'typescript';
+import { getOrCreate } from '../collections';
 import type { Baseline } from './config/baseline-file';
 import { checkText, Folders, kindOnDisk, readContents } from './disk';
 import { FileVersion } from './file-version';
 import { Layout } from './layout';
 import { folderOf, isSourcePath, isWithin, relativePath } from './paths';
 import { isBundle, roleByPath, roleByText } from './roles';
-import { WordIndex } from './word-index';
 import type {
   CompilerSettings,
   FileConfig,
@@ -19,6 +20,9 @@ import type {
 
 const SETTINGS_FILE = /\/((package|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pnpm-workspace\.yaml)$/;
 
+/** Syntax trees and the answers about them take about 40 times the space of their text, and may have half the heap. */
+const ROOM_FOR_SYNTAX = getHeapStatistics().heap_size_limit / 2 / 40;
+
 export class DiskWorkspace implements Workspace {
   revision = 0;
   parsedCharacters = 0;
@@ -26,7 +30,10 @@ export class DiskWorkspace implements Workspace {
   private readonly unsaved = new Map<string, string>();
   private readonly versions = new Map<string, FileVersion>();
   private readonly roles = new Map<string, FileRole>();
-  private words?: WordIndex;
+  private readonly searches = new Map<string, string[]>();
+  private layoutRevision = 0;
+  /** The revision of each file's last edit, since the layout changed. */
+  private readonly edits = new Map<string, number>();
 
   /** `ruleIds` are those that a seawall.json may name. */
   constructor(
@@ -48,11 +55,27 @@ export class DiskWorkspace implements Workspace {
     return this.version(file).text;
   }
 
-  syntax(file: string): ts.SourceFile | undefined {
+  contentHash(file: string): string {
+    return this.version(file).hash;
+  }
+
+  editedSince(revision: number): readonly string[] | undefined {
+    if (revision < this.layoutRevision) return undefined;
+    return [...this.edits].flatMap(([file, editedAt]) => (editedAt > revision ? file : []));
+  }
+
+  syntax(file: string, keep?: 'if-room'): ts.SourceFile | undefined {
     const version = this.version(file);
     if (version.tree || this.role(file) === 'bundle') return version.tree;
-    this.parsedCharacters += version.parse()?.text.length ?? 0;
-    return version.tree;
+    const tree = version.parse();
+    // The other half of the room is left for the trees that the review needs.
+    if (keep && this.parsedCharacters > ROOM_FOR_SYNTAX / 2) version.tree = undefined;
+    else this.parsedCharacters += tree?.text.length ?? 0;
+    return tree;
+  }
+
+  get hasRoomForSyntax(): boolean {
+    return this.parsedCharacters < ROOM_FOR_SYNTAX;
   }
 
   releaseSyntax(): void {
@@ -66,12 +89,10 @@ export class DiskWorkspace implements Workspace {
     return role;
   }
 
-  filesMentioning(word: string): readonly string[] {
-    this.words ??= new WordIndex(
-      this.sourceFiles(),
-      (file) => (this.role(file) === 'server' && this.text(file)) || '',
+  filesContaining(text: string): readonly string[] {
+    return getOrCreate(this.searches, text, () =>
+      this.sourceFiles().filter((file) => this.role(file) === 'server' && this.text(file)?.includes(text)),
     );
-    return this.words.filesWith(word);
   }
 
   resolve(specifier: string, importer: string): Resolution {
@@ -151,8 +172,10 @@ export class DiskWorkspace implements Workspace {
       this.versions.delete(file);
       this.roles.delete(file);
     }
-    if (!changesLayout) return this.words?.update(files);
-    this.words = undefined;
+    this.searches.clear();
+    if (!changesLayout) return files.forEach((file) => this.edits.set(file, this.revision));
+    this.edits.clear();
+    this.layoutRevision = this.revision;
     this.layout = this.freshLayout();
     this.roles.clear();
   }

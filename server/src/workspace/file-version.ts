@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import ts from 'typescript';
 import { countLeading } from '../collections';
 import type { Contents } from './disk';
@@ -13,6 +14,7 @@ export class FileVersion {
   problem: string | undefined;
   tree: ts.SourceFile | undefined;
   private lineStarts?: number[];
+  private knownHash?: string;
 
   constructor(
     private readonly file: string,
@@ -20,6 +22,11 @@ export class FileVersion {
   ) {
     this.text = contents.text;
     this.problem = contents.text === undefined ? contents.problem : undefined;
+  }
+
+  get hash(): string {
+    return (this.knownHash ??=
+      this.text === undefined ? '' : createHash('sha1').update(this.text).digest('base64'));
   }
 
   parse(): ts.SourceFile | undefined {

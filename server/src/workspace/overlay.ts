@@ -3,7 +3,6 @@ import { checkText, Folders } from './disk';
 import { FileVersion } from './file-version';
 import { Layout } from './layout';
 import { isSourcePath } from './paths';
-import { holdsWord } from './word-table';
 import type { Workspace } from './workspace';
 
 /**
@@ -24,18 +23,22 @@ export function overlay(base: Workspace, texts: ReadonlyMap<string, string>): Wo
   return {
     root: base.root,
     revision: base.revision,
+    overlays: { base, files: [...texts.keys()].filter(isSourcePath) },
+    editedSince: (revision) => (revision === base.revision ? [] : undefined),
     // The trees belong to the original, which alone decides when to release them.
     parsedCharacters: 0,
+    hasRoomForSyntax: true,
     releaseSyntax: () => undefined,
     text,
     role,
+    contentHash: (file) => versions.get(file)?.hash ?? base.contentHash(file),
     sourceFiles: () => [...base.sourceFiles(), ...added].sort(),
     syntax: (file) => (versions.has(file) ? versions.get(file)?.parse() : base.syntax(file)),
     position: (file, offset) => versions.get(file)?.position(offset) ?? base.position(file, offset),
-    filesMentioning: (word) =>
+    filesContaining: (part) =>
       [
-        ...base.filesMentioning(word).filter((file) => !texts.has(file)),
-        ...[...texts].flatMap(([file, own]) => (role(file) === 'server' && holdsWord(own, word) ? file : [])),
+        ...base.filesContaining(part).filter((file) => !texts.has(file)),
+        ...[...texts].flatMap(([file, own]) => (role(file) === 'server' && own.includes(part) ? file : [])),
       ].sort(),
     resolve: (specifier, importer) =>
       (added.some((file) => stemOf(file) === stemOf(specifier)) ? resolver : base).resolve(

@@ -11,6 +11,10 @@ export interface Workspace {
   readonly root: string;
   /** Grows whenever an answer given here may have changed. */
   readonly revision: number;
+  /** Set where this is another workspace with other text in some files. */
+  readonly overlays?: { base: Workspace; files: readonly string[] };
+  /** The source files that were edited after a revision. Nothing if files came or went, or settings changed. */
+  editedSince(revision: number): readonly string[] | undefined;
 
   /** Every TypeScript and JavaScript file that is not git-ignored or in node_modules, sorted. */
   sourceFiles(): readonly string[];
@@ -18,15 +22,18 @@ export interface Workspace {
   configFiles(): readonly string[];
   /** The text of any file, source or not. */
   text(file: string): string | undefined;
+  /** Equal for equal text, and empty for a file that has none. */
+  contentHash(file: string): string;
   /** The same tree, with parent pointers, until the file changes or `releaseSyntax` is called. */
-  syntax(file: string): ts.SourceFile | undefined;
+  syntax(file: string, keep?: 'if-room'): ts.SourceFile | undefined;
   /** How many characters of source are held as syntax trees. */
   readonly parsedCharacters: number;
+  readonly hasRoomForSyntax: boolean;
   releaseSyntax(): void;
   /** Judged from the path and the text, without parsing. */
   role(file: string): FileRole;
-  /** The files of role `server` whose text holds this identifier-like word, sorted. */
-  filesMentioning(word: string): readonly string[];
+  /** The files of role `server` that hold a text, sorted. It reads them all, so it is for fixes and not for reviews. */
+  filesContaining(text: string): readonly string[];
   resolve(specifier: string, importer: string): Resolution;
   /** Whether a specifier would lead to a file, which may be new, through the same declared alias as an example. */
   sharesAlias(specifier: string, file: string, example: string, importer: string): boolean;

@@ -1,9 +1,8 @@
 import type ts from 'typescript';
 import type { OutboundCall, Span, WrapperUse } from '../inventory';
 import type { Project } from '../project';
-import { isEverydayCall } from '../../syntax/call-shapes';
-import { callBetween, callsWithin } from '../../syntax/file-index';
-import { nameOf, spanOf } from '../../syntax/nodes';
+import { callBetween } from '../../syntax/file-index';
+import { nameOf, spanOf, type CallNode } from '../../syntax/nodes';
 import { query } from '../query';
 import { invocationOf, openPoint } from '../values/frames';
 import { type Invocation } from '../values/value';
@@ -16,10 +15,9 @@ import { describeCall } from './describe-call';
 import { libraryCallsAt } from '../clients/library-call';
 import { staysInBrowser } from '../clients/browser-calls';
 
-/** A file's library calls, and its calls of wrappers that leave the timeout or the dependency to it. */
-export function callsInFile(project: Project, source: ts.SourceFile): OutboundCall[] {
-  return callsWithin(source).flatMap((node) => {
-    if (isEverydayCall(node)) return [];
+/** The library calls, and the calls of wrappers that leave the timeout or the dependency to their caller. */
+export function outboundCallsAmong(project: Project, nodes: readonly CallNode[]): OutboundCall[] {
+  return nodes.flatMap((node) => {
     const site = invocationOf(openPoint(project, node));
     const call = libraryCallsAt(site).length > 0 ? directCall(site) : wrapperCall(site);
     return call ?? [];

@@ -28,11 +28,8 @@ function isInPropCallback(node: ts.Node): boolean {
 }
 
 function takesNoBase({ client, entry, call }: LibraryCall): boolean {
-  const { workspace } = call.frame.project;
   const isSetSomewhere = (option: string): boolean =>
-    workspace
-      .filesMentioning(option)
-      .some((file) => new RegExp(`\\.${option}\\s*(\\?\\?|\\|\\|)?=[^=]`).test(workspace.text(file) ?? ''));
+    call.frame.project.sourcesUsing(option, new RegExp(`\\.${option}\\s*(\\?\\?|\\|\\|)?=[^=]`)).length > 0;
   return (
     client.value.module === GLOBALS ||
     (client.value.path === '' && entry.addressOptions?.every((option) => !isSetSomewhere(option)) === true)

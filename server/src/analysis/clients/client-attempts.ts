@@ -60,7 +60,7 @@ function countOf(found: LibraryCall, retries: Retries): Pick<Attempts, 'count' |
 
 const pluginInstalls = query((project: Project, name: string): Invocation[] =>
   project
-    .sourcesMentioning(name.match(/\w+/g)?.at(-1) ?? name, new RegExp(`['"]${name}['"]`))
+    .sourcesImporting(name)
     .flatMap((source) => callsWithin(source).map((node) => invocationOf(openPoint(project, node))))
     .filter((each) =>
       ofKind(calleesOf(each), 'external').some(({ module, path }) => module === name && path === ''),

@@ -35,9 +35,7 @@ function clientsMade({ call, client, entry }: LibraryCall): Client[] {
 }
 
 const clientsMadeFrom = query((project: Project, entry: ClientEntry, name: string): Client[] => {
-  const word = name.match(/[A-Za-z_]\w*/g)?.at(-1) ?? name;
-  const importsIt = new RegExp(`['"]${name.replaceAll('.', '\\.')}['"/]`);
-  return project.sourcesMentioning(word, importsIt).flatMap((source) =>
+  return project.sourcesImporting(name).flatMap((source) =>
     callsWithin(source)
       .filter((node) => startsFromPackage(project, node, name))
       .flatMap((node) =>
@@ -70,7 +68,7 @@ function clientsRegistered(
 ): Client[] {
   const { project } = call.frame;
   const className = ts.findAncestor(declaredAt, ts.isClassLike)?.name?.text;
-  const modules = project.sourcesMentioning(moduleClass);
+  const modules = project.sourcesUsing(moduleClass);
   const own = modules.filter(
     (source) =>
       className && identifiersNamed(source, className).some(({ parent }) => !ts.isClassLike(parent)),

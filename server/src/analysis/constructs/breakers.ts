@@ -136,7 +136,7 @@ function variesItsOpenTime(policy: Policy): boolean {
   const { project } = policy.made.frame;
   return (
     isDrawn ||
-    project.sourcesMentioning(option, new RegExp(String.raw`${option}\s*=[^=].*\s*.*(random|jitter)`, 'i'))
+    project.sourcesUsing(option, new RegExp(String.raw`${option}\s*=[^=].*\s*.*(random|jitter)`, 'i'))
       .length > 0
   );
 }

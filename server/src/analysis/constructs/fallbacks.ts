@@ -7,8 +7,8 @@ import { policyOf, type Policy } from '../values/policy-values';
 import { optionOf } from '../guards/settings';
 import type { Fallback } from '../inventory';
 import type { Project } from '../project';
-import { callsWithin, identifiersNamed } from '../../syntax/file-index';
-import { calleeName, isFunction, receiverOf, spanOf, unwrap } from '../../syntax/nodes';
+import { identifiersNamed } from '../../syntax/file-index';
+import { calleeName, isFunction, receiverOf, spanOf, unwrap, type CallNode } from '../../syntax/nodes';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf, openFrame, openPoint } from '../values/frames';
 import { resultOf } from '../values/invoke';
@@ -50,8 +50,10 @@ interface Candidate {
   isPlainCatch?: true;
 }
 
-export function fallbacksIn(project: Project, source: ts.SourceFile, policies: Policy[]): Fallback[] {
-  const calls = callsWithin(source)
+export function fallbacksAmong(project: Project, nodes: readonly CallNode[], policies: Policy[]): Fallback[] {
+  const source = nodes[0]?.getSourceFile();
+  if (!source) return [];
+  const calls = nodes
     .filter((node) => /^(fallback|catch)$/.test(calleeName(node) ?? '') || hasFallbackOption(node))
     .map((node) => invocationOf(openPoint(project, node)));
   const candidates = [

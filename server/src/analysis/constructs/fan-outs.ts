@@ -1,8 +1,6 @@
-import type ts from 'typescript';
 import type { FanOut } from '../inventory';
 import type { Project } from '../project';
-import { callsWithin } from '../../syntax/file-index';
-import { calleeName, isCall, keyOf, receiverOf, spanOf, unwrap } from '../../syntax/nodes';
+import { calleeName, isCall, keyOf, receiverOf, spanOf, unwrap, type CallNode } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import { openPoint } from '../values/frames';
 import {
@@ -17,8 +15,8 @@ import { spreadIn } from './spread-work';
 
 const LOOKS_LIMITED = /limit|throttle|semaphore|queue|mutex|acquire|\bsema\b/i;
 
-export function fanOutsIn(project: Project, source: ts.SourceFile): FanOut[] {
-  return callsWithin(source).flatMap((node) => {
+export function fanOutsAmong(project: Project, nodes: readonly CallNode[]): FanOut[] {
+  return nodes.flatMap((node) => {
     const isJoin =
       /^(all|allSettled|any)$/.test(calleeName(node) ?? '') && keyOf(receiverOf(node)) === 'Promise';
     const spread = isJoin && node.arguments?.[0] && spreadIn(node.arguments[0], node);

@@ -6,9 +6,8 @@ import { calleesOf, resolve, resolveCallees } from '../graph/resolve';
 import { partsOf } from '../guards/policies';
 import { policyOf, type Policy } from '../values/policy-values';
 import type { Project } from '../project';
-import { isEverydayCall } from '../../syntax/call-shapes';
-import { callsWithin, identifiersNamed } from '../../syntax/file-index';
-import { accessOn, callOf, keyOf, withWrappers } from '../../syntax/nodes';
+import { identifiersNamed } from '../../syntax/file-index';
+import { accessOn, callOf, keyOf, withWrappers, type CallNode } from '../../syntax/nodes';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf, openPoint } from '../values/frames';
 import { extend, ofKind, type External, type Invocation, type ProgramPoint } from '../values/value';
@@ -23,10 +22,8 @@ export interface PolicyCall {
   part: Policy;
 }
 
-/** The policies that a file's own calls make. */
-export function policiesMadeIn(project: Project, source: ts.SourceFile): Policy[] {
-  return callsWithin(source).flatMap((node) => {
-    if (isEverydayCall(node)) return [];
+export function policiesMadeBy(project: Project, nodes: readonly CallNode[]): Policy[] {
+  return nodes.flatMap((node) => {
     const call = invocationOf(openPoint(project, node));
     return policiesReturnedBy(call)
       .filter(({ made }) => made === call)

@@ -7,7 +7,15 @@ import type { Project } from '../project';
 import { conditionsOf, exitsBefore, loopAround } from '../../syntax/control-flow';
 import { isEverydayCall } from '../../syntax/call-shapes';
 import { callsWithin } from '../../syntax/file-index';
-import { calleeName, callTaking, isFunction, keyOf, nameOf, type FunctionNode } from '../../syntax/nodes';
+import {
+  calleeName,
+  callTaking,
+  isFunction,
+  keyOf,
+  nameOf,
+  type CallNode,
+  type FunctionNode,
+} from '../../syntax/nodes';
 import { invocationOf, openPoint } from '../values/frames';
 import { parametersOf } from '../values/parameters';
 import type { Invocation, ProgramPoint } from '../values/value';
@@ -27,9 +35,9 @@ const KEEPS_COUNT =
   /\+\+|--|[+-]=|attempt|\btries|retr(y|ies)(?![-_]?after)|retried|replayed|deadline|Date\.now|aborted/i;
 const GROWS = /attempt|tries|retr|count|delay|wait|backoff|ms$/i;
 
-export function repeatsIn(project: Project, source: ts.SourceFile): Repeat[] {
-  const hasInterceptors = source.text.includes('interceptors');
-  return callsWithin(source).flatMap((node) => {
+export function repeatsAmong(project: Project, nodes: readonly CallNode[]): Repeat[] {
+  const hasInterceptors = nodes[0]?.getSourceFile().text.includes('interceptors');
+  return nodes.flatMap((node) => {
     if (isEverydayCall(node)) return [];
     const call = invocationOf(openPoint(project, node));
     const guard = loopAround(node) && retryLoopAround(call);

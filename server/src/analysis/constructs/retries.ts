@@ -1,4 +1,3 @@
-import ts from 'typescript';
 import { attemptsOf } from '../clients/client-attempts';
 import { effectOf, methodOf } from '../clients/operation';
 import { withInjectedClients } from '../clients/injected-clients';
@@ -9,7 +8,7 @@ import { optionOf } from '../guards/settings';
 import type { Guard, Retry, RetryGuard } from '../inventory';
 import type { Project } from '../project';
 import { loopAround } from '../../syntax/control-flow';
-import { calleeName, callTaking, receiverOf, spanOf } from '../../syntax/nodes';
+import { calleeName, callTaking, receiverOf, spanOf, type CallNode } from '../../syntax/nodes';
 import type { ProgramPoint } from '../values/value';
 import {
   callsReachableFrom,
@@ -20,13 +19,13 @@ import {
 } from './reachable-calls';
 import { codeUnder } from './made-policies';
 import { errorFilterOf } from './outcomes';
-import { repeatsIn } from './repeats';
+import { repeatsAmong } from './repeats';
 
-export function retriesIn(project: Project, source: ts.SourceFile, policies: Policy[]): Retry[] {
+export function retriesAmong(project: Project, nodes: readonly CallNode[], policies: Policy[]): Retry[] {
   return [
     ...policies.flatMap(madeRetry),
     ...policies.flatMap(composedRetry),
-    ...handWrittenRetries(project, source),
+    ...handWrittenRetries(project, nodes),
   ];
 }
 
@@ -88,8 +87,8 @@ function composedRetry(policy: Policy): Retry[] {
   ];
 }
 
-function handWrittenRetries(project: Project, source: ts.SourceFile): Retry[] {
-  const found = repeatsIn(project, source).flatMap(({ call, style, attempts, repeats }) => {
+function handWrittenRetries(project: Project, nodes: readonly CallNode[]): Retry[] {
+  const found = repeatsAmong(project, nodes).flatMap(({ call, style, attempts, repeats }) => {
     const calls = outboundAmong(callsReachableFrom([repeats])).filter(
       ({ via }) => style !== 'recursion' || via?.call.node !== call.node,
     );

@@ -1,57 +1,97 @@
 import type ts from 'typescript';
+import { getOrCreate } from '../../collections';
+import { indexOf } from '../../facts/index-of';
+import { Tracker, type Read } from '../../queries/reads';
 import type { Workspace } from '../../workspace/workspace';
 import { callersOf } from '../calls/calls-in-file';
 import { entryPointsIn } from '../entry-points/entry-points-in';
+import { inputsOf } from '../inputs';
 import type { EntryPoint, FileInventory, OutboundCall, Span } from '../inventory';
-import { emptyInventory, inventoryOf } from './inventory-of';
 import { Project } from '../project';
+import { inventoryOf } from './inventory-of';
 
-/** Syntax trees take about 25 times the space of their text, so this keeps them near 300 MB. */
-const MAX_PARSED_CHARACTERS = 12_000_000;
+/** Answers about earlier versions of a file keep its trees alive, so after this much text they all make way. */
+const SUPERSEDED_CHARACTERS = 2_000_000;
 
-/** Without a call or one of Seawall's comments, a file needs no parsing. Prose in strings has a space before its "(". */
-const MAY_MATTER = /[^\s=(,:]\(|^[^'"\n]*[\w$)\]>]\s+\(|seawall/m;
+export interface KeptInventory {
+  inventory: FileInventory | undefined;
+  read: Read | undefined;
+}
 
-/** Turns files into inventories, parsing and following only what each one leads to. */
+/** Turns files into inventories, and keeps each for as long as what it read stays the same. */
 export class Analysis {
-  private current?: { project: Project; revision: number };
+  readonly tracker: Tracker;
+  /** Plain data, which outlives the syntax trees. */
+  readonly inventories = new Map<string, KeptInventory>();
+  /** How many have been worked out, as against reused. */
+  readonly computed = { inventories: 0, answers: 0 };
+  private readonly projects = new Map<string, Project>();
+  private revision = -1;
+  /** The text that was parsed when memory was last released, by the group that was being reviewed. */
+  private lastRelease?: { group: string; characters: number };
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly workspace: Workspace) {
+    this.tracker = new Tracker(inputsOf(workspace));
+  }
 
   inventory(file: string): FileInventory | undefined {
-    const text = this.workspace.text(file);
-    if (text !== undefined && !MAY_MATTER.test(text)) return emptyInventory(file);
-    return this.withSource(file, inventoryOf);
+    const kept = this.inventories.get(file);
+    if (kept && this.tracker.holds(kept.read)) return kept.inventory;
+    this.computed.inventories++;
+    const { result: inventory, read } = this.inProjectOf(file, (project) => inventoryOf(project, file));
+    this.inventories.set(file, { inventory, read });
+    return inventory;
   }
 
   callersOf(libraryCall: Span): OutboundCall[] {
-    return (
-      this.withSource(libraryCall.file, (project, source) => callersOf(project, source, libraryCall)) ?? []
-    );
+    return this.listIn(libraryCall.file, (project, source) => callersOf(project, source, libraryCall));
   }
 
   entryPoints(file: string): EntryPoint[] {
-    return this.withSource(file, entryPointsIn) ?? [];
+    return this.listIn(file, entryPointsIn);
   }
 
   releaseMemory(): void {
     this.workspace.releaseSyntax();
-    this.current = undefined;
+    this.projects.clear();
   }
 
-  private withSource<Result>(
+  private listIn<Item>(file: string, list: (project: Project, source: ts.SourceFile) => Item[]): Item[] {
+    return this.inProjectOf(file, (project) => {
+      const source = project.workspace.syntax(file);
+      return source ? list(project, source) : [];
+    }).result;
+  }
+
+  private inProjectOf<Result>(
     file: string,
-    analyse: (project: Project, source: ts.SourceFile) => Result,
-  ): Result | undefined {
-    const { workspace } = this;
-    if (workspace.parsedCharacters > MAX_PARSED_CHARACTERS) this.releaseMemory();
-    const { revision } = workspace;
-    const project = this.current?.revision === revision ? this.current.project : new Project(workspace);
+    analyse: (project: Project) => Result,
+  ): { result: Result; read: Read | undefined } {
+    const { workspace, tracker, projects } = this;
+    // Answers hold objects of the configuration, which a new layout makes anew.
+    if (!workspace.editedSince(this.revision)) projects.clear();
+    this.revision = workspace.revision;
+    const group = indexOf(workspace).groupOf(file);
+    this.makeRoomFor(group);
+    const project = getOrCreate(projects, group, () => new Project(workspace, tracker, group));
     // A failure may leave half-made answers behind, so the project is kept only after a success.
-    this.current = undefined;
-    const source = workspace.syntax(file);
-    const result = source && analyse(project, source);
-    this.current = { project, revision };
-    return result;
+    projects.delete(group);
+    const { computed } = project.memo;
+    const tracked = tracker.track(() => {
+      project.read('group', file);
+      return analyse(project);
+    });
+    this.computed.answers += project.memo.computed - computed;
+    if (project.supersededCharacters < SUPERSEDED_CHARACTERS) projects.set(group, project);
+    return tracked;
+  }
+
+  /** A group that fills the room again needs what it holds, so each release allows it half as much again. */
+  private makeRoomFor(group: string): void {
+    const { parsedCharacters, hasRoomForSyntax } = this.workspace;
+    const needed = this.lastRelease?.group === group ? 1.5 * this.lastRelease.characters : 0;
+    if (hasRoomForSyntax || parsedCharacters < needed) return;
+    this.lastRelease = { group, characters: parsedCharacters };
+    this.releaseMemory();
   }
 }

@@ -4,26 +4,25 @@ import { isCataloguedModule, packageNameOf } from '../../catalog/lookup';
 import { mayReachNetwork, neverCallsOut } from '../../catalog/uncatalogued';
 import { libraryCallsAt } from '../clients/library-call';
 import { append } from '../../collections';
-import { calleesOf } from '../graph/resolve';
 import { imposedBy } from '../guards/surroundings';
 import type { BlindSpot } from '../inventory';
 import type { Project } from '../project';
-import { isEverydayCall } from '../../syntax/call-shapes';
-import { callsWithin } from '../../syntax/file-index';
-import { isAwaited, spanOf, withWrappers } from '../../syntax/nodes';
+import { isAwaited, spanOf, withWrappers, type CallNode } from '../../syntax/nodes';
+import { asDeclared } from '../values/declared-types';
+import { evaluate } from '../values/evaluate';
 import { invocationOf, openPoint } from '../values/frames';
 import { GLOBALS, ofKind, type External, type Invocation } from '../values/value';
 
 const HTTP_VERBS = /(^|\.)(get|post|put|patch|delete|request|fetch)$/;
 
 /** The imports that a file calls and waits for, that could not be followed and may reach the network. */
-export function blindSpotsIn(project: Project, source: ts.SourceFile): BlindSpot[] {
+export function blindSpotsAmong(project: Project, nodes: readonly CallNode[]): BlindSpot[] {
   const byModule = new Map<string, { call: Invocation; callee: External }[]>();
-  for (const node of callsWithin(source)) {
+  for (const node of nodes) {
     const isWaitedFor = isAwaited(node) || ts.isReturnStatement(withWrappers(node).parent);
-    if (!isWaitedFor || isEverydayCall(node) || ts.isNewExpression(node)) continue;
+    if (!isWaitedFor || ts.isNewExpression(node)) continue;
     const call = invocationOf(openPoint(project, node));
-    const [callee] = ofKind(calleesOf(call), 'external');
+    const [callee] = ofKind(asDeclared(evaluate(node.expression, call.frame)), 'external');
     if (callee && isBlind(call, callee)) append(byModule, callee.module, { call, callee });
   }
   return [...byModule].flatMap(([module, uses]) => {
@@ -32,9 +31,12 @@ export function blindSpotsIn(project: Project, source: ts.SourceFile): BlindSpot
         uses.map(({ callee }) => callee.path.replaceAll(/\(\)|!/g, '').replace(/^\./, '') || 'default'),
       ),
     ];
-    const isMissing = project.workspace.resolve(module, source.fileName).kind !== 'package';
+    const [first] = uses;
+    if (!first) return [];
+    const at = spanOf(first.call.node.expression);
+    const isMissing = project.workspace.resolve(module, at.file).kind !== 'package';
     const reason = isMissing ? 'the import leads to no source file' : 'the package is not in the catalog';
-    return uses[0] ? [{ at: spanOf(uses[0].call.node.expression), module, reason, calls }] : [];
+    return { at, module, reason, calls };
   });
 }
 

@@ -1,41 +1,47 @@
-import type ts from 'typescript';
-import { isImportedOnlyByBrowser } from '../../workspace/browser-imports';
-import { blindSpotsIn } from './blind-spots';
-import { callsInFile } from '../calls/calls-in-file';
+import { UNKNOWN_MODULE } from '../../facts/reach';
+import { blindSpotsAmong } from './blind-spots';
+import { outboundCallsAmong } from '../calls/calls-in-file';
 import { breakersAmong, bulkheadsAmong } from '../constructs/breakers';
-import { fallbacksIn } from '../constructs/fallbacks';
-import { fanOutsIn } from '../constructs/fan-outs';
-import { policiesMadeIn } from '../constructs/made-policies';
-import { retriesIn } from '../constructs/retries';
+import { fallbacksAmong } from '../constructs/fallbacks';
+import { fanOutsAmong } from '../constructs/fan-outs';
+import { policiesMadeBy } from '../constructs/made-policies';
+import { retriesAmong } from '../constructs/retries';
 import type { FileInventory } from '../inventory';
 import type { Project } from '../project';
 import { commentsIn } from '../read-comments';
 import { holdsPolicyFactory } from '../values/declared-externals';
+import { callsInMarkedCode, callsWithMarkedCallee } from './marked-calls';
 
-export function inventoryOf(project: Project, source: ts.SourceFile): FileInventory {
-  const file = source.fileName;
+/** Nothing for a file that cannot be parsed. One in which no code may reach a client is not parsed at all. */
+export function inventoryOf(project: Project, file: string): FileInventory | undefined {
+  const reach = project.reachOf(file);
+  if (reach && !reach.statements.some(Boolean)) return emptyInventory(file);
+  const source = project.workspace.syntax(file);
+  if (!source) return undefined;
   // The policy module that a fix writes is taken at its word, like a library.
   if (holdsPolicyFactory(source)) return { ...emptyInventory(file), comments: commentsIn(source) };
-  const calls = callsInFile(project, source);
+  const marked = callsInMarkedCode(source, reach);
+  const evaluated = callsWithMarkedCallee(source, reach);
+  const calls = outboundCallsAmong(project, evaluated);
   const isUnserved = calls.length > 0 && calls.every(({ paths }) => paths.every(({ entry }) => !entry));
   if (isUnserved && isBrowserHelper(project, file)) return emptyInventory(file);
-  const policies = policiesMadeIn(project, source);
+  const policies = policiesMadeBy(project, evaluated);
   return {
     file,
     calls,
     breakers: breakersAmong(policies),
     bulkheads: bulkheadsAmong(policies),
-    fanOuts: fanOutsIn(project, source),
-    retries: retriesIn(project, source, policies),
-    fallbacks: fallbacksIn(project, source, policies),
-    blindSpots: blindSpotsIn(project, source),
+    fanOuts: fanOutsAmong(project, marked),
+    retries: retriesAmong(project, marked, policies),
+    fallbacks: fallbacksAmong(project, marked, policies),
+    blindSpots: blindSpotsAmong(project, callsWithMarkedCallee(source, reach, UNKNOWN_MODULE)),
     comments: commentsIn(source),
   };
 }
 
-function isBrowserHelper({ workspace }: Project, file: string): boolean {
-  const isWanted = workspace.configFor(file).config.alsoReview.includes('browser');
-  return !isWanted && isImportedOnlyByBrowser(workspace, file);
+function isBrowserHelper(project: Project, file: string): boolean {
+  const isWanted = project.workspace.configFor(file).config.alsoReview.includes('browser');
+  return !isWanted && project.read('browserOnly', file);
 }
 
 export function emptyInventory(file: string): FileInventory {

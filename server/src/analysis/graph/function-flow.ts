@@ -28,7 +28,7 @@ import {
   type ProgramPoint,
   type Values,
 } from '../values/value';
-import { namesOfDefaultExport, referencesByName, type Resolver } from './references';
+import { referencesByName, type Resolver } from './references';
 
 /** Where a function ends up. */
 export type Use =
@@ -144,8 +144,7 @@ export class FunctionFlow {
   }
 
   private followExport(name: string, node: ts.Node, frame: Frame, values: Values): Use[] {
-    const names =
-      name === 'default' ? namesOfDefaultExport(frame.project, node.getSourceFile().fileName) : [name];
+    const names = name === 'default' ? frame.project.defaultNamesOf(node.getSourceFile().fileName) : [name];
     return [
       { kind: 'exported', name, node },
       ...names.flatMap((each) => this.followNamed(each, frame, values)),

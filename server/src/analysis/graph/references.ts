@@ -1,10 +1,9 @@
-import { basename, dirname } from 'node:path/posix';
 import ts from 'typescript';
 import { append } from '../../collections';
 import type { Project } from '../project';
 import { accessesNamed, identifiersNamed } from '../../syntax/file-index';
-import { assignmentTo, keyOf } from '../../syntax/nodes';
-import { referencesTo, scopeOf } from '../../syntax/scopes';
+import { assignmentTo } from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/scopes';
 import { query } from '../query';
 import { evaluate } from '../values/evaluate';
 import { openPoint } from '../values/frames';
@@ -26,7 +25,7 @@ export function accessesInProject(
   pattern?: RegExp,
 ): ProgramPoint<ts.PropertyAccessExpression>[] {
   return project
-    .sourcesMentioning(name, pattern)
+    .sourcesUsing(name, pattern)
     .flatMap((source) => accessesNamed(source, name).map((node) => openPoint(project, node)));
 }
 
@@ -71,7 +70,7 @@ interface Mentions {
 
 const mentionsOf = query((project: Project, name: string, resolver: Resolver): Mentions => {
   const mentions: Mentions = { byOrigin: new Map(), aliases: new Set() };
-  for (const source of project.sourcesMentioning(name)) {
+  for (const source of project.sourcesUsing(name)) {
     for (const identifier of identifiersNamed(source, name)) {
       const { parent } = identifier;
       if (ts.isExportSpecifier(parent) && parent.propertyName === identifier)
@@ -102,38 +101,3 @@ function expressionsNamedBy(identifier: ts.MemberName): readonly ts.Expression[]
 }
 
 const IMPORTS = /\b(require|import)\(/;
-
-/** The names that other files give to a file's default export, or to its whole `module.exports`. */
-export function namesOfDefaultExport(project: Project, file: string): string[] {
-  const stem = basename(file).replace(/\.\w+$/, '');
-  const words = stem === 'index' ? [stem, basename(dirname(file))] : [stem];
-  const names = words.flatMap((text) => {
-    const word = text.match(/[A-Za-z_]\w*/g)?.at(-1);
-    return (word && defaultImportsBy(project, word).get(file)) || [];
-  });
-  return [...new Set(names)];
-}
-
-/** For each file, the names of its default imports whose path ends in a word. */
-const defaultImportsBy = query((project: Project, word: string): Map<string, string[]> => {
-  const names = new Map<string, string[]>();
-  for (const source of project.sourcesMentioning(word, new RegExp(`${word}(/index)?(\\.\\w+)?['"]`))) {
-    const reexports = identifiersNamed(source, 'default').map(({ parent }) => parent);
-    for (const declaration of [...scopeOf(source).values.values(), ...reexports]) {
-      const specifier = defaultImportSpecifier(declaration);
-      const name = specifier && keyOf(ts.getNameOfDeclaration(declaration as ts.Declaration));
-      const resolution = name ? project.workspace.resolve(specifier, source.fileName) : undefined;
-      if (name && resolution?.kind === 'file') append(names, resolution.file, name);
-    }
-  }
-  return names;
-});
-
-function defaultImportSpecifier(node: ts.Node): string | undefined {
-  if (ts.isImportClause(node)) return keyOf(node.parent.moduleSpecifier);
-  if (ts.isExportSpecifier(node)) return keyOf(node.parent.parent.moduleSpecifier);
-  const call = ts.isVariableDeclaration(node) ? node.initializer : undefined;
-  return call && ts.isCallExpression(call) && keyOf(call.expression) === 'require'
-    ? keyOf(call.arguments[0])
-    : undefined;
-}

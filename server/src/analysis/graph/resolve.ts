@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { isCataloguedType } from '../../catalog/lookup';
-import { invitesCallerSearch } from '../../syntax/call-shapes';
+import { isThunkCall } from '../../syntax/call-shapes';
 import { calleeName, callTaking, receiverOf } from '../../syntax/nodes';
 import { query } from '../query';
 import { asDeclared, valuesOfType } from '../values/declared-types';
@@ -74,8 +74,11 @@ function mayHoldCallee(parameter: Parameter): boolean {
 
 export function calleesOf({ node, frame }: Invocation): Values {
   const values = evaluate(node.expression, frame);
-  const isOpen = values.some(({ kind }) => kind === 'parameter');
-  return isOpen && invitesCallerSearch(node) ? resolveCallees(values) : asDeclared(values);
+  if (isThunkCall(node) || !values.some(({ kind }) => kind === 'parameter')) return asDeclared(values);
+  // A callback belongs to the call that it is written in, not to the helper that runs everyone's.
+  return resolveCallees(values).filter(
+    (callee) => callee.kind !== 'function' || values.includes(callee) || !callTaking(callee.node),
+  );
 }
 
 /** Where a function is called, handed over or exported. */

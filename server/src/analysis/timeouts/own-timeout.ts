@@ -124,7 +124,7 @@ function globalDispatcher({ entry, call }: LibraryCall): TimeoutStatus {
 
 const dispatcherOfPackage = query((project: Project, own: string | undefined): TimeoutStatus => {
   const setters = project
-    .sourcesMentioning('setGlobalDispatcher')
+    .sourcesUsing('setGlobalDispatcher')
     .filter(({ fileName }) => project.workspace.packageOf(fileName)?.folder === own)
     .flatMap((source) => callsWithin(source).filter((node) => calleeName(node) === 'setGlobalDispatcher'));
   return strongest(

@@ -43,8 +43,7 @@ const NO_HEIRS = { byCycle: new Map<ts.Node, Heir[]>(), byLimit: new Map<ts.Node
 /** The direct heirs of every class and interface of one name, which many may share. */
 const heirsByName = recursiveQuery(NO_HEIRS, (project: Project, name: string): Map<ts.Node, Heir[]> => {
   const heirs = new Map<ts.Node, Heir[]>();
-  const heritage = new RegExp(`\\b(extends|implements)\\s[^{;]*${name.replaceAll('$', '\\$')}\\b`);
-  for (const source of project.sourcesMentioning(name, heritage)) {
+  for (const source of project.sourcesInheritingFrom(name)) {
     const frame = moduleFrame(project, source);
     for (const identifier of identifiersNamed(source, name)) {
       const type = ts.findAncestor(identifier, (each) =>

@@ -92,8 +92,7 @@ function findInStars(stars: string[], name: string, { project, owner }: Frame): 
     const resolution = project.workspace.resolve(specifier, owner.getSourceFile().fileName);
     if (resolution.kind !== 'file') continue;
     // An index file can lead to hundreds of others; most need no parsing to be ruled out.
-    const text = project.workspace.text(resolution.file) ?? '';
-    if (!text.includes(name) && !/export\s*(type\s*)?\*|__exportStar/.test(text)) continue;
+    if (!project.mayExport(resolution.file, name)) continue;
     const source = project.workspace.syntax(resolution.file);
     const values = source ? findExport(project, source, name) : [];
     if (values.length > 0) return values;

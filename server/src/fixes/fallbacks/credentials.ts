@@ -130,7 +130,7 @@ function isGivenIdentity(project: Project, call: CallNode, creation: CallNode | 
   if (root && ts.isParameter(root) && !creation) return true;
   return ['interceptors', 'defaults'].some((word) =>
     project
-      .sourcesMentioning(word, /\.(interceptors\s*\.request|defaults\.(headers|auth))\b/)
+      .sourcesUsing(word, /\.(interceptors\s*\.request|defaults\.(headers|auth))\b/)
       .flatMap((source) => accessesNamed(source, word))
       .filter(({ expression }) =>
         valuesOf(project, expression).some((each) => madeBy(each)?.node === creation),

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { namesOfDefaultExport, referencesByName } from '../../analysis/graph/references';
+import { referencesByName } from '../../analysis/graph/references';
 import type { Project } from '../../analysis/project';
 import {
   accessOn,
@@ -35,7 +35,8 @@ export function requirePlainClient(project: Project, { entry, node }: Site): voi
 }
 
 export function fetchPatcherIn(project: Project): ts.SourceFile | undefined {
-  return PATCHES_FETCH.flatMap(([word, pattern]) => project.sourcesMentioning(word, pattern))[0];
+  const [file] = PATCHES_FETCH.flatMap(([text, pattern]) => project.read('containing', text, pattern.source));
+  return file === undefined ? undefined : project.workspace.syntax(file);
 }
 
 function requirePlainFetch(project: Project, { expression }: CallNode): void {
@@ -73,7 +74,7 @@ function mentionsOfImport(project: Project, client: Values): ts.Node[] {
       (value) => value.module === module && /^(default)?$/.test(value.path),
     );
   return project
-    .sourcesMentioning(module.match(/\w+/)?.[0] ?? module)
+    .sourcesImporting(module)
     .flatMap((source) => [...scopeOf(source).values.values()].flatMap(referencesTo))
     .filter(isImport);
 }
@@ -89,7 +90,7 @@ function mentionsOfInstance(project: Project, creation: CallNode, values: Values
   const own = ts.isVariableDeclaration(holder) ? referencesTo(holder) : [];
   const names = [
     ...(ts.isVariableDeclaration(holder) ? [holder.name.getText()] : []),
-    ...namesOfDefaultExport(project, creation.getSourceFile().fileName),
+    ...project.defaultNamesOf(creation.getSourceFile().fileName),
   ];
   const elsewhere = names.flatMap((name) => referencesByName(project, name, values, (found) => found));
   return [...own, ...elsewhere].filter(

@@ -44,9 +44,7 @@ export function policyModuleFor(draft: Draft, file: string): PolicyModule {
 }
 
 export function filesHolding(workspace: Workspace, text: string, folder: string): string[] {
-  return workspace
-    .filesMentioning(/\w+/.exec(text)?.[0] ?? text)
-    .filter((file) => workspace.text(file)?.includes(text) && isPartOf(workspace, file, folder));
+  return workspace.filesContaining(text).filter((file) => isPartOf(workspace, file, folder));
 }
 
 function dialectOf(source: ts.SourceFile, workspace: Workspace): Dialect {

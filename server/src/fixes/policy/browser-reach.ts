@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import ts from 'typescript';
-import { browserImporterOf } from '../../workspace/browser-imports';
+import { browserImporterOf } from '../../facts/browser-imports';
+import { indexOf } from '../../facts/index-of';
 import type { Draft } from '../edits/draft';
 import { withhold } from '../fix';
 
@@ -20,7 +21,9 @@ export function refusePageCode(node: ts.Node): void {
 
 export function refuseBrowserCode(draft: Draft, file: string): void {
   const { workspace } = draft;
-  const importer = draft.once(`browser importer ${file}`, () => browserImporterOf(workspace, file));
+  const importer = draft.once(`browser importer ${file}`, () =>
+    browserImporterOf(workspace, indexOf(workspace), file),
+  );
   if (importer)
     withhold(`its file is shared with the browser, through ${posix.relative(workspace.root, importer)}`);
 }

@@ -38,7 +38,7 @@ export function isPartOf(workspace: Workspace, file: string, folder: string): bo
       return found.kind === 'file' && found.file === file;
     });
   return workspace
-    .filesMentioning(/\w+/.exec(posix.basename(file))?.[0] ?? '')
+    .filesContaining(/\w+/.exec(posix.basename(file))?.[0] ?? '')
     .some((user) => projectFolderOf(workspace, user) === folder && importsIt(user));
 }
 

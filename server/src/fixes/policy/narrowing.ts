@@ -138,7 +138,7 @@ function isTag(name: string, workspace: Workspace): boolean {
   return (
     USUAL_TAGS.test(name) ||
     workspace
-      .filesMentioning(name)
+      .filesContaining(name)
       .some((file) => signature.test(workspace.text(file) ?? '') && declares(workspace.syntax(file)))
   );
 }

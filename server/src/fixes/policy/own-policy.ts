@@ -37,7 +37,7 @@ function wrapInPolicyOf(
   const { workspace } = draft;
   const usesLibrary = (each: string): boolean =>
     !workspace.text(each)?.includes(POLICY_MARKER) && !!workspace.text(each)?.includes(library);
-  if (!reusable || !workspace.filesMentioning(reusable.breakerMaker).some(usesLibrary)) return false;
+  if (!reusable || !workspace.filesContaining(reusable.breakerMaker).some(usesLibrary)) return false;
   const model = allCalls(draft, reviewer).find(
     ({ at, dependency, breaker }) =>
       dependency.name === call.dependency.name &&

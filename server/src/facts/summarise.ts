@@ -1,0 +1,261 @@
+import ts from 'typescript';
+import { isClientGlobal } from '../catalog/lookup';
+import { isEverydayCall } from '../syntax/call-shapes';
+import {
+  calleeName,
+  hasModifier,
+  isAccess,
+  isAssignment,
+  keyOf,
+  receiverOf,
+  unwrap,
+  type CallNode,
+} from '../syntax/nodes';
+import { ALL_EXPORTS, exportedName, exportSymbol, type FileFacts, type Summary } from './file-facts';
+import { isCallOfParameter } from './parameter-calls';
+
+/** What the statements of a file add to together. */
+export interface FileNotes {
+  isTopLevel(name: string): boolean;
+  /** Whether each is type-only. */
+  imports: Map<string, boolean>;
+  names: Set<string>;
+  heritage: Set<string>;
+  defaultNames: FileFacts['defaultNames'];
+}
+
+const { SyntaxKind } = ts;
+const GLOBAL_OBJECTS = new Set(['globalThis', 'global', 'window', 'self']);
+const STORES_ARGUMENT = new Set(['push', 'unshift', 'set', 'add']);
+
+/** Reads a statement in one pass. A local that hides a top-level name counts as that name, which errs on the safe side. */
+export function summarise(statement: ts.Statement, id: number, notes: FileNotes): Summary {
+  const reader = new StatementReader(notes);
+  reader.visit(statement);
+  const declared = namesDeclaredBy(statement);
+  const defines = [...new Set([...declared, ...exportsOf(statement, declared), ...reader.writes])];
+  return {
+    id,
+    defines,
+    mentions: [...reader.mentions],
+    loads: reader.loads,
+    // `export default Base` stands between a class and its heirs.
+    bases: declared.length === 0 && defines.some(exportedName) ? [...reader.mentions] : reader.bases,
+    handsTo: [...reader.handsTo],
+    methods: reader.methods,
+    usesGlobalClient: reader.usesGlobalClient,
+    callsParameter: reader.callsParameter,
+  };
+}
+
+class StatementReader {
+  readonly mentions = new Set<string>();
+  readonly handsTo = new Set<string>();
+  readonly writes: string[] = [];
+  readonly loads: string[] = [];
+  readonly bases: string[] = [];
+  readonly methods: string[] = [];
+  usesGlobalClient = false;
+  callsParameter = false;
+
+  constructor(private readonly notes: FileNotes) {}
+
+  readonly visit = (node: ts.Node): void => {
+    const { kind } = node;
+    if (kind === SyntaxKind.Identifier) return this.readName(node as ts.Identifier);
+    if (kind <= SyntaxKind.LastToken) return;
+    switch (kind) {
+      case SyntaxKind.PropertyAccessExpression:
+        return this.readAccess(node as ts.PropertyAccessExpression);
+      case SyntaxKind.CallExpression:
+      case SyntaxKind.NewExpression:
+        this.readCall(node as CallNode);
+        break;
+      case SyntaxKind.BinaryExpression:
+        if (isAssignment(node)) this.readAssignment(node);
+        break;
+      case SyntaxKind.BindingElement:
+        this.noteName(keyOf((node as ts.BindingElement).propertyName ?? (node as ts.BindingElement).name));
+        break;
+      case SyntaxKind.HeritageClause:
+        (node as ts.HeritageClause).types.forEach((type) => this.readBase(type));
+        break;
+      case SyntaxKind.MethodDeclaration:
+      case SyntaxKind.SetAccessor:
+      case SyntaxKind.PropertyDeclaration:
+      case SyntaxKind.PropertyAssignment:
+      case SyntaxKind.ShorthandPropertyAssignment:
+        this.readMember(node as ts.NamedDeclaration);
+        break;
+      case SyntaxKind.ImportType:
+        this.readImportType(node as ts.ImportTypeNode);
+    }
+    ts.forEachChild(node, this.visit);
+  };
+
+  private readName(node: ts.Identifier): void {
+    const parent: ts.Node & { name?: ts.Node } = node.parent;
+    if (parent.name === node && parent.kind !== SyntaxKind.ShorthandPropertyAssignment) return;
+    const { text } = node;
+    if (text === ALL_EXPORTS) this.readCommonJsExports();
+    else if (this.notes.isTopLevel(text)) {
+      this.mentions.add(text);
+      if (mayBeHandedSomething(node)) this.handsTo.add(text);
+    }
+    if (isClientGlobal(text) && !this.notes.isTopLevel(text)) this.usesGlobalClient = true;
+    if (GLOBAL_OBJECTS.has(text) && parent.kind !== SyntaxKind.PropertyAccessExpression)
+      this.usesGlobalClient ||= parent.kind !== SyntaxKind.TypeOfExpression;
+  }
+
+  private readAccess({ expression, name }: ts.PropertyAccessExpression): void {
+    const { text } = name;
+    this.notes.names.add(text);
+    if (text === ALL_EXPORTS && keyOf(expression) === 'module') this.readCommonJsExports();
+    if (isClientGlobal(text) && GLOBAL_OBJECTS.has(keyOf(unwrap(expression)) ?? ''))
+      this.usesGlobalClient = true;
+    this.visit(expression);
+  }
+
+  private readCommonJsExports(): void {
+    this.mentions.add(ALL_EXPORTS);
+    this.writes.push(ALL_EXPORTS);
+    this.handsTo.add(ALL_EXPORTS);
+  }
+
+  private readCall(call: CallNode): void {
+    const name = calleeName(call);
+    const receiver = receiverOf(call);
+    if (call.expression.kind === SyntaxKind.ImportKeyword || (name === 'require' && !receiver))
+      return this.readLoad(call);
+    if (name === 'createRequire') this.usesGlobalClient = true;
+    if (receiver && name !== undefined) {
+      if (STORES_ARGUMENT.has(name)) this.noteWrite(receiver);
+      if (name === 'assign' && call.arguments?.[0]) this.noteWrite(call.arguments[0]);
+    }
+    if (isEverydayCall(call)) return;
+    if (receiver && name !== undefined && handsOver(call)) this.handsTo.add(`.${name}`);
+    this.callsParameter ||= isCallOfParameter(call);
+  }
+
+  private readLoad(call: CallNode): void {
+    const [argument] = call.arguments ?? [];
+    if (!argument || !ts.isStringLiteralLike(argument)) {
+      this.usesGlobalClient ||= call.expression.kind !== SyntaxKind.ImportKeyword;
+      return;
+    }
+    const specifier = argument.text;
+    this.loads.push(specifier);
+    this.notes.imports.set(specifier, false);
+    const holder = ts.findAncestor(call, (each) =>
+      ts.isStatement(each) ? 'quit' : ts.isVariableDeclaration(each),
+    );
+    const name = holder && keyOf((holder as ts.VariableDeclaration).name);
+    this.noteName(name);
+    if (name !== undefined && call.parent === holder) this.notes.defaultNames.push({ specifier, name });
+  }
+
+  private readImportType({ argument }: ts.ImportTypeNode): void {
+    const specifier = ts.isLiteralTypeNode(argument) ? keyOf(argument.literal) : undefined;
+    if (specifier === undefined) return;
+    this.loads.push(specifier);
+    this.notes.imports.set(specifier, this.notes.imports.get(specifier) ?? true);
+  }
+
+  private readAssignment({ left, right }: ts.BinaryExpression): void {
+    this.noteWrite(left);
+    if (ts.isPropertyAccessExpression(left) && mayCarryCode(right, true)) this.methods.push(left.name.text);
+  }
+
+  private readMember(member: ts.NamedDeclaration & { initializer?: ts.Expression }): void {
+    const name =
+      !member.initializer || mayCarryCode(member.initializer, true) ? keyOf(member.name) : undefined;
+    if (name !== undefined) this.methods.push(name);
+  }
+
+  private readBase(node: ts.Node): void {
+    if (!ts.isIdentifier(node)) return ts.forEachChild(node, (child) => this.readBase(child));
+    this.notes.heritage.add(node.text);
+    if (this.notes.isTopLevel(node.text)) this.bases.push(node.text);
+  }
+
+  private noteName(name: string | undefined): void {
+    if (name !== undefined) this.notes.names.add(name);
+  }
+
+  private noteWrite(target: ts.Expression): void {
+    let root = unwrap(target);
+    while (isAccess(root)) root = unwrap(root.expression);
+    if (ts.isIdentifier(root) && this.notes.isTopLevel(root.text)) this.writes.push(root.text);
+    else if (ts.isObjectLiteralExpression(root) || ts.isArrayLiteralExpression(root))
+      this.writes.push(...namesIn(root).filter((name) => this.notes.isTopLevel(name)));
+  }
+}
+
+/** All but a type, a plain call with nothing to hand over, and the object of a method, which goes by its name. */
+function mayBeHandedSomething(node: ts.Identifier): boolean {
+  const { parent } = node;
+  if (ts.isCallOrNewExpression(parent) && parent.expression === node) return handsOver(parent);
+  if (ts.isPropertyAccessExpression(parent))
+    return (
+      !ts.isCallExpression(parent.parent) || parent.parent.expression !== parent || handsOver(parent.parent)
+    );
+  return (
+    !ts.isTypeReferenceNode(parent) && !ts.isQualifiedName(parent) && !ts.isJsxOpeningLikeElement(parent)
+  );
+}
+
+function handsOver(call: CallNode): boolean {
+  return call.arguments?.some((argument) => mayCarryCode(argument, false)) ?? false;
+}
+
+/** Whether a value may be, or hold, a client or a function. One that is written in place is read with its statement. */
+function mayCarryCode(expression: ts.Expression, countsFunctions: boolean): boolean {
+  const node = unwrap(expression);
+  if (ts.isObjectLiteralExpression(node))
+    return node.properties.some(
+      (each) => !ts.isPropertyAssignment(each) || mayCarryCode(each.initializer, false),
+    );
+  if (ts.isArrowFunction(node) || ts.isFunctionExpression(node))
+    return countsFunctions || node.parameters.length > 0;
+  return !(
+    ts.isLiteralExpression(node) ||
+    ts.isTemplateExpression(node) ||
+    ts.isPrefixUnaryExpression(node) ||
+    node.kind === SyntaxKind.TrueKeyword ||
+    node.kind === SyntaxKind.FalseKeyword ||
+    node.kind === SyntaxKind.NullKeyword
+  );
+}
+
+function namesDeclaredBy(statement: ts.Statement): string[] {
+  if (ts.isVariableStatement(statement))
+    return statement.declarationList.declarations.flatMap(({ name }) => namesIn(name));
+  const name = keyOf((statement as ts.Node & { name?: ts.Node }).name);
+  return name === undefined ? hoistedFrom(statement) : [name];
+}
+
+/** A `var` in a top-level block belongs to the whole file. */
+function hoistedFrom(node: ts.Node): string[] {
+  if (ts.isVariableDeclarationList(node))
+    return node.flags & ts.NodeFlags.BlockScoped
+      ? []
+      : node.declarations.flatMap(({ name }) => namesIn(name));
+  const names: string[] = [];
+  if (!ts.isExpression(node)) ts.forEachChild(node, (child) => void names.push(...hoistedFrom(child)));
+  return names;
+}
+
+function namesIn(pattern: ts.Node): string[] {
+  if (ts.isIdentifier(pattern)) return [pattern.text];
+  if (ts.isBindingElement(pattern)) return namesIn(pattern.name);
+  const names: string[] = [];
+  ts.forEachChild(pattern, (child) => void names.push(...namesIn(child)));
+  return names;
+}
+
+function exportsOf(statement: ts.Statement, declared: string[]): string[] {
+  if (ts.isExportAssignment(statement))
+    return [statement.isExportEquals ? ALL_EXPORTS : exportSymbol('default')];
+  if (!hasModifier(statement, SyntaxKind.ExportKeyword)) return [];
+  return (hasModifier(statement, SyntaxKind.DefaultKeyword) ? ['default'] : declared).map(exportSymbol);
+}
