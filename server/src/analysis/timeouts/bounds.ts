@@ -3,9 +3,10 @@ import type { Bound, TimeoutCover } from '../../catalog/client-entry';
 import { clientsOf } from '../../catalog/lookup';
 import { optionAt, writtenOption } from '../clients/options';
 import type { LibraryCall } from '../clients/library-call';
+import { resolve } from '../graph/resolve';
 import { numberFrom, type ValueReader } from '../graph/value-reader';
 import { callsWithin } from '../../syntax/file-index';
-import { calleeName, spanOf } from '../../syntax/nodes';
+import { calleeName, isFunction, ownerOf, spanOf } from '../../syntax/nodes';
 import { truthOfValue } from '../values/conditions';
 import { argumentOf, evaluate } from '../values/evaluate';
 import type { Slot } from '../values/members';
@@ -64,22 +65,34 @@ function isPlainFetch(value: Value): boolean {
 }
 
 function judgeSlots(
-  found: Slot[],
-  { client }: LibraryCall,
+  slots: Slot[],
+  found: LibraryCall,
   judge: (slot: Slot & { node: ts.Node }) => TimeoutStatus,
 ): TimeoutStatus {
   return acrossBranches(
-    found.map(({ node, values, isMissing }) => {
+    slots.map(({ node, values, isMissing }) => {
       if (node) return judge({ node, values });
       if (isMissing) return ABSENT;
-      if (values.some(({ kind }) => kind === 'parameter')) return FORWARDED;
+      if (values.some(({ kind }) => kind === 'parameter'))
+        return isLeftToOwnClient(values, found) ? ABSENT : FORWARDED;
       return unknown(
-        client.declaredAt
+        found.client.declaredAt
           ? 'its client is made in code that Seawall cannot see'
           : 'its options cannot be read',
       );
     }),
   );
+}
+
+/**
+ * A function that sets up a client of its own, and takes only the request from outside, is judged by that client
+ * unless a caller or a type shows that the request may bring a bound.
+ */
+function isLeftToOwnClient(values: Values, { client, form }: LibraryCall): boolean {
+  const makers: ts.Node[] = client.creations.map(({ made }) => ownerOf(made.node));
+  const isRequestOfMaker = (value: Value): boolean =>
+    value.kind === 'parameter' && !value.node.type && makers.includes(value.node.parent);
+  return form.options === 0 && makers.some(isFunction) && resolve(values).every(isRequestOfMaker);
 }
 
 export function isOn(value: Value): boolean {
