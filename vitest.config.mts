@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/editor/**', 'test/clients/**', '**/fixtures/**', '**/node_modules/**'],
+    globalSetup: 'test/support/own-cache.ts',
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

@@ -10,7 +10,7 @@ const RUNS = 21;
 
 /** Times what the page runs by default: Gatepass's checkout, as written, with payments slow. */
 export function measureSimulation(): Figure[] {
-  const cascade = readCascade(CHECKOUT_CALL, undefined);
+  const cascade = readCascade(CHECKOUT_CALL, {});
   const lasting = (durationMs: number): Scenario => ({
     ...cascade.scenario,
     durationMs,

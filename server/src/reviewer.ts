@@ -1,9 +1,11 @@
 import { Analysis } from './analysis/files/analysis';
 import { getOrCreate } from './collections';
 import type { EntryPoint, FileInventory, OutboundCall } from './analysis/inventory';
+import { ReviewCache } from './review-cache';
 import { applyRules } from './rules/apply-rules';
 import { applyBaseline } from './rules/baseline';
 import type { Finding } from './rules/finding';
+import type { CacheFolder } from './workspace/cache-folder';
 import type { Note, Workspace } from './workspace/workspace';
 
 export interface FileReview {
@@ -14,18 +16,22 @@ export interface FileReview {
   /** Absent for a file that is skipped or whose analysis failed. */
   inventory?: FileInventory;
   notes: Note[];
+  hasFailed?: true;
 }
 
 /** The core that the editor and the command line share. It follows the workspace's changes by itself. */
 export class Reviewer {
   readonly analysis: Analysis;
+  private readonly cache: ReviewCache | undefined;
   private kept = { revision: -1, reviews: new Map<string, FileReview>() };
 
   constructor(
     readonly workspace: Workspace,
     private readonly usesBaseline = true,
+    cache?: CacheFolder,
   ) {
     this.analysis = new Analysis(workspace);
+    this.cache = cache && new ReviewCache(cache, workspace, this.analysis);
   }
 
   /** Never throws: a failure becomes a note, so that it costs no other file its findings. */
@@ -46,13 +52,18 @@ export class Reviewer {
       };
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
-      return { findings: [], accepted: [], notes: [{ file, message: `could not be reviewed: ${cause}` }] };
+      const notes = [{ file, message: `could not be reviewed: ${cause}` }];
+      return { findings: [], accepted: [], notes, hasFailed: true };
     }
   }
 
   /** The calls of the user's wrapper that decide this library call's timeout. None where it decides by itself. */
   callersOf({ expression }: OutboundCall): OutboundCall[] {
     return this.analysis.callersOf(expression);
+  }
+
+  saveCache(): void {
+    this.cache?.save();
   }
 
   /** Later reviews parse again what they need. */

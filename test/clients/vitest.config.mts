@@ -5,6 +5,7 @@ export default defineConfig({
   plugins: [substitutionsInTests],
   test: {
     include: ['**/*.test.ts'],
+    globalSetup: '../support/own-cache.ts',
     setupFiles: ['support/loopback-only.ts'],
     // Nearly all of the time goes on waiting for a server that never answers.
     maxConcurrency: 100,

@@ -21,7 +21,11 @@ function input<Given extends string[], Value>(
 
 /** All that the analysis reads from outside itself. An answer holds for as long as those that it read stay the same. */
 export const INPUTS = {
-  content: input((workspace, file: string): string => workspace.contentHash(file), String),
+  content: input(
+    (workspace, file: string): string =>
+      workspace.role(file) === 'bundle' ? '' : workspace.contentHash(file),
+    String,
+  ),
   resolution: input(
     (workspace, specifier: string, importer: string): Resolution => workspace.resolve(specifier, importer),
     ofObject,

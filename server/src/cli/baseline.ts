@@ -8,7 +8,7 @@ import { counted } from '../rules/wording';
 import { BASELINE_NAME, formatBaseline, type BaselineContents } from '../workspace/config/baseline-file';
 import { folderOf, inFolder, relativePath } from '../workspace/paths';
 import { reviewTargets, type ReviewedFile } from './review-targets';
-import { openTargets, shownPath, type Target } from './targets';
+import { openTargets, shownPath, type ReviewOptions, type Target } from './targets';
 import { print } from './terminal';
 import { UsageError } from './usage-error';
 import { writeAll } from './write-files';
@@ -22,8 +22,11 @@ export function addBaselineCommand(program: Command): void {
     .action(writeBaselines);
 }
 
-function writeBaselines(paths: string[], { prune = false }: { prune?: boolean }): void {
-  const targets = openTargets(paths);
+function writeBaselines(
+  paths: string[],
+  { prune = false, cache }: ReviewOptions & { prune?: boolean },
+): void {
+  const targets = openTargets(paths, { cache });
   // Read before the review, so that a change made during it is noticed and not overwritten.
   const existing = new Set(
     targets.flatMap(({ reviewer, file }) => reviewer.workspace.baselineFor(file)?.file ?? []),

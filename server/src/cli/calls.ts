@@ -7,9 +7,13 @@ import { factsAbout } from '../summary/call-facts';
 import { calleeOf, coverageOf, dependenciesByNeed, type DependencyCalls } from '../summary/coverage';
 import type { Workspace } from '../workspace/workspace';
 import { jsonPlace } from './positions';
-import { reviewTargets } from './review-targets';
-import { openTargets, shownPlace } from './targets';
-import { colour, plain, print, printJson, table } from './terminal';
+import { reportOnReview, type ReviewedFile } from './review-targets';
+import { shownPlace, type ReviewOptions } from './targets';
+import { asJson, colour, plain, table } from './terminal';
+
+interface CallsOptions extends ReviewOptions {
+  format: 'text' | 'json';
+}
 
 interface Located {
   workspace: Workspace;
@@ -34,10 +38,14 @@ export function addCallsCommand(program: Command): void {
     .action(listCalls);
 }
 
-function listCalls(paths: string[], { format }: { format: 'text' | 'json' }): void {
+function listCalls(paths: string[], { format, ...options }: CallsOptions): void {
+  reportOnReview(paths, options, (files) => ({ lines: listOf(files, format), exitCode: 0 }));
+}
+
+function listOf(files: ReviewedFile[], format: CallsOptions['format']): string[] {
   const calls: Located[] = [];
   const spots = new Map<string, { workspace: Workspace; spot: BlindSpot }[]>();
-  for (const { workspace, inventory } of reviewTargets(openTargets(paths))) {
+  for (const { workspace, inventory } of files) {
     inventory?.calls.forEach((call) => calls.push({ workspace, call }));
     inventory?.blindSpots.forEach((spot) => append(spots, spot.module, { workspace, spot }));
   }
@@ -47,15 +55,13 @@ function listCalls(paths: string[], { format }: { format: 'text' | 'json' }): vo
     return uses.slice(0, 1).map(({ workspace, spot }) => ({ workspace, first: spot, client }));
   });
   if (format === 'json')
-    printJson({
+    return asJson({
       version: 1,
       dependencies: dependencies.map(dependencyAsJson),
       blindSpots: blind.map(blindAsJson),
     });
-  else {
-    const total = `${counted(dependencies.flatMap((each) => each.calls).length, 'call')} to ${counted(dependencies.length, 'dependency', 'dependencies')}.`;
-    print([...dependencies.flatMap(dependencyAsText), ...blindAsText(blind), total]);
-  }
+  const total = `${counted(dependencies.flatMap((each) => each.calls).length, 'call')} to ${counted(dependencies.length, 'dependency', 'dependencies')}.`;
+  return [...dependencies.flatMap(dependencyAsText), ...blindAsText(blind), total];
 }
 
 function dependencyAsText({ name, calls }: DependencyCalls<Located>): string[] {

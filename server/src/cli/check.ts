@@ -3,16 +3,15 @@ import { SEVERITIES } from '../severity';
 import { checkAsSarif } from './check-sarif';
 import { checkAsText } from './check-text';
 import { jsonPlace } from './positions';
-import { reviewTargets, type ReviewedFile } from './review-targets';
-import { openTargets } from './targets';
-import { print, printJson } from './terminal';
+import { reportOnReview, type ReviewedFile } from './review-targets';
+import type { ReviewOptions } from './targets';
+import { asJson } from './terminal';
 
 const FAIL_ON = ['error', 'warning', 'information', 'never'] as const;
 
-interface CheckOptions {
+interface CheckOptions extends ReviewOptions {
   format: 'text' | 'json' | 'sarif';
   failOn: (typeof FAIL_ON)[number];
-  baseline: boolean;
 }
 
 export function addCheckCommand(program: Command): void {
@@ -34,13 +33,18 @@ export function addCheckCommand(program: Command): void {
     .action(check);
 }
 
-function check(paths: string[], { format, failOn, baseline }: CheckOptions): void {
-  const files = reviewTargets(openTargets(paths, baseline));
-  if (format === 'text') print(checkAsText(files));
-  else printJson(format === 'json' ? checkAsJson(files) : checkAsSarif(files));
+function check(paths: string[], { format, failOn, ...options }: CheckOptions): void {
   const failing = failOn === 'never' ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
-  const counting = files.flatMap(({ findings }) => findings).filter((each) => !each.isNewerThanBaseline);
-  if (counting.some(({ severity }) => failing.includes(severity))) process.exitCode = 1;
+  reportOnReview(paths, options, (files) => {
+    const counting = files.flatMap(({ findings }) => findings).filter((each) => !each.isNewerThanBaseline);
+    return {
+      lines:
+        format === 'text'
+          ? checkAsText(files)
+          : asJson((format === 'json' ? checkAsJson : checkAsSarif)(files)),
+      exitCode: counting.some(({ severity }) => failing.includes(severity)) ? 1 : 0,
+    };
+  });
 }
 
 function checkAsJson(files: ReviewedFile[]): object {

@@ -12,17 +12,16 @@ import { isRuleId, TIMEOUT_RULES, type RuleId } from '../rules/all-rules';
 import { counted } from '../rules/wording';
 import { pendingWrite, whyUnwritable } from './fix-files';
 import { reviewTargets } from './review-targets';
-import { openTargets, shownPath } from './targets';
+import { openTargets, shownPath, type ReviewOptions } from './targets';
 import { plain, printText } from './terminal';
 import { UsageError } from './usage-error';
 import { writeAll, type PendingWrite } from './write-files';
 
-interface FixOptions {
+interface FixOptions extends ReviewOptions {
   rule?: readonly RuleId[];
   dependency?: string[];
   mendPolicy?: boolean;
   dryRun?: boolean;
-  baseline: boolean;
 }
 
 export function addFixCommand(program: Command): void {
@@ -58,9 +57,15 @@ function addRule(rule: string, rules: RuleId[] = []): RuleId[] {
 
 async function fix(
   paths: string[],
-  { rule: rules = TIMEOUT_RULES, dependency: dependencies, mendPolicy, dryRun = false, baseline }: FixOptions,
+  {
+    rule: rules = TIMEOUT_RULES,
+    dependency: dependencies,
+    mendPolicy,
+    dryRun = false,
+    ...options
+  }: FixOptions,
 ): Promise<void> {
-  const targets = openTargets(paths, baseline);
+  const targets = openTargets(paths, options);
   const reviews = reviewTargets(targets);
   requireKnown(dependencies ?? [], reviews);
   const accepted = targets.flatMap(({ reviewer, file }) =>

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import type { ReviewOptions } from './targets';
 
 export function addLspCommand(program: Command): void {
   program
@@ -7,5 +8,5 @@ export function addLspCommand(program: Command): void {
     .option('--stdio', 'speak the protocol on standard input and output, which is the only transport')
     // Editors add it, and the server's library reads it to end with them.
     .addOption(new Option('--clientProcessId <id>').hideHelp())
-    .action(async () => (await import('../lsp/server')).startServer());
+    .action(async ({ cache }: ReviewOptions) => (await import('../lsp/server')).startServer(cache));
 }

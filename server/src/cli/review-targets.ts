@@ -1,7 +1,9 @@
 import type { FileReview } from '../reviewer';
+import { logDiskReads } from '../workspace/disk';
 import type { Workspace } from '../workspace/workspace';
-import { shownPath, type Target } from './targets';
-import { plain } from './terminal';
+import { remember, show, type Outcome } from './replay';
+import { openTargets, shownPath, type ReviewOptions, type Target } from './targets';
+import { printNotes } from './terminal';
 
 export interface ReviewedFile extends FileReview {
   file: string;
@@ -14,6 +16,27 @@ const PROGRESS_EVERY_MS = process.stderr.isTTY ? 200 : 10_000;
 
 /** Reviews each file. Notes, and progress on a long run, go to standard error. */
 export function reviewTargets(targets: readonly Target[]): ReviewedFile[] {
+  const reviewed = reviewEach(targets);
+  printNotes(notesOf(reviewed));
+  return reviewed;
+}
+
+/** For a command whose output follows from the review alone, so that the next run may repeat it. */
+export function reportOnReview(
+  paths: readonly string[],
+  options: ReviewOptions,
+  report: (reviewed: ReviewedFile[]) => Omit<Outcome, 'notes'>,
+): void {
+  const { cache } = options;
+  const log = cache && logDiskReads();
+  const reviewed = reviewEach(openTargets(paths, options));
+  const outcome = { ...report(reviewed), notes: notesOf(reviewed) };
+  show(outcome);
+  const disk = log?.state;
+  if (cache && disk && !reviewed.some(({ hasFailed }) => hasFailed)) remember(cache, outcome, disk);
+}
+
+function reviewEach(targets: readonly Target[]): ReviewedFile[] {
   let nextReport = performance.now() + Math.max(QUIET_MS, PROGRESS_EVERY_MS / 2);
   const reviewed = targets.map(({ file, reviewer }, index) => {
     if (performance.now() > nextReport) {
@@ -25,9 +48,13 @@ export function reviewTargets(targets: readonly Target[]): ReviewedFile[] {
     return { file, workspace: reviewer.workspace, ...reviewer.review(file) };
   });
   if (process.stderr.isTTY) process.stderr.clearLine(0);
+  new Set(targets.map(({ reviewer }) => reviewer)).forEach((reviewer) => reviewer.saveCache());
+  return reviewed;
+}
+
+function notesOf(reviewed: readonly ReviewedFile[]): string[] {
   const notes = reviewed.flatMap(({ notes }) =>
     notes.map(({ file, message }) => `${shownPath(file)} ${message}`),
   );
-  new Set(notes).forEach((note) => process.stderr.write(`note: ${plain(note)}\n`));
-  return reviewed;
+  return [...new Set(notes)];
 }

@@ -17,10 +17,11 @@ import { finishWithinHeap } from './simulate-heap';
 import { simulationAsHtml } from './simulate-html';
 import { readCascade } from './simulate-input';
 import { type Report, simulationAsText } from './simulate-text';
+import type { ReviewOptions } from './targets';
 import { print, printJson } from './terminal';
 import { UsageError } from './usage-error';
 
-interface Options {
+interface Options extends ReviewOptions {
   format: 'text' | 'json' | 'html';
   seed?: number;
   entry?: string;
@@ -68,7 +69,7 @@ function parseSeed(text: string): number {
 }
 
 function simulate(target: string, options: Options): void {
-  const cascade = readCascade(target, options.entry);
+  const cascade = readCascade(target, options);
   cascade.scenario.seed = options.seed ?? cascade.scenario.seed;
   const report = reportOn(cascade, options);
   if (options.format === 'text') return print(simulationAsText(report));

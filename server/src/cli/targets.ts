@@ -1,5 +1,6 @@
 import { getOrCreate } from '../collections';
 import { Reviewer } from '../reviewer';
+import type { CacheFolder } from '../workspace/cache-folder';
 import { kindOnDisk } from '../workspace/disk';
 import { findRoots, openWorkspace } from '../open-workspace';
 import { folderOf, isSourcePath, isWithin, normalisePath, relativePath } from '../workspace/paths';
@@ -15,6 +16,12 @@ export interface Target {
   scope: Scope;
 }
 
+export interface ReviewOptions {
+  baseline?: boolean;
+  /** Absent with `--no-cache`. */
+  cache?: CacheFolder;
+}
+
 /** As results give it: from the working directory, with `/`. */
 export function shownPath(file: string): string {
   return relativePath(normalisePath('.'), file);
@@ -26,11 +33,14 @@ export function shownPlace(workspace: Workspace, { file, start }: { file: string
 }
 
 /** The source files under the paths, each once, sorted. Refuses a wrong path or a bad seawall.json or baseline. */
-export function openTargets(paths: readonly string[], usesBaseline = true): Target[] {
+export function openTargets(
+  paths: readonly string[],
+  { baseline = true, cache }: ReviewOptions = {},
+): Target[] {
   const roots = findRoots();
   const reviewers = new Map<string, Reviewer>();
   const reviewerAt = (root: string): Reviewer =>
-    getOrCreate(reviewers, root, () => new Reviewer(openWorkspace(root), usesBaseline));
+    getOrCreate(reviewers, root, () => new Reviewer(openWorkspace(root), baseline, cache));
   const targets = new Map<string, Target>();
   for (const given of paths.length > 0 ? paths : ['.']) {
     const { scope, path } = scopeOf(given, roots);

@@ -33,5 +33,13 @@ export function print(lines: readonly string[]): void {
 }
 
 export function printJson(value: object): void {
-  print([JSON.stringify(value, undefined, 2)]);
+  print(asJson(value));
+}
+
+export function asJson(value: object): string[] {
+  return [JSON.stringify(value, undefined, 2)];
+}
+
+export function printNotes(notes: readonly string[]): void {
+  notes.forEach((note) => process.stderr.write(`note: ${plain(note)}\n`));
 }

@@ -80,6 +80,7 @@ class Publisher {
     });
     this.session.releaseMemory();
     await this.session.connection.sendNotification(DID_REVIEW);
+    this.session.saveCaches();
   }
 
   private settingsFiles(): string[] {

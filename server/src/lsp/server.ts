@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { createConnection, ProposedFeatures, TextDocumentSyncKind } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
+import type { CacheFolder } from '../workspace/cache-folder';
 import { registerCascade } from './cascade-requests';
 import { registerCodeLens } from './code-lens';
 import { registerDiagnostics } from './diagnostics';
@@ -10,11 +11,11 @@ import { registerOverview } from './overview';
 import { Session } from './session';
 import { registerSynchronisation } from './synchronise';
 
-export function startServer(): void {
+export function startServer(cache: CacheFolder | undefined): void {
   // Each edit leaves garbage, and on a large machine V8 would let the heap grow fourfold before collecting it.
   setFlagsFromString('--heap-growing-percent=20');
   const connection = createConnection(ProposedFeatures.all, process.stdin, process.stdout);
-  const session = new Session(connection);
+  const session = new Session(connection, cache);
   registerSynchronisation(session);
   registerDiagnostics(session);
   registerFixes(session);
@@ -34,5 +35,6 @@ export function startServer(): void {
       capabilities: { textDocumentSync, ...session.capabilities },
     };
   });
+  connection.onShutdown(() => session.saveCaches());
   connection.listen();
 }

@@ -12,6 +12,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import type { OutboundCall, Span } from '../analysis/inventory';
 import { Reviewer, type FileReview } from '../reviewer';
+import type { CacheFolder } from '../workspace/cache-folder';
 import { kindOnDisk } from '../workspace/disk';
 import { findRoots, openWorkspace } from '../open-workspace';
 import { folderOf, isWithin, normalisePath } from '../workspace/paths';
@@ -38,7 +39,10 @@ export class Session {
   /** Any answer may have changed. `edited` is set where the cause is one document's unsaved text. */
   readonly onDidChange = this.changed.event;
 
-  constructor(readonly connection: Connection) {
+  constructor(
+    readonly connection: Connection,
+    private readonly cache: CacheFolder | undefined,
+  ) {
     connection.onInitialized(() => this.initialised.fire());
   }
 
@@ -77,7 +81,7 @@ export class Session {
     if (!reviewer) {
       const workspace = openWorkspace(root);
       this.openUris.forEach((uri, open) => workspace.setUnsaved(open, this.documents.get(uri)?.getText()));
-      this.reviewers.set(root, (reviewer = new Reviewer(workspace)));
+      this.reviewers.set(root, (reviewer = new Reviewer(workspace, true, this.cache)));
     }
     return reviewer;
   }
@@ -96,6 +100,10 @@ export class Session {
     const review = this.reviews.get(file) ?? this.reviewerOf(file).review(file);
     this.reviews.set(file, review);
     return review;
+  }
+
+  saveCaches(): void {
+    this.reviewers.forEach((reviewer) => reviewer.saveCache());
   }
 
   /** Lets go of the syntax trees that a review of every file leaves behind. */

@@ -60,7 +60,7 @@ export class Tracker {
   }
 
   /** For the outermost computation. Nothing is left behind if it throws. */
-  track<Result>(compute: () => Result): { result: Result; read: Read | undefined } {
+  track<Result>(compute: () => Result): { result: Result; read: Read } {
     try {
       const result = compute();
       return { result, read: { members: [...new Set(this.log)], checkedAt: this.source.revision } };

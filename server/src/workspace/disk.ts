@@ -1,8 +1,15 @@
-import { readdirSync, statSync, type Dirent } from 'node:fs';
+import { realpathSync, type Stats } from 'node:fs';
 import ts from 'typescript';
-import { folderOf, foldersUpFrom, inFolder } from './paths';
+import { DiskLog } from './disk-log';
+import { kindOf, readFolder, statOf, type EntryKind } from './entries';
+import { folderOf, foldersUpFrom, inFolder, normalisePath } from './paths';
 
-export type EntryKind = 'file' | 'folder' | 'linked-folder';
+let log: DiskLog | undefined;
+
+/** Notes every read from now on. They all pass through this file. */
+export function logDiskReads(): DiskLog {
+  return (log = new DiskLog());
+}
 
 export type Contents = { text: string } | { text?: undefined; problem?: string };
 
@@ -17,7 +24,7 @@ export function checkText(text: string): Contents {
 const TOO_LARGE: Contents = { problem: `is larger than the limit of ${MAX_FILE_MEGABYTES} MB` };
 
 export function readContents(file: string): Contents {
-  const stats = statOf(file);
+  const stats = lookAt(file);
   if (!stats?.isFile()) return {};
   if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) return TOO_LARGE;
   const text = ts.sys.readFile(file);
@@ -26,7 +33,7 @@ export function readContents(file: string): Contents {
 
 /** For the project's own data files, which may be larger than any source file. */
 export function readWhole(file: string): string {
-  return ts.sys.readFile(file) ?? '';
+  return (lookAt(file) && ts.sys.readFile(file)) ?? '';
 }
 
 /** The first of the names in the folder or above it, within its repository. */
@@ -40,18 +47,19 @@ export function nearestFile(folders: Folders, folder: string, names: string[]): 
 }
 
 export function kindOnDisk(file: string): 'file' | 'folder' | undefined {
-  const stats = statOf(file);
-  if (stats?.isDirectory()) return 'folder';
-  return stats?.isFile() ? 'file' : undefined;
+  return kindOf(lookAt(file));
 }
 
-function statOf(file: string): ReturnType<typeof statSync> {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    // A link that leads back to itself.
-    return undefined;
-  }
+export function realPathOf(path: string): string {
+  const real = realpathSync(path);
+  log?.sawRealPath(path, real);
+  return normalisePath(real);
+}
+
+function lookAt(path: string): Stats | undefined {
+  const stats = statOf(path);
+  log?.sawPath(path, stats);
+  return stats;
 }
 
 /** Folder listings, each read once. */
@@ -62,6 +70,30 @@ export class Folders {
   constructor(private readonly unsaved: readonly string[] = []) {}
 
   entries(folder: string): ReadonlyMap<string, EntryKind> {
+    const entries = this.read(folder);
+    log?.sawListing(folder, entries);
+    return entries;
+  }
+
+  kindOf(file: string): EntryKind | undefined {
+    return file.endsWith('/') ? 'folder' : this.kindIn(folderOf(file), file.slice(file.lastIndexOf('/') + 1));
+  }
+
+  wasRead(folder: string): boolean {
+    return this.listings.has(folder);
+  }
+
+  has(folder: string, name: string): boolean {
+    return this.kindIn(folder, name) !== undefined;
+  }
+
+  private kindIn(folder: string, name: string): EntryKind | undefined {
+    const entries = this.read(folder);
+    log?.sawName(folder, name, entries);
+    return entries.get(name);
+  }
+
+  private read(folder: string): ReadonlyMap<string, EntryKind> {
     const known = this.listings.get(folder);
     if (known) return known;
     const entries = readFolder(folder);
@@ -71,36 +103,4 @@ export class Folders {
     this.listings.set(folder, entries);
     return entries;
   }
-
-  kindOf(file: string): EntryKind | undefined {
-    if (file.endsWith('/')) return 'folder';
-    return this.entries(folderOf(file)).get(file.slice(file.lastIndexOf('/') + 1));
-  }
-
-  wasRead(folder: string): boolean {
-    return this.listings.has(folder);
-  }
-
-  has(folder: string, name: string): boolean {
-    return this.entries(folder).has(name);
-  }
-}
-
-function readFolder(folder: string): Map<string, EntryKind> {
-  const kindOf = (entry: Dirent): EntryKind | undefined => {
-    if (entry.isDirectory()) return 'folder';
-    if (!entry.isSymbolicLink()) return entry.isFile() ? 'file' : undefined;
-    const target = kindOnDisk(inFolder(folder, entry.name));
-    return target === 'folder' ? 'linked-folder' : target;
-  };
-  const entries = new Map<string, EntryKind>();
-  try {
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      const kind = kindOf(entry);
-      if (kind) entries.set(entry.name, kind);
-    }
-  } catch {
-    // Module resolution asks about many folders that do not exist.
-  }
-  return entries;
 }

@@ -1,7 +1,6 @@
-import { realpathSync } from 'node:fs';
 import ignore, { type Ignore } from 'ignore';
-import { readContents, type Folders } from './disk';
-import { foldersUpFrom, inFolder, isSourcePath, isWithin, normalisePath, relativePath } from './paths';
+import { readContents, realPathOf, type Folders } from './disk';
+import { foldersUpFrom, inFolder, isSourcePath, isWithin, relativePath } from './paths';
 
 export interface Listing {
   /** Sorted. */
@@ -21,11 +20,11 @@ const NEVER_ENTERED = /^(node_modules$|bower_components$|\.(?!server$|well-known
 
 export function listFiles(root: string, folders: Folders): Listing {
   const listing: Listing = { sources: [], manifests: [], configs: [] };
-  const entered = [normalisePath(realpathSync(root))];
+  const entered = [realPathOf(root)];
 
   /** A link into what is listed anyway, or to a folder above it, would list files twice or for ever. */
   const leadsElsewhere = (link: string): boolean => {
-    const target = normalisePath(realpathSync(link));
+    const target = realPathOf(link);
     const isNew = entered.every((folder) => !isWithin(folder, target) && !isWithin(target, folder));
     if (isNew) entered.push(target);
     return isNew;

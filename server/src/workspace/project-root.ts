@@ -1,9 +1,8 @@
-import { realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { posix } from 'node:path';
 import { getOrCreate } from '../collections';
 import { Configs } from './config/configs';
-import { Folders, kindOnDisk, readContents } from './disk';
+import { Folders, kindOnDisk, readContents, realPathOf } from './disk';
 import { isEntered } from './listing';
 import { Packages } from './packages';
 import { folderOf, foldersUpFrom, inFolder, isWithin, normalisePath, relativePath } from './paths';
@@ -174,7 +173,7 @@ export class ProjectRoots {
 /** Of the part that exists, as the editor also reports folders that have been deleted. */
 function realPath(path: string): string {
   try {
-    return normalisePath(realpathSync(path));
+    return realPathOf(path);
   } catch {
     const parent = folderOf(path);
     return parent === path ? path : inFolder(realPath(parent), relativePath(parent, path));

@@ -15,7 +15,7 @@ const SUPERSEDED_CHARACTERS = 2_000_000;
 
 export interface KeptInventory {
   inventory: FileInventory | undefined;
-  read: Read | undefined;
+  read: Read;
 }
 
 /** Turns files into inventories, and keeps each for as long as what it read stays the same. */
@@ -66,7 +66,7 @@ export class Analysis {
   private inProjectOf<Result>(
     file: string,
     analyse: (project: Project) => Result,
-  ): { result: Result; read: Read | undefined } {
+  ): { result: Result; read: Read } {
     const { workspace, tracker, projects } = this;
     // Answers hold objects of the configuration, which a new layout makes anew.
     if (!workspace.editedSince(this.revision)) projects.clear();
