@@ -77,7 +77,7 @@ export class Reach {
     // Its comments are read even if it has no statements.
     state.statements[0] = own;
     for (const { symbol, specifier, imported } of facts.links)
-      this.markSymbol(state, symbol, this.marksOfImport(state, specifier, imported));
+      this.markSymbol(state, symbol, own | this.marksOfImport(state, specifier, imported));
     for (const specifier of facts.stars) {
       const target = this.targetOf(state, specifier);
       if (!target) this.markSymbol(state, ALL_EXPORTS, this.seeds.ofImport(state.indexed, specifier));
