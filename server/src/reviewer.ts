@@ -1,5 +1,5 @@
 import { Analysis } from './analysis/files/analysis';
-import { getOrCreate } from './collections';
+import { getOrCreate, uniqueBy } from './collections';
 import type { EntryPoint, FileInventory, OutboundCall } from './analysis/inventory';
 import { ReviewCache } from './review-cache';
 import { applyRules } from './rules/apply-rules';
@@ -48,13 +48,22 @@ export class Reviewer {
       return {
         ...(this.usesBaseline ? applyBaseline(findings, file, this.workspace) : { findings, accepted: [] }),
         inventory,
-        notes: [...this.workspace.notesFor(file)],
+        notes: [...this.workspace.notesFor(file), ...this.notesOnLimits(inventory)],
       };
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
       const notes = [{ file, message: `could not be reviewed: ${cause}` }];
       return { findings: [], accepted: [], notes, hasFailed: true };
     }
+  }
+
+  /** A note reaches every format and the editor, so a file that a limit cut short never looks clean. */
+  private notesOnLimits(inventory: FileInventory | undefined): Note[] {
+    const cuts = inventory?.blindSpots.filter(({ limit }) => limit) ?? [];
+    return uniqueBy(cuts, ({ reason }) => reason).map(({ at: { file, start, end }, reason }) => {
+      const where = end > 0 ? `, first on line ${this.workspace.position(file, start).line}` : '';
+      return { file, message: `is not fully reviewed: ${reason}${where}` };
+    });
   }
 
   /** The calls of the user's wrapper that decide this library call's timeout. None where it decides by itself. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { MAX_FILES } from '../../server/src/cascade/survey';
+import { LIMITS } from '../../server/src/limits';
 import type { Files } from '../support/project';
 import { app, configured, PAY, study } from './study';
 
@@ -206,7 +206,10 @@ describe('paths', () => {
   });
 
   test('in a service too large to read in full, "never calls it" is a premise', () => {
-    const filler = Array.from({ length: MAX_FILES }, (_, n) => [`lib/${n}.ts`, 'export {};']);
+    const filler = Array.from({ length: LIMITS.surveyedFiles.value }, (_, n) => [
+      `lib/${n}.ts`,
+      'export {};',
+    ]);
     expect(
       study({ 'app.ts': app(), 'seawall.json': configured(), ...Object.fromEntries(filler) }).sentence,
     ).toMatch(/^If /);

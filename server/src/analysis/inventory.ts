@@ -1,4 +1,5 @@
 import type { Effect, OperationKind, TimeoutCover } from '../catalog/client-entry';
+import type { Limit } from '../limits';
 import type { Span } from '../syntax/span';
 import type { Attempts } from './attempts';
 import type { FileComments } from './comments';
@@ -60,6 +61,8 @@ export interface OutboundCall {
   bulkhead: Protection<BulkheadGuard>;
   /** The shortest path from each entry point; with none known, one path from the outermost caller. */
   paths: CallPath[];
+  /** The limit that may have kept further paths from being found. */
+  pathsCutAt?: Limit;
   /** The tightest deadline above the call on any path, and how often the call is tried within it. A race only ends the wait. */
   enclosingDeadline?: {
     ms: number;
@@ -326,10 +329,12 @@ export interface Fallback {
   reportsSuccess: boolean | undefined;
 }
 
-/** An import that could not be followed and may reach the network. */
+/** An import that could not be followed and may reach the network, or a place where the analysis met a limit. */
 export interface BlindSpot {
   at: Span;
+  /** What was not followed: the module or, for a limit, words that name it. */
   module: string;
+  limit?: Limit;
   reason: string;
   /** The members that are called, in the form that `clients` in seawall.json takes. */
   calls: string[];

@@ -12,6 +12,7 @@ import { defaultSlowMs, durationFor } from '../../../simulation/study/outage';
 import { strainOf } from '../../../simulation/study/tipping-point';
 import { carriesTraffic } from '../analysis/entry-points/traffic';
 import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
+import { LIMITS } from '../limits';
 import type { Reviewer } from '../reviewer';
 import { calleeOf } from '../summary/coverage';
 import { buildScenario } from './build-scenario';
@@ -20,7 +21,7 @@ import type { Ledger } from './ledger';
 import { keyOf, Numbers } from './numbers';
 import { RouteGraph, type GraphRoute, UNKNOWN_ENTRY } from './route-graph';
 import { suggestionFor } from './suggested';
-import { MAX_FILES, Survey } from './survey';
+import { Survey } from './survey';
 
 export interface CascadeOptions {
   /** The name of the entry point to start from. The default is the first that serves traffic. */
@@ -90,7 +91,7 @@ export function cascadeOfCall(
       ...(isComplete
         ? []
         : [
-            `Only the ${MAX_FILES} files of ${graph.home.name} nearest to the call were searched for other routes and calls.`,
+            `Only the ${LIMITS.surveyedFiles.value} files of ${graph.home.name} nearest to the call were searched for other routes and calls.`,
           ]),
     ],
     steps: stepsOf(path, { name: calleeOf(call, workspace), at: call.at }).map(({ name, at }) => ({

@@ -1,10 +1,10 @@
 import type { CallPath, OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
 import { sendsAt } from '../analysis/wrappers/sends-at';
+import { LIMITS } from '../limits';
 import { routeAnswering } from './route-answering';
 import type { FoundRoute, Process, Survey } from './survey';
 
-const MAX_BYSTANDERS = 3;
 export const UNKNOWN_ENTRY = 'a request';
 const UNKNOWN_BYSTANDER = 'other traffic';
 
@@ -134,7 +134,9 @@ export class RouteGraph {
     const candidates = this.survey
       .routesOf(this.home)
       .filter((route) => avoidsDependency(route) && route.entry?.kind === 'route');
-    const chosen = candidates.sort((a, b) => a.calls.length - b.calls.length).slice(0, MAX_BYSTANDERS);
+    const chosen = candidates
+      .sort((a, b) => a.calls.length - b.calls.length)
+      .slice(0, LIMITS.bystanders.value);
     for (const route of chosen) this.addRoute(this.home, route);
     // Where seawall.json lists the routes, there is no call to invent one.
     if (chosen.length > 0 || this.home.configured?.routes?.[this.caller.name]) return;

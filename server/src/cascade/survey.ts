@@ -1,12 +1,10 @@
 import path from 'node:path';
 import type { CallPath, EntryPoint, OutboundCall } from '../analysis/inventory';
+import { LIMITS } from '../limits';
 import type { Reviewer } from '../reviewer';
 import type { Config } from '../workspace/config/schema';
 import { isWithin, normalisePath } from '../workspace/paths';
 import type { FileConfig } from '../workspace/workspace';
-
-/** Reviewing all of a large service would keep the page waiting for seconds after each edit. */
-export const MAX_FILES = 250;
 
 /** A program that runs by itself: an entry of `services` in seawall.json, or else a package. */
 export interface Process {
@@ -52,7 +50,7 @@ export class Survey {
 
   /** Whether every file that the process may run was read, so that a route without a call has none. */
   isComplete(process: Process): boolean {
-    return this.filesOf(process).length <= MAX_FILES;
+    return this.filesOf(process).length <= LIMITS.surveyedFiles.value;
   }
 
   /** The nearest first. */
@@ -67,7 +65,7 @@ export class Survey {
       routes.set(entry.name, route);
       return route;
     };
-    for (const file of this.filesOf(process).slice(0, MAX_FILES)) {
+    for (const file of this.filesOf(process).slice(0, LIMITS.surveyedFiles.value)) {
       for (const call of this.reviewer.review(file).inventory?.calls ?? []) {
         for (const path of call.paths) routeAt(path.entry)?.calls.push({ call, path });
       }

@@ -61,7 +61,12 @@ function listOf(files: ReviewedFile[], format: CallsOptions['format']): string[]
       blindSpots: blind.map(blindAsJson),
     });
   const total = `${counted(dependencies.flatMap((each) => each.calls).length, 'call')} to ${counted(dependencies.length, 'dependency', 'dependencies')}.`;
-  return [...dependencies.flatMap(dependencyAsText), ...blindAsText(blind), total];
+  return [
+    ...dependencies.flatMap(dependencyAsText),
+    ...blindAsText(blind.filter(({ first }) => !first.limit)),
+    ...cutsAsText([...spots.values()].flat()),
+    total,
+  ];
 }
 
 function dependencyAsText({ name, calls }: DependencyCalls<Located>): string[] {
@@ -90,6 +95,13 @@ function blindAsText(blind: BlindModule[]): string[] {
     ]),
     '',
   ];
+}
+
+function cutsAsText(spots: { workspace: Workspace; spot: BlindSpot }[]): string[] {
+  const lines = spots.flatMap(({ workspace, spot }) =>
+    spot.limit ? [plain(`  ${shownPlace(workspace, spot.at)}: ${spot.reason}`)] : [],
+  );
+  return lines.length > 0 ? [colour.bold('Not fully reviewed:'), ...lines, ''] : [];
 }
 
 function dependencyAsJson({ name, calls }: DependencyCalls<Located>): object {
@@ -122,5 +134,5 @@ function callAsJson({ workspace, call }: Located): object {
 }
 
 function blindAsJson({ workspace, first, client }: BlindModule): object {
-  return { ...client, reason: first.reason, ...jsonPlace(workspace, first.at) };
+  return { ...client, reason: first.reason, limit: first.limit, ...jsonPlace(workspace, first.at) };
 }

@@ -79,7 +79,9 @@ function dependencyTable(files: ReviewedFile[]): string[] {
 
 function blindSpotLine(files: ReviewedFile[]): string[] {
   const modules = new Set(
-    files.flatMap(({ inventory }) => inventory?.blindSpots.map(({ module }) => module) ?? []),
+    files.flatMap(
+      ({ inventory }) => inventory?.blindSpots.flatMap(({ module, limit }) => (limit ? [] : module)) ?? [],
+    ),
   );
   if (modules.size === 0) return [];
   const names = plain([...modules].sort().join(', '));

@@ -38,7 +38,7 @@ export function registerOverview(session: Session): void {
       role: session.reviewerOf(file).workspace.role(file),
       calls: inventory?.calls.length ?? 0,
       findings: findings.length,
-      blindSpots: inventory?.blindSpots.map(({ module }) => module) ?? [],
+      blindSpots: inventory?.blindSpots.flatMap(({ module, limit }) => (limit ? [] : module)) ?? [],
       notes: notes.map((note) => `${note.file} ${note.message}`),
     };
   });

@@ -2,6 +2,7 @@ import type { BreakerSettings, OutboundCall, Protection, Span, Timeout } from '.
 import { describeHold, orLonger } from '../rules/hold-wording';
 import { needsIsolation } from '../rules/unprotected-calls';
 import { counted, duration } from '../rules/wording';
+import { stoppedAt } from '../limits';
 
 /** One line of a hover, or of `seawall calls`. */
 export interface Fact {
@@ -11,7 +12,7 @@ export interface Fact {
   at?: Span;
 }
 
-const MAX_ENTRY_POINTS = 5;
+const ENTRY_POINTS_SHOWN = 5;
 const COVERS = { total: 'in all', idle: 'of silence', headers: 'to the headers' };
 
 export function factsAbout(call: OutboundCall): Fact[] {
@@ -97,11 +98,10 @@ function breakerWords({ threshold, consecutiveFailures, openMs }: BreakerSetting
   ];
 }
 
-function entryPointsFact({ paths }: OutboundCall): string {
+function entryPointsFact({ paths, pathsCutAt }: OutboundCall): string {
   const names = [...new Set(paths.flatMap(({ entry }) => entry?.name ?? []))];
-  const rest = names.length - MAX_ENTRY_POINTS;
-  return (
-    names.slice(0, MAX_ENTRY_POINTS).join(', ') + (rest > 0 ? ` and ${rest} more` : '') ||
-    'no known entry point'
-  );
+  const rest = names.length - ENTRY_POINTS_SHOWN;
+  const found = names.slice(0, ENTRY_POINTS_SHOWN).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+  if (!pathsCutAt) return found || 'no known entry point';
+  return `${found ? `${found}, and perhaps others` : 'unknown'}: ${stoppedAt(pathsCutAt)}`;
 }

@@ -1,6 +1,6 @@
-import { getHeapStatistics } from 'node:v8';
 import type ts from 'typescript';
 import { getOrCreate } from '../collections';
+import { ROOM_FOR_SYNTAX } from '../limits';
 import type { Baseline } from './config/baseline-file';
 import { checkText, Folders, kindOnDisk, readContents } from './disk';
 import { FileVersion } from './file-version';
@@ -19,9 +19,6 @@ import type {
 } from './workspace';
 
 const SETTINGS_FILE = /\/((package|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pnpm-workspace\.yaml)$/;
-
-/** Syntax trees and the answers about them take about 40 times the space of their text, and may have half the heap. */
-const ROOM_FOR_SYNTAX = getHeapStatistics().heap_size_limit / 2 / 40;
 
 export class DiskWorkspace implements Workspace {
   revision = 0;

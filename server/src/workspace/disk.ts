@@ -1,5 +1,6 @@
 import { realpathSync, type Stats } from 'node:fs';
 import ts from 'typescript';
+import { limitPhrase, LIMITS } from '../limits';
 import { DiskLog } from './disk-log';
 import { kindOf, readFolder, statOf, type EntryKind } from './entries';
 import { folderOf, foldersUpFrom, inFolder, normalisePath } from './paths';
@@ -13,20 +14,20 @@ export function logDiskReads(): DiskLog {
 
 export type Contents = { text: string } | { text?: undefined; problem?: string };
 
-const MAX_FILE_MEGABYTES = 2;
+const LARGEST_FILE_BYTES = LIMITS.fileSize.value * 2 ** 20;
 
 /** Larger files are data or bundles, and their syntax trees would crowd out the rest. */
 export function checkText(text: string): Contents {
-  if (text.length > MAX_FILE_MEGABYTES * 2 ** 20) return TOO_LARGE;
+  if (text.length > LARGEST_FILE_BYTES) return TOO_LARGE;
   return text.slice(0, 8000).includes('\0') ? { problem: 'is binary, not text' } : { text };
 }
 
-const TOO_LARGE: Contents = { problem: `is larger than the limit of ${MAX_FILE_MEGABYTES} MB` };
+const TOO_LARGE: Contents = { problem: `is larger than ${limitPhrase('fileSize')}` };
 
 export function readContents(file: string): Contents {
   const stats = lookAt(file);
   if (!stats?.isFile()) return {};
-  if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) return TOO_LARGE;
+  if (stats.size > LARGEST_FILE_BYTES) return TOO_LARGE;
   const text = ts.sys.readFile(file);
   return text === undefined ? { problem: 'cannot be opened for reading' } : checkText(text);
 }

@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
 import ts from 'typescript';
 import { countLeading } from '../collections';
+import { limitPhrase, LIMITS } from '../limits';
 import type { Contents } from './disk';
 import type { Position } from './workspace';
 
-/** Real code stays under 100 levels. Past this, following values could overflow the stack. */
-const MAX_NESTING = 500;
-const TOO_DEEP = `is nested deeper than the limit of ${MAX_NESTING} levels`;
+const TOO_DEEP = `is nested deeper than ${limitPhrase('syntaxDepth')}`;
 
 /** One version of a file, with what is derived from its text alone. */
 export class FileVersion {
@@ -59,7 +58,7 @@ function withParents(source: ts.SourceFile): ts.SourceFile {
   const visit = (node: ts.Node): void => {
     const outer = ((node as { parent: ts.Node }).parent = parent);
     if (node.kind <= ts.SyntaxKind.LastToken) return;
-    if (++depth > MAX_NESTING) throw new RangeError(TOO_DEEP);
+    if (++depth > LIMITS.syntaxDepth.value) throw new RangeError(TOO_DEEP);
     parent = node;
     ts.forEachChild(node, visit);
     parent = outer;

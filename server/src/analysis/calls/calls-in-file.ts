@@ -1,5 +1,6 @@
 import type ts from 'typescript';
-import type { OutboundCall, Span, WrapperUse } from '../inventory';
+import { blindSpotAt, unknownAt, withLimit } from '../cuts';
+import type { BlindSpot, OutboundCall, Span, WrapperUse } from '../inventory';
 import type { Project } from '../project';
 import { callBetween } from '../../syntax/file-index';
 import { nameOf, spanOf, type CallNode } from '../../syntax/nodes';
@@ -16,18 +17,28 @@ import { libraryCallsAt } from '../clients/library-call';
 import { staysInBrowser } from '../clients/browser-calls';
 
 /** The library calls, and the calls of wrappers that leave the timeout or the dependency to their caller. */
-export function outboundCallsAmong(project: Project, nodes: readonly CallNode[]): OutboundCall[] {
-  return nodes.flatMap((node) => {
+export function outboundCallsAmong(
+  project: Project,
+  nodes: readonly CallNode[],
+): { calls: OutboundCall[]; cutShort: BlindSpot[] } {
+  const calls: OutboundCall[] = [];
+  const cutShort: BlindSpot[] = [];
+  for (const node of nodes) {
     const site = invocationOf(openPoint(project, node));
-    const call = libraryCallsAt(site).length > 0 ? directCall(site) : wrapperCall(site);
-    return call ?? [];
-  });
+    const { result, cuts } = project.memo.contain(() =>
+      libraryCallsAt(site).length > 0 ? directCall(site) : wrapperCall(site),
+    );
+    if (result) calls.push(result);
+    for (const limit of cuts) cutShort.push(blindSpotAt(spanOf(node.expression), limit));
+  }
+  return { calls, cutShort };
 }
 
 function directCall(site: Invocation): OutboundCall | undefined {
   const call = staysInBrowser(site) ? undefined : describeCall(site, site);
   if (!call) return undefined;
-  const { timeout, dependency, representative, callers } = delegationOf(site);
+  const { result: delegation, limit } = withLimit(site.frame.project, () => delegationOf(site));
+  const { timeout, dependency, representative, callers } = delegation;
   const leftToCallers = { timeout: timeout.size > 0, dependency: dependency.size > 0 };
   // A wrapper that no caller bounds is as unbounded as it is for any of them.
   const shown =
@@ -39,7 +50,9 @@ function directCall(site: Invocation): OutboundCall | undefined {
     callers: callers.count > 0 ? callers : undefined,
     timeout: leftToCallers.timeout
       ? { state: 'unknown', reason: `only some callers of ${wrapper} set one` }
-      : shown.timeout,
+      : limit && shown.timeout.state === 'unknown'
+        ? unknownAt(limit)
+        : shown.timeout,
     holdMs: leftToCallers.timeout ? undefined : shown.holdMs,
     enclosingDeadline: leftToCallers.timeout ? call.enclosingDeadline : deadlineOverCallers(site, call),
     dependency: leftToCallers.dependency
@@ -61,7 +74,7 @@ function deadlineOverCallers(
 
 function wrapperCall(site: Invocation): OutboundCall | undefined {
   const described = [...new Set(delegatingCallsReachableFrom(site))].flatMap((library) => {
-    const delegation = delegationOf(library);
+    const delegation = site.frame.project.memo.contain(() => delegationOf(library)).result;
     const timing = delegation.timeout.get(site.node);
     const naming = delegation.dependency.get(site.node);
     const caller = timing ?? naming;

@@ -3,7 +3,8 @@ import { uniqueBy } from '../../collections';
 import { carriesTraffic } from '../entry-points/traffic';
 import { ValueReader } from '../graph/value-reader';
 import { callChainsTo, type CallLink, type CallChain } from '../chains/call-chains';
-import type { CallPath, Dependency, OutboundCall } from '../inventory';
+import type { CallPath, Dependency, OutboundCall, Timeout } from '../inventory';
+import { unknownAt, withLimit } from '../cuts';
 import { commentsIn } from '../read-comments';
 import { nameOf, spanOf } from '../../syntax/nodes';
 import { effectiveTimeout } from '../timeouts/effective-timeout';
@@ -22,21 +23,19 @@ import { optionsArgumentOf } from '../clients/options-argument';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
 import { widthOf } from './width';
 
-const MAX_PATHS = 50;
-
 /** Describes a library call, in the run of it that `site` leads to. For a direct call both are the same. */
 export function describeCall(site: Invocation, inner: Invocation): OutboundCall | undefined {
   const [found, ...others] = libraryCallsAt(inner);
   if (!found) return undefined;
   const chains = callChainsTo(inner);
-  const timeout = effectiveTimeout([found, ...others], chains);
+  const timeout = timeoutOf([found, ...others], chains);
   const method = methodOf(found);
   const effect = effectOf(found, method);
   const [injected = found, rival] = withInjectedClients(found);
   const attempts = attemptsOf(rival ? found : injected, effect);
   const creation = others.length > 0 || rival ? undefined : clientCreationOf(injected);
   const path = requestPathOf(found, new ValueReader('all-callers'));
-  const width = Math.max(...chains.map(widthOf));
+  const width = chains.reduce((widest, chain) => Math.max(widest, widthOf(chain)), -Infinity);
   return {
     at: spanOf(site.node.expression),
     expression: spanOf(site.node),
@@ -56,6 +55,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     breaker: breakerOn(chains),
     bulkhead: bulkheadOn(chains, found),
     paths: pathsOf(chains, site),
+    pathsCutAt: chains.find(({ cutAt }) => cutAt)?.cutAt,
     enclosingDeadline: enclosingDeadlineOn(chains, timeout.state === 'present' ? timeout.setAt : undefined),
     transaction: guardOn(chains, 'transaction'),
     fanOut: guardOn(chains, 'fan-out'),
@@ -63,6 +63,15 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     readsBodyLate: readsBodyLate(found) || undefined,
     unreadBody: site === inner && leavesBodyUnread(found, method),
   };
+}
+
+/** What was not followed may hold the bound that seems to be missing. */
+function timeoutOf(calls: [LibraryCall, ...LibraryCall[]], chains: CallChain[]): Timeout {
+  const { result, limit } = withLimit(calls[0].call.frame.project, () => effectiveTimeout(calls, chains));
+  if (limit && result.state !== 'present') return unknownAt(limit);
+  const bare = chains.filter(({ guards }) => guards.every(({ kind }) => kind !== 'timeout'));
+  const cutAt = bare.every((chain) => chain.cutAt) ? bare[0]?.cutAt : undefined;
+  return cutAt && result.state === 'absent' ? unknownAt(cutAt) : result;
 }
 
 /** The dependency of a library call, under the name that a comment or seawall.json gives it at `site`. */
@@ -97,9 +106,11 @@ function pathsOf(chains: CallChain[], site: Invocation): CallPath[] {
   );
   // A call that start-up makes is exempt from some rules only if nothing else is seen to make it.
   const other = entered.some(carriesTraffic) ? undefined : chains.find(({ entry }) => !entry);
-  return [...(other ? [other] : []), ...entered]
-    .slice(0, MAX_PATHS)
-    .map(({ entry, guards, top }) => ({ entry, guards: [...guards], steps: stepsOf(top, site) }));
+  return [...(other ? [other] : []), ...entered].map(({ entry, guards, top }) => ({
+    entry,
+    guards: [...guards],
+    steps: stepsOf(top, site),
+  }));
 }
 
 function stepsOf(top: CallLink, site: Invocation): CallPath['steps'] {

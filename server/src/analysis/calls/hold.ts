@@ -1,8 +1,8 @@
 import type { Attempts } from '../attempts';
 import type { Timeout } from '../inventory';
 
-/** Code may ask for any number of attempts. Sleeps after this many are not counted. */
-const MAX_SLEEPS = 1_000;
+/** Code may ask for any number of attempts. Sleeps after this many are taken to be as long as the last. */
+const LISTED_SLEEPS = 1_000;
 /** No timer runs longer. */
 const LONGEST_SLEEP_MS = 2 ** 31 - 1;
 
@@ -18,13 +18,15 @@ export function holdOf(timeout: Timeout, attempts: Attempts): number | undefined
 
 /** The longest that a client sleeps between its attempts, in all. */
 export function backoffOf({ backoff, count }: Attempts): number {
-  return Math.round(sleepsOf(backoff, count).reduce((sum, ms) => sum + ms, 0));
+  const sleeps = sleepsOf(backoff, count);
+  const unlisted = Number.isFinite(count) ? Math.max(0, count - 1 - sleeps.length) : 0;
+  return Math.round(sleeps.reduce((sum, ms) => sum + ms, unlisted * (sleeps.at(-1) ?? 0)));
 }
 
 /** The longest sleep before each retry. */
 export function sleepsOf(backoff: Attempts['backoff'], count: number): number[] {
   const { firstMs = 0, factor = 1, maxMs = LONGEST_SLEEP_MS } = typeof backoff === 'object' ? backoff : {};
-  return Array.from({ length: Math.min(count - 1, MAX_SLEEPS) }, (_, index) =>
+  return Array.from({ length: Math.min(count - 1, LISTED_SLEEPS) }, (_, index) =>
     Math.min(maxMs, firstMs * factor ** index),
   );
 }

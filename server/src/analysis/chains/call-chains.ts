@@ -1,5 +1,7 @@
 import ts from 'typescript';
 import { getOrCreate } from '../../collections';
+import { stoppedAt, type Limit } from '../../limits';
+import { withLimit } from '../cuts';
 import { decoratedEntry } from '../entry-points/decorated';
 import { exportedEntry } from '../entry-points/exported';
 import { registeredBy } from '../entry-points/registrations';
@@ -29,6 +31,8 @@ export interface CallChain extends Surroundings {
   top: CallLink;
   /** A call on it is left to run on its own, so that the transactions further up do not wait for it. */
   isDetached?: boolean;
+  /** It stands for the callers of its top that this limit kept from being found. */
+  cutAt?: Limit;
 }
 
 export interface CallLink extends ProgramPoint<CallNode> {
@@ -43,8 +47,6 @@ interface Edge extends Surroundings {
   isDeferred?: boolean;
 }
 
-/** Keeps the time for one call bounded, however large the project. */
-const MAX_HOPS = 1500;
 const DEFERS =
   /^(on|once|addListener|addEventListener|subscribe|setTimeout|setImmediate|nextTick|consume|afterCommit|runOnTransactionCommit)$/;
 
@@ -57,10 +59,11 @@ export function callChainsTo(point: Invocation): CallChain[] {
   const pending: CallChain[] = [climb(point, fired)];
   const seen = new Map<Frame, Set<string>>();
   const chains: CallChain[] = [];
-  for (const [index, chain] of pending.entries()) {
+  for (const chain of pending) {
     const { top } = chain;
-    const edges = index < MAX_HOPS ? edgesFrom(top.frame) : [];
-    if (edges.length === 0) chains.push(chain);
+    const { result: edges, limit } = withLimit(top.frame.project, () => edgesFrom(top.frame));
+    if (limit) chains.push({ ...chain, cutAt: limit, uncertainty: stoppedAt(limit) });
+    else if (edges.length === 0) chains.push(chain);
     for (const edge of edges) {
       const inner = nest(chain.isDetached ? withoutTransactions(edge) : edge, chain);
       if (!edge.call || edge.isDeferred) {

@@ -1,4 +1,8 @@
 import ts from 'typescript';
+import { getOrCreate } from '../../collections';
+import { LIMITS, TOLD_APART } from '../../limits';
+import type { Project } from '../project';
+import { recursion } from '../search';
 import type { ValueReader } from '../graph/value-reader';
 import { isCall, keyOf } from '../../syntax/nodes';
 import { argumentOf } from '../values/evaluate';
@@ -21,23 +25,57 @@ export interface Address {
   hole?: Value;
 }
 
-const MAX_READINGS = 12;
-const MAX_NESTING = 8;
+/** A host and a path are far shorter. */
+const LONGEST_TEXT = 2_000;
 const SCHEME_ONLY = /^([a-z*]+:\/\/)?$/i;
 
-export function addressesOf(values: Values, reader: ValueReader, depth = 0): Address[] {
-  return reader
-    .readSettings(values)
-    .flatMap((value): Address[] => {
-      if (value.kind === 'nothing') return [];
-      if (value.kind === 'constant') return [{ text: String(value.value) }];
-      if (depth > MAX_NESTING) return [{ text: '*', hole: value }];
-      if (value.kind === 'mutated') return addressesOf(value.base, reader, depth + 1);
-      if (value.kind === 'text') return join(value.parts, reader, depth + 1);
-      const request = requestMadeBy(value);
-      return request ? addressesOf(argumentOf(request, 0), reader, depth + 1) : [{ text: '*', hole: value }];
-    })
-    .slice(0, MAX_READINGS);
+export function addressesOf(values: Values, reader: ValueReader, project: Project): Address[] {
+  const ofAll = (each: Values): Address[] =>
+    distinct(
+      reader.readSettings(each).flatMap((value) => ofOne(value)),
+      project,
+    );
+  const opaque = (hole: Value): Address[] => [{ text: '*', hole }];
+  const ofOne = recursion(project, opaque, (value: Value): Address[] => {
+    if (value.kind === 'nothing') return [];
+    if (value.kind === 'constant') return [{ text: String(value.value) }];
+    if (value.kind === 'mutated') return ofAll(value.base);
+    if (value.kind === 'text') return join(flattened(value.parts), ofAll, project);
+    const request = requestMadeBy(value);
+    return request ? ofAll(argumentOf(request, 0)) : opaque(value);
+  });
+  return ofAll(values);
+}
+
+/** Unrolls `url += …`, which nests to the left as often as it is written. */
+function flattened(parts: Values[]): Values[] {
+  const tails: Values[][] = [];
+  let inner = parts;
+  for (let [first] = inner; first?.length === 1 && first[0]?.kind === 'text'; [first] = inner) {
+    tails.push(inner.slice(1));
+    inner = first[0].parts;
+  }
+  return [...inner, ...tails.reverse().flat()];
+}
+
+function distinct(addresses: Address[], project: Project): Address[] {
+  if (addresses.length <= TOLD_APART.readingsPerHost) return addresses;
+  const texts = new Map<unknown, Set<string>>();
+  return addresses.filter((address) => {
+    const host = hostOf(address);
+    if (!texts.has(host) && texts.size >= LIMITS.hosts.value) {
+      project.memo.cut('hosts');
+      return false;
+    }
+    const known = getOrCreate(texts, host, () => new Set());
+    return known.size < TOLD_APART.readingsPerHost && !known.has(address.text) && known.add(address.text);
+  });
+}
+
+/** Tells apart the readings that may name different dependencies. */
+function hostOf(address: Address): unknown {
+  const { hole } = address;
+  return (hole && environmentNameOf(hole)) ?? hostIn(address) ?? hole?.kind;
 }
 
 /** The `new Request(url, init)` that a value is. */
@@ -45,22 +83,24 @@ export function requestMadeBy(value: Value): Invocation | undefined {
   return value.kind === 'external' && value.path === 'Request()' ? madeBy(value) : undefined;
 }
 
-function join(parts: Values[], reader: ValueReader, depth: number): Address[] {
+function join(parts: Values[], read: (part: Values) => Address[], project: Project): Address[] {
   let readings: Address[] = [{ text: '' }];
   for (const part of parts) {
     // Past the host, callers no longer matter, so a part is taken only if it is written out.
-    const isPastHost = readings.every(({ text, hole }) => hole !== undefined || /^\/|[^/:]\//.test(text));
+    // With many hosts so far, what follows is taken for a path, or each would be joined to every caller's path.
+    const isPastHost =
+      readings.every(({ text, hole }) => hole !== undefined || /^\/|[^/:]\//.test(text)) ||
+      new Set(readings.flatMap((each) => hostIn(each) ?? [])).size > TOLD_APART.readingsPerHost;
     const [written, other] = part;
     const isWritten = !other && (written?.kind === 'constant' || written?.kind === 'text');
-    const next = isPastHost && !isWritten ? [] : addressesOf(part, reader, depth);
-    readings = readings
-      .flatMap((first) =>
-        (next.length > 0 ? next : [{ text: '*' }]).map((second): Address => ({
-          text: first.text + second.text,
-          hole: SCHEME_ONLY.test(first.text) ? (second.hole ?? first.hole) : first.hole,
-        })),
-      )
-      .slice(0, MAX_READINGS);
+    const next = isPastHost && !isWritten ? [] : read(part);
+    const joined = readings.flatMap((first) =>
+      (next.length > 0 ? next : [{ text: '*' }]).map((second): Address => ({
+        text: (first.text + second.text).slice(0, LONGEST_TEXT),
+        hole: SCHEME_ONLY.test(first.text) ? (second.hole ?? first.hole) : first.hole,
+      })),
+    );
+    readings = distinct(joined, project);
   }
   return readings;
 }

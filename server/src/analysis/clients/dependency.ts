@@ -5,6 +5,7 @@ import type { Config } from '../../workspace/config/schema';
 import { uniqueBy } from '../../collections';
 import type { ValueReader } from '../graph/value-reader';
 import type { Dependency } from '../inventory';
+import type { Project } from '../project';
 import { argumentOf } from '../values/evaluate';
 import { GLOBALS, stringsIn, type Value, type Values } from '../values/value';
 import { addressesOf, configurationKeyOf, environmentNameOf, hostIn, pathIn, type Address } from './address';
@@ -12,9 +13,9 @@ import { withInjectedClients } from './injected-clients';
 import type { LibraryCall } from './library-call';
 import { optionAt, writtenOption } from './options';
 
-const MAX_LABEL_LENGTH = 48;
+const LONGEST_LABEL = 48;
 /** As in `env.A || env.B || 'https://…'`. More readings than this are different dependencies. */
-const MAX_DEFAULTS = 3;
+const LONGEST_DEFAULT_CHAIN = 3;
 
 /** Every dependency that a call may reach, before seawall.json and comments have their say. */
 export function dependenciesOf(calls: LibraryCall[], reader: ValueReader): Dependency[] {
@@ -25,21 +26,24 @@ export function dependenciesOf(calls: LibraryCall[], reader: ValueReader): Depen
 export function requestAddresses(found: LibraryCall, reader: ValueReader): Address[] {
   const { url } = found.form;
   if (url === undefined) return [];
+  const { project } = found.call.frame;
   const given =
     typeof url === 'number'
       ? argumentOf(found.call, url)
       : optionAt(found, 'call', url, reader).flatMap(({ values }) => values);
-  const fromParts = given.some(({ kind }) => kind === 'object') ? addressFromParts(given, reader) : [];
-  return fromParts.length > 0 ? fromParts : addressesOf(given, reader);
+  const fromParts = given.some(({ kind }) => kind === 'object')
+    ? addressFromParts(given, reader, project)
+    : [];
+  return fromParts.length > 0 ? fromParts : addressesOf(given, reader, project);
 }
 
 /** `{ hostname, port, path }`, as node:http takes it. */
-function addressFromParts(options: Values, reader: ValueReader): Address[] {
+function addressFromParts(options: Values, reader: ValueReader, project: Project): Address[] {
   const part = (name: string): Values =>
     reader.option(options, name).flatMap(({ node, values }) => (node ? values : []));
   const [port] = part('port').flatMap((value) => (value.kind === 'constant' ? [`:${value.value}`] : []));
   const [path = ''] = stringsIn(part('path'));
-  return addressesOf([...part('hostname'), ...part('host')], reader).map(({ text, hole }) => ({
+  return addressesOf([...part('hostname'), ...part('host')], reader, project).map(({ text, hole }) => ({
     text: `//${text}${port ?? ''}${path}`.replace('//', 'http://'),
     hole,
   }));
@@ -51,7 +55,7 @@ export function baseAddresses(found: LibraryCall, reader: ValueReader): Address[
   );
   const argument = found.client.creations.findLast(({ address }) => address)?.address ?? [];
   const values = [...options.flatMap((slot) => slot.values), ...argument];
-  return addressesOf(values, reader).map(({ text, hole }) => ({
+  return addressesOf(values, reader, found.call.frame.project).map(({ text, hole }) => ({
     text: /:\/\/|^\.?\//.test(text) ? text : `http://${text}`,
     hole,
   }));
@@ -79,7 +83,7 @@ function candidatesFor(found: LibraryCall, reader: ValueReader): Dependency[] {
     ...variables.map((name): Dependency => ({ name, namedBy: 'environment', hostVaries: false })),
     ...hosts.map((name): Dependency => ({ name, namedBy: 'host', hostVaries: isOpen || name.includes('*') })),
   ];
-  const isOneChain = variables.length > 0 && new Set([...variables, ...hosts]).size <= MAX_DEFAULTS;
+  const isOneChain = variables.length > 0 && new Set([...variables, ...hosts]).size <= LONGEST_DEFAULT_CHAIN;
   if (named.length > 0) return isOneChain ? named.slice(0, 1) : named;
   if (service) return [{ name: service, namedBy: 'service', hostVaries: false }];
   const holes = addresses.flatMap(({ hole }) => hole ?? []);
@@ -130,7 +134,7 @@ function namedByCode(
     hole && labelOf(hole),
     argument?.getText(),
     client.value.path === '' ? undefined : receiver?.getText(),
-  ].find((text) => text && text.length <= MAX_LABEL_LENGTH && !/[\r\n]/.test(text));
+  ].find((text) => text && text.length <= LONGEST_LABEL && !/[\r\n]/.test(text));
   return {
     name: label?.replace(URL_PART, '') ?? `the ${entry.label} target`,
     namedBy: 'code',

@@ -12,6 +12,7 @@ import {
   ofKind,
   stringsIn,
   prefixesOf,
+  unmutated,
   type External,
   type Invocation,
   type Value,
@@ -136,7 +137,7 @@ export function isNamedLikeOptions(argument: ts.Expression): boolean {
 }
 
 export function isObject(value: Value): boolean {
-  return value.kind === 'mutated' ? value.base.some(isObject) : ['object', 'merged'].includes(value.kind);
+  return unmutated([value]).some(({ kind }) => kind === 'object' || kind === 'merged');
 }
 
 function isText(value: Value): boolean {

@@ -1,3 +1,5 @@
+import { LIMITS } from '../../limits';
+import { withLimit } from '../cuts';
 import type { FanOut } from '../inventory';
 import type { Project } from '../project';
 import { calleeName, isCall, keyOf, receiverOf, spanOf, unwrap, type CallNode } from '../../syntax/nodes';
@@ -32,12 +34,14 @@ export function fanOutsAmong(project: Project, nodes: readonly CallNode[]): FanO
     const mayBeCapped = reached.some(
       ({ call, depth }) => depth < 2 && LOOKS_LIMITED.test(call.node.expression.getText().slice(0, 60)),
     );
+    const size = withLimit(project, () => isCapped || hasBoundedSize(openPoint(project, spread.list)));
+    const isDistant = !size.result && calls.every(({ depth }) => depth > LIMITS.fanOutDepth.value);
+    if (isDistant) project.memo.cut('fanOutDepth');
     return {
       at: spanOf(node.expression),
       expression: spanOf(node),
       callback: spanOf(spread.work),
-      bounded:
-        isCapped || hasBoundedSize(openPoint(project, spread.list)) || (mayBeCapped ? undefined : false),
+      bounded: size.result || (mayBeCapped || isDistant || size.limit ? undefined : false),
       dependencies: dependenciesAmong(calls),
     };
   });

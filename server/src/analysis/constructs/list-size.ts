@@ -4,6 +4,7 @@ import { exitsBefore } from '../../syntax/control-flow';
 import { calleeName, isCall, keyOf, receiverOf, unwrap } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import { writesTo } from '../../syntax/writes';
+import { recursion } from '../search';
 import { evaluate } from '../values/evaluate';
 import { pointOf } from '../values/frames';
 import type { ProgramPoint, Value } from '../values/value';
@@ -11,13 +12,19 @@ import type { ProgramPoint, Value } from '../values/value';
 const KEEPS_SIZE = /^(map|filter|sort|toSorted|reverse|toReversed|entries|keys|values)$/;
 const CUT_TO_SIZE = /batch|chunk|slice|\bpage\b|partition/i;
 const TOO_LONG = /^\.(length|size) >=? (?![01]\b)/;
-const MAX_HOPS = 6;
 
 /** Whether the code itself limits how long a list is. */
-export function hasBoundedSize({ node, frame }: ProgramPoint<ts.Expression>, hops = MAX_HOPS): boolean {
+export function hasBoundedSize({ node, frame }: ProgramPoint<ts.Expression>): boolean {
+  const judge = (list: ts.Expression, recurse: (list: ts.Expression) => boolean): boolean =>
+    limitsSize(pointOf(list, frame), (each) => each !== undefined && recurse(each));
+  return recursion(frame.project, () => false, judge)(node);
+}
+
+function limitsSize(
+  { node, frame }: ProgramPoint<ts.Expression>,
+  isBounded: (list: ts.Expression | undefined) => boolean,
+): boolean {
   const list = unwrap(node);
-  const isBounded = (each: ts.Expression | undefined): boolean =>
-    each !== undefined && hops > 0 && hasBoundedSize(pointOf(each, frame), hops - 1);
   if (isRefusedWhenLong(list)) return true;
   if (ts.isArrayLiteralExpression(list))
     return list.elements.every((each) => !ts.isSpreadElement(each) || isBounded(each.expression));

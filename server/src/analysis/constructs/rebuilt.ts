@@ -17,25 +17,27 @@ import {
   withWrappers,
 } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
+import { recursion } from '../search';
 import { isReturned } from '../timeouts/bodies';
 import { laterMentionsOf } from '../timeouts/request-handles';
 import { invocationOf } from '../values/frames';
 import type { Invocation } from '../values/value';
 
-const MAX_HOPS = 3;
-
 /** The function that makes this object, uses it and drops it, each time that it runs for a request. */
-export function rebuiltIn(made: Invocation, hops = MAX_HOPS): Span | undefined {
+export function rebuiltIn(made: Invocation): Span | undefined {
+  return recursion(made.frame.project, () => undefined, rebuiltThrough)(made);
+}
+
+function rebuiltThrough(
+  made: Invocation,
+  inCaller: (call: Invocation) => Span | undefined,
+): Span | undefined {
   const { node, frame } = made;
   const { owner, closure } = frame;
-  if (
-    !closure ||
-    hops === 0 ||
-    (hasModifier(owner, ts.SyntaxKind.StaticKeyword) && ts.isPropertyDeclaration(owner))
-  )
+  if (!closure || (hasModifier(owner, ts.SyntaxKind.StaticKeyword) && ts.isPropertyDeclaration(owner)))
     return undefined;
   const inCallers = (calls: Invocation[]): Span | undefined =>
-    calls.map((call) => rebuiltIn(call, hops - 1)).find(Boolean);
+    calls.map((call) => inCaller(call)).find(Boolean);
   if (ts.isConstructorDeclaration(owner) || ts.isPropertyDeclaration(owner)) {
     if (isKept(node) && !/^this\./.test(withWrappers(node).parent.getText())) return undefined;
     const decorators = ts.getDecorators(owner.parent) ?? [];

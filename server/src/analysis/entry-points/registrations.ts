@@ -9,6 +9,7 @@ import type { Project } from '../project';
 import { calleeName, callOf, isFunction, keyOf, nameOf, spanOf, withWrappers } from '../../syntax/nodes';
 import { append } from '../../collections';
 import { query } from '../query';
+import { reachableFrom } from '../search';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf } from '../values/frames';
 import {
@@ -91,15 +92,20 @@ function concurrencyOf(call: Invocation, { concurrency }: Registration): EntryPo
 }
 
 /** The path under which a router is mounted, by its own option or by `parent.use('/path', router)`. */
-function prefixOf(router: Invocation | undefined, depth = 0): string | undefined {
-  if (!router || depth > 3) return undefined;
-  const [mount] = mountsIn(router.frame.project).get(router.node) ?? [];
-  const parent = mount && ofKind(calleesOf(mount), 'external').flatMap(prefixesOf).map(madeBy).find(Boolean);
-  return joinRoute(
-    prefixOf(parent, depth + 1),
-    mount && firstText(mount),
-    stringsIn(optionOf(router, 0, 'prefix'))[0],
-  );
+function prefixOf(router: Invocation | undefined): string | undefined {
+  if (!router) return undefined;
+  const mountOf = ({ node, frame }: Invocation): Invocation | undefined =>
+    mountsIn(frame.project).get(node)?.[0];
+  const parentsOf = (each: Invocation): Invocation[] => {
+    const mount = mountOf(each);
+    const parent =
+      mount && ofKind(calleesOf(mount), 'external').flatMap(prefixesOf).map(madeBy).find(Boolean);
+    return parent ? [parent] : [];
+  };
+  return [...reachableFrom([router], parentsOf)].reduceRight<string | undefined>((outer, each) => {
+    const mount = mountOf(each);
+    return joinRoute(outer, mount && firstText(mount), stringsIn(optionOf(each, 0, 'prefix'))[0]);
+  }, undefined);
 }
 
 const mountsIn = query((project: Project): Map<ts.Node, Invocation[]> => {

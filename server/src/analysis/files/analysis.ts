@@ -2,6 +2,7 @@ import type ts from 'typescript';
 import { getOrCreate } from '../../collections';
 import { indexOf } from '../../facts/index-of';
 import { Tracker, type Read } from '../../queries/reads';
+import { SUPERSEDED_CHARACTERS } from '../../limits';
 import type { Workspace } from '../../workspace/workspace';
 import { callersOf } from '../calls/calls-in-file';
 import { entryPointsIn } from '../entry-points/entry-points-in';
@@ -9,9 +10,6 @@ import { inputsOf } from '../inputs';
 import type { EntryPoint, FileInventory, OutboundCall, Span } from '../inventory';
 import { Project } from '../project';
 import { inventoryOf } from './inventory-of';
-
-/** Answers about earlier versions of a file keep its trees alive, so after this much text they all make way. */
-const SUPERSEDED_CHARACTERS = 2_000_000;
 
 export interface KeptInventory {
   inventory: FileInventory | undefined;

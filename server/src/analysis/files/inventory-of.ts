@@ -6,6 +6,7 @@ import { fallbacksAmong } from '../constructs/fallbacks';
 import { fanOutsAmong } from '../constructs/fan-outs';
 import { policiesMadeBy } from '../constructs/made-policies';
 import { retriesAmong } from '../constructs/retries';
+import { blindSpotAt } from '../cuts';
 import type { FileInventory } from '../inventory';
 import type { Project } from '../project';
 import { commentsIn } from '../read-comments';
@@ -22,21 +23,25 @@ export function inventoryOf(project: Project, file: string): FileInventory | und
   if (holdsPolicyFactory(source)) return { ...emptyInventory(file), comments: commentsIn(source) };
   const marked = callsInMarkedCode(source, reach);
   const evaluated = callsWithMarkedCallee(source, reach);
-  const calls = outboundCallsAmong(project, evaluated);
+  const { calls, cutShort } = outboundCallsAmong(project, evaluated);
   const isUnserved = calls.length > 0 && calls.every(({ paths }) => paths.every(({ entry }) => !entry));
   if (isUnserved && isBrowserHelper(project, file)) return emptyInventory(file);
-  const policies = policiesMadeBy(project, evaluated);
-  return {
-    file,
-    calls,
-    breakers: breakersAmong(policies),
-    bulkheads: bulkheadsAmong(policies),
-    fanOuts: fanOutsAmong(project, marked),
-    retries: retriesAmong(project, marked, policies),
-    fallbacks: fallbacksAmong(project, marked, policies),
-    blindSpots: blindSpotsAmong(project, callsWithMarkedCallee(source, reach, UNKNOWN_MODULE)),
-    comments: commentsIn(source),
-  };
+  const { result, cuts } = project.memo.contain(() => {
+    const policies = policiesMadeBy(project, evaluated);
+    return {
+      breakers: breakersAmong(policies),
+      bulkheads: bulkheadsAmong(policies),
+      fanOuts: fanOutsAmong(project, marked),
+      retries: retriesAmong(project, marked, policies),
+      fallbacks: fallbacksAmong(project, marked, policies),
+      blindSpots: blindSpotsAmong(project, callsWithMarkedCallee(source, reach, UNKNOWN_MODULE)),
+    };
+  });
+  const elsewhere = cuts
+    .filter((limit) => !cutShort.some((spot) => spot.limit === limit))
+    .map((limit) => blindSpotAt({ file, start: 0, end: 0 }, limit));
+  const blindSpots = [...result.blindSpots, ...cutShort, ...elsewhere];
+  return { file, calls, ...result, blindSpots, comments: commentsIn(source) };
 }
 
 function isBrowserHelper(project: Project, file: string): boolean {

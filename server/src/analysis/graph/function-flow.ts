@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { getOrCreate } from '../../collections';
+import { LIMITS, type Limit } from '../../limits';
 import { firedThrough } from '../values/policy-values';
 import { callsOf } from '../../syntax/file-index';
 import { isExportsObject } from '../../syntax/module-exports';
@@ -37,11 +38,14 @@ export type Use =
   | { kind: 'handed'; call: Invocation }
   | { kind: 'exported'; name: string; node: ts.Node };
 
-const MAX_POINTS = 5000;
-
 /** Follows one function through the variables, properties, arguments and results that hold it. */
 export class FunctionFlow {
   private readonly seen = new Map<ts.Node, Set<Frame>>();
+  /** The runs of each helper, by the call that first handed the function over. */
+  private readonly runs = new Map<Invocation, Map<ts.Node, Set<Frame>>>();
+  private cuts = 0;
+  private steps = 0;
+  private depth = 0;
 
   constructor(private readonly resolver: Resolver) {}
 
@@ -64,9 +68,25 @@ export class FunctionFlow {
 
   private follow(point: ProgramPoint): Use[] {
     const frames = getOrCreate(this.seen, point.node, () => new Set());
-    if (frames.has(point.frame) || frames.size > 8 || this.seen.size > MAX_POINTS) return [];
+    if (frames.has(point.frame)) return [];
+    const isTooDeep = this.depth >= LIMITS.nesting.value;
+    if (isTooDeep || ++this.steps > LIMITS.functionUses.value) {
+      this.cut(point.frame, isTooDeep ? 'nesting' : 'functionUses');
+      return [];
+    }
     frames.add(point.frame);
+    this.depth++;
+    const uses = this.followOnce(point);
+    this.depth--;
+    return uses;
+  }
 
+  private cut({ project }: Frame, limit: Limit): void {
+    this.cuts++;
+    project.memo.cut(limit);
+  }
+
+  private followOnce(point: ProgramPoint): Use[] {
     const { frame } = point;
     const node = withWrappers(point.node);
     const { parent } = node;
@@ -125,14 +145,30 @@ export class FunctionFlow {
 
   private followArgument(call: Invocation, index: number): Use[] {
     const callees = this.resolver(evaluate(call.node.expression, call.frame));
+    const { cuts } = this;
     const inside = ofKind(callees, 'function').flatMap((callee) => {
       const parameter = parametersOf(callee.node)[index];
       const frame = parameter && enter(callee, call);
-      return frame ? this.followAll(referencesTo(parameter), frame) : [];
+      return frame && this.admits(frame, call) ? this.followAll(referencesTo(parameter), frame) : [];
     });
-    if (inside.some(({ kind }) => kind !== 'exported')) return inside;
+    // A helper that was not followed to its end is not code that cannot be seen into.
+    if (this.cuts > cuts || inside.some(({ kind }) => kind !== 'exported')) return inside;
     const onward = mayReturnWrapper(call.node, callees) ? this.follow(call) : [];
     return onward.some(({ kind }) => kind !== 'exported') ? onward : [...onward, { kind: 'handed', call }];
+  }
+
+  /** Helpers that each hand a function on twice double the ways to the last of them. */
+  private admits(run: Frame, call: Invocation): boolean {
+    let first = call;
+    while (first.frame.call) first = first.frame.call;
+    const runs = getOrCreate(
+      getOrCreate(this.runs, first, () => new Map()),
+      run.owner,
+      () => new Set(),
+    );
+    if (runs.add(run).size <= LIMITS.helperPaths.value) return true;
+    this.cut(run, 'helperPaths');
+    return false;
   }
 
   private followDeclaration(declaration: ts.NamedDeclaration, frame: Frame, values: Values): Use[] {

@@ -2,11 +2,14 @@ import ts from 'typescript';
 import { append } from '../../collections';
 import type { Project } from '../project';
 import { accessesNamed, identifiersNamed } from '../../syntax/file-index';
+import { isUsedAsData } from '../../syntax/call-shapes';
 import { assignmentTo } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/scopes';
 import { query } from '../query';
+import { asDeclared } from '../values/declared-types';
 import { evaluate } from '../values/evaluate';
-import { openPoint } from '../values/frames';
+import { moduleFrame, openPoint } from '../values/frames';
+import { exportNamed } from '../values/modules';
 import { madeBy, type ProgramPoint, type Value, type Values } from '../values/value';
 
 /** How far to go in working out what a parameter holds. */
@@ -56,27 +59,40 @@ export function referencesByName(
   for (const each of names) {
     const { byOrigin, aliases } = mentionsOf(project, each, resolver);
     origins.forEach((origin) => origin && byOrigin.get(origin)?.forEach((node) => found.add(node)));
-    // An alias of an alias is rare, and following every one would reach most of the project.
-    if (each === name) aliases.forEach((alias) => names.add(alias));
+    // Following every alias of an alias by its name alone would reach most of the project.
+    for (const alias of aliases)
+      if (
+        each === name ||
+        valueOfAlias(project, alias)
+          .map(originOf)
+          .some((origin) => origin && origins.includes(origin))
+      )
+        names.add(alias.name.text);
   }
   return [...found];
 }
 
+function valueOfAlias(project: Project, alias: ts.ExportSpecifier): Values {
+  const source = alias.getSourceFile();
+  return exportNamed(source, alias.name.text, moduleFrame(project, source));
+}
+
 interface Mentions {
   byOrigin: Map<ts.Node, ts.Expression[]>;
-  /** The names that it is re-exported under. */
-  aliases: Set<string>;
+  /** Where it is exported under another name. */
+  aliases: ts.ExportSpecifier[];
 }
 
 const mentionsOf = query((project: Project, name: string, resolver: Resolver): Mentions => {
-  const mentions: Mentions = { byOrigin: new Map(), aliases: new Set() };
+  const mentions: Mentions = { byOrigin: new Map(), aliases: [] };
   for (const source of project.sourcesUsing(name)) {
     for (const identifier of identifiersNamed(source, name)) {
       const { parent } = identifier;
-      if (ts.isExportSpecifier(parent) && parent.propertyName === identifier)
-        mentions.aliases.add(parent.name.text);
+      if (ts.isExportSpecifier(parent) && parent.propertyName === identifier) mentions.aliases.push(parent);
       for (const node of expressionsNamedBy(identifier)) {
-        const origins = new Set(resolver(evaluate(node, openPoint(project, node).frame)).map(originOf));
+        const values = evaluate(node, openPoint(project, node).frame);
+        // Data comes from all over a project, and tracing it would find nothing that is called.
+        const origins = new Set((isUsedAsData(node) ? asDeclared(values) : resolver(values)).map(originOf));
         origins.forEach((origin) => origin && append(mentions.byOrigin, origin, node));
       }
     }

@@ -1,8 +1,10 @@
 import ts from 'typescript';
 import { isCataloguedType } from '../../catalog/lookup';
+import { LIMITS } from '../../limits';
 import { isThunkCall } from '../../syntax/call-shapes';
 import { calleeName, callTaking, receiverOf } from '../../syntax/nodes';
 import { query } from '../query';
+import { narrowed } from '../values/alternatives';
 import { asDeclared, valuesOfType } from '../values/declared-types';
 import { evaluate } from '../values/evaluate';
 import type { Frame } from '../values/frames';
@@ -23,33 +25,65 @@ import {
 } from '../values/value';
 import { FunctionFlow, type Use } from './function-flow';
 
-/** How many callers up a value is looked for. */
-const MAX_HOPS = 5;
 const ITERATES = /^(map|flatMap|forEach|filter|find|some|every)$/;
 
 /** Replaces each parameter by what its callers pass. One that has no known caller stays as it is. */
 export function resolve(values: Values, isWanted: (parameter: Parameter) => boolean = always): Values {
-  return resolveWithin(values, isWanted, MAX_HOPS);
+  if (!values.some(({ kind }) => kind === 'parameter')) return values;
+  return unionOver(values, (value) =>
+    value.kind === 'parameter' && isWanted(value) ? passedTo(value, isWanted) : [value],
+  );
 }
 
 function always(): boolean {
   return true;
 }
 
-function resolveWithin(values: Values, isWanted: (parameter: Parameter) => boolean, hops: number): Values {
-  if (hops === 0 || !values.some(({ kind }) => kind === 'parameter')) return values;
-  return unionOver(values, (value) =>
-    value.kind === 'parameter' && isWanted(value) ? passedTo(value, isWanted, hops) : [value],
-  );
+/** The parameters that a value was traced through, the last first. */
+export interface Trail {
+  parameter: Parameter;
+  before: Trail | undefined;
 }
 
-const passedTo = query(
-  (value: Parameter, isWanted: (parameter: Parameter) => boolean, hops: number): Values => {
-    const given = givenTo(value);
-    const passed = given.length > 0 ? resolveWithin(replay(given, value), isWanted, hops - 1) : [value];
-    return value.hasDefault ? passed.filter(({ kind }) => kind !== 'nothing') : passed;
-  },
-);
+/** As in `walk(node.next)`, where each round of a recursion would give a longer path to trace. */
+export function growsByRecursion({ node, path }: Parameter, trail: Trail | undefined): boolean {
+  for (let each = trail; each; each = each.before)
+    if (each.parameter.node === node) return each.parameter.path !== path;
+  return false;
+}
+
+const passedTo = query((start: Parameter, isWanted: (parameter: Parameter) => boolean): Values => {
+  const { project } = start.frame;
+  const found = new Set<Value>();
+  // Past a default, a caller that passes nothing adds no value, so a parameter is traced once each way.
+  const traced = { plain: new Set<Parameter>(), defaulted: new Set<Parameter>() };
+  const pending: { value: Value; trail?: Trail; isDefaulted?: boolean }[] = [{ value: start }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { value, trail } = next;
+    if (value.kind !== 'parameter' || !isWanted(value) || growsByRecursion(value, trail)) {
+      if (value.kind !== 'nothing' || !next.isDefaulted) found.add(value);
+      continue;
+    }
+    const isDefaulted = next.isDefaulted || value.hasDefault;
+    const seen = isDefaulted ? traced.defaulted : traced.plain;
+    if (seen.has(value)) continue;
+    if (seen.add(value).size > LIMITS.tracedArguments.value) {
+      project.memo.cut('tracedArguments');
+      return narrowed([...found, ...UNKNOWN], project);
+    }
+    const passed = passedDirectlyTo(value);
+    if (!passed) found.add(value);
+    const onward = { parameter: value, before: trail };
+    for (const each of passed?.toReversed() ?? []) pending.push({ value: each, trail: onward, isDefaulted });
+  }
+  // Functions that only call each other have no known caller either.
+  return found.size > 0 || traced.defaulted.size > 0 ? narrowed([...found], project) : [start];
+});
+
+const passedDirectlyTo = query((value: Parameter): Values | undefined => {
+  const given = givenTo(value.frame, value.node);
+  return given.length > 0 ? replay(given, value) : undefined;
+});
 
 /** A callback's arguments come from the call that it is written in, not from a caller's choice. */
 export function isCallbackParameter({ node }: Parameter): boolean {
@@ -87,12 +121,12 @@ export const usesOf = query((frame: Frame): Use[] => new FunctionFlow(resolveCal
 /** Found without asking for any other function's callers, so that the search cannot lead back to itself. */
 const directUsesOf = query((frame: Frame): Use[] => new FunctionFlow(asDeclared).usesOf(frame));
 
-function givenTo({ node, frame }: Parameter): Values {
+const givenTo = query((frame: Frame, node: ts.ParameterDeclaration): Values => {
   const uses = directUsesOf(frame).filter((use) => use.kind !== 'exported');
   return unionOver(uses, ({ kind, call }) =>
     kind === 'called' ? argumentFor(node, call) : callbackArgument(call, positionOf(node)),
   );
-}
+});
 
 function callbackArgument(call: Invocation, index: number): Values {
   const name = calleeName(call.node) ?? '';

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { isOptionHolder } from '../../catalog/clients/option-holders';
+import { LIMITS } from '../../limits';
 import { asDeclared } from '../values/declared-types';
 import { argumentOf } from '../values/evaluate';
 import { elementsOf, MISSING, slots, type Slot } from '../values/members';
@@ -14,9 +15,13 @@ import {
   type Value,
   type Values,
 } from '../values/value';
-import { isCallbackParameter, resolve } from './resolve';
+import { growsByRecursion, isCallbackParameter, resolve, type Trail } from './resolve';
 
-const MAX_DEPTH = 8;
+/** An object that may hold an option, and the parameters that it was reached through. */
+interface Container {
+  value: Value;
+  trail: Trail | undefined;
+}
 
 /** Reads values and options, either across all callers or noting which parameters the answer rests on. */
 export class ValueReader {
@@ -42,21 +47,37 @@ export class ValueReader {
   /** A dotted path of options. The slots' values are read too. */
   option(values: Values, path: string): Slot[] {
     const inside = (found: Slot[], name: string): Slot[] =>
-      found.flatMap((slot) =>
-        slot.isMissing ? [slot] : slot.values.flatMap((value) => this.slots(value, name)),
-      );
+      found.flatMap((slot) => (slot.isMissing ? [slot] : this.slots(slot.values, name)));
     return path
       .split(/(?<!\\)\./)
       .map((name) => name.replace('\\.', '.'))
       .reduce(inside, [{ values }]);
   }
 
-  private slots(container: Value, name: string, depth = 0): Slot[] {
-    if (depth > MAX_DEPTH) return [{ values: UNKNOWN }];
+  /** Each object is looked into once, however many ways lead to it. */
+  private slots(values: Values, name: string): Slot[] {
+    const found: Slot[] = [];
+    const seen = new Set<Value>();
+    const pending: (Container | Slot)[] = values.map((value) => ({ value, trail: undefined })).reverse();
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      if ('values' in next) found.push(next);
+      else if (next.trail && seen.size > LIMITS.tracedArguments.value) {
+        next.trail.parameter.frame.project.memo.cut('tracedArguments');
+        return [...found, { values: UNKNOWN }];
+      } else if (!seen.has(next.value)) {
+        seen.add(next.value);
+        for (const each of this.lookInto(next, name).toReversed()) pending.push(each);
+      }
+    }
+    // Only objects that are made of each other give nothing at all.
+    return found.length > 0 || values.length === 0 ? found : [{ values: UNKNOWN }];
+  }
+
+  private lookInto({ value: container, trail }: Container, name: string): (Container | Slot)[] {
     const made = madeBy(container);
     if (made && (ts.isNewExpression(made.node) || keepsOptions(container))) {
       if (/^\d$/.test(name)) return [{ node: made.node, values: this.read(argumentOf(made, Number(name))) }];
-      return argumentOf(made, 0).flatMap((options) => this.slots(options, name, depth + 1));
+      return argumentOf(made, 0).map((value) => ({ value, trail }));
     }
     if (container.kind === 'array' && name === ANY_KEY)
       return [{ values: this.read(elementsOf([container])) }];
@@ -64,17 +85,17 @@ export class ValueReader {
       return MISSING;
     return slots([container], name).flatMap((slot) => {
       if (slot.node) return [{ ...slot, values: this.read(slot.values) }];
-      return slot.isMissing ? [slot] : slot.values.flatMap((value) => this.unseen(value, name, depth));
+      return slot.isMissing ? [slot] : slot.values.flatMap((value) => this.unseen(value, name, trail));
     });
   }
 
   /** A property of something opaque. If that is a parameter, its callers or its type may tell more. */
-  private unseen(value: Value, name: string, depth: number): Slot[] {
-    if (value.kind !== 'parameter' || !value.parent || depth >= MAX_DEPTH) return [{ values: [value] }];
-    const { parent } = value;
-    if (slots(asDeclared([parent]), name).every((slot) => slot.isMissing)) return MISSING;
-    return this.read([parent]).flatMap((given) =>
-      given === parent ? [{ values: [value] }] : this.slots(given, name, depth + 1),
+  private unseen(value: Value, name: string, before: Trail | undefined): (Container | Slot)[] {
+    const parameter = value.kind === 'parameter' ? value.parent : undefined;
+    if (!parameter || growsByRecursion(parameter, before)) return [{ values: [value] }];
+    if (slots(asDeclared([parameter]), name).every((slot) => slot.isMissing)) return MISSING;
+    return this.read([parameter]).map((given) =>
+      given === parameter ? { values: [value] } : { value: given, trail: { parameter, before } },
     );
   }
 }

@@ -3,22 +3,29 @@ import { resolve } from '../graph/resolve';
 import type { BreakerSettings, Guard } from '../inventory';
 import { spanOf } from '../../syntax/nodes';
 import { query } from '../query';
+import { reachableFrom } from '../search';
 import { argumentOf } from '../values/evaluate';
 import { policyOf, type Policy } from '../values/policy-values';
 import { ofKind, type Invocation } from '../values/value';
 import { numberOf, readSetting } from './settings';
 
-const MAX_COMPOSITION_DEPTH = 4;
-
 /** The policies that a composed one is made of, outermost first. `undefined` is a part that cannot be read. */
-export function partsOf(policy: Policy, depth = 0): (Policy | undefined)[] {
-  if (policy.form.provides !== 'arguments') return [policy];
-  return policy.made.args.flatMap((_, index) => {
-    const part = ofKind(resolve(argumentOf(policy.made, index)), 'external')
-      .map(policyOf)
-      .find(Boolean);
-    return part && depth < MAX_COMPOSITION_DEPTH ? partsOf(part, depth + 1) : [undefined];
-  });
+export function partsOf(policy: Policy): (Policy | undefined)[] {
+  const inner = (each: Policy | undefined): (Policy | undefined)[] =>
+    each && isComposed(each)
+      ? each.made.args.map((_, index) =>
+          ofKind(resolve(argumentOf(each.made, index)), 'external')
+            .map(policyOf)
+            .find(Boolean),
+        )
+      : [];
+  // A plain policy counts each time that it is named, and a composed one is opened once.
+  const parts = reachableFrom([policy], inner, (each) => (each && isComposed(each) ? each.made : {}));
+  return [...parts].filter((each) => !each || !isComposed(each));
+}
+
+function isComposed({ form }: Policy): boolean {
+  return form.provides === 'arguments';
 }
 
 /** What one policy, not a composed one, does. Outermost first. */

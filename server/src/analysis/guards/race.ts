@@ -3,56 +3,62 @@ import { numberFrom } from '../graph/value-reader';
 import { calleesOf } from '../graph/resolve';
 import type { TimeoutGuard } from '../inventory';
 import { callsWithin } from '../../syntax/file-index';
-import {
-  callTaking,
-  chainedCalls,
-  isAwaited,
-  spanOf,
-  unwrap,
-  withWrappers,
-  type CallNode,
-} from '../../syntax/nodes';
+import { callTaking, chainedCalls, isAwaited, spanOf, unwrap, withWrappers } from '../../syntax/nodes';
 import { declarationOf, referencesTo } from '../../syntax/scopes';
+import { reachableFrom } from '../search';
 import { argumentOf } from '../values/evaluate';
 import { enter, invocationOf, pointOf } from '../values/frames';
 import { parametersOf } from '../values/parameters';
 import { GLOBALS, isGlobal, ofKind, type Invocation, type ProgramPoint, type Values } from '../values/value';
 
-const MAX_HOPS = 3;
-
 /** The race against a timer that a promise is put in, here or in a helper that it is passed to. */
-export function raceAround({ node, frame }: ProgramPoint, hops = MAX_HOPS): TimeoutGuard | undefined {
-  const promise = chainedCalls(node).at(-1) ?? node;
-  if (hops === 0 || isAwaited(promise)) return undefined;
-  const { parent } = withWrappers(promise);
-  const within = (declaration: ts.Declaration, from: ProgramPoint['frame']): TimeoutGuard | undefined =>
-    referencesTo(declaration)
-      .map((each) => raceAround(pointOf(each, from), hops - 1))
-      .find(Boolean);
-  if (ts.isVariableDeclaration(parent)) return within(parent, frame);
-
-  const taking = callTaking(ts.isArrayLiteralExpression(parent) ? parent : promise);
-  if (!taking) return undefined;
-  const call = invocationOf(pointOf(taking.call, frame));
-  const callees = calleesOf(call);
-  if (ts.isArrayLiteralExpression(parent)) {
-    if (!callees.some((callee) => isGlobal(callee, 'Promise.race'))) return undefined;
-    const rivals = parent.elements.filter((each) => each !== withWrappers(promise));
-    const delay = rivals.map((rival) => delayOf({ node: rival, frame: call.frame }, MAX_HOPS)).find(Boolean);
-    return (
-      delay && {
-        kind: 'timeout',
-        at: spanOf(call.node),
-        library: 'Promise.race',
-        ms: numberFrom(delay),
-        ends: 'wait',
-      }
-    );
+export function raceAround(start: ProgramPoint): TimeoutGuard | undefined {
+  for (const point of reachableFrom([start], holdersOf, ({ node }) => node)) {
+    const race = raceOf(point);
+    if (race) return race;
   }
-  const [helper] = ofKind(callees, 'function');
+  return undefined;
+}
+
+/** A promise with all that is chained to it, unless that is waited for on the spot. */
+function pendingPromise(node: ts.Node): ts.Node | undefined {
+  const promise = chainedCalls(node).at(-1) ?? node;
+  return isAwaited(promise) ? undefined : withWrappers(promise);
+}
+
+/** The mentions of the variable or parameter that a promise goes into. */
+function holdersOf({ node, frame }: ProgramPoint): ProgramPoint[] {
+  const promise = pendingPromise(node);
+  if (!promise) return [];
+  if (ts.isVariableDeclaration(promise.parent))
+    return referencesTo(promise.parent).map((each) => pointOf(each, frame));
+  const taking = callTaking(promise);
+  if (!taking) return [];
+  const call = invocationOf(pointOf(taking.call, frame));
+  const [helper] = ofKind(calleesOf(call), 'function');
   const parameter = helper && parametersOf(helper.node)[taking.index];
   const inside = helper && parameter && enter(helper, call);
-  return inside && within(parameter, inside);
+  return inside ? referencesTo(parameter).map((each) => pointOf(each, inside)) : [];
+}
+
+function raceOf({ node, frame }: ProgramPoint): TimeoutGuard | undefined {
+  const promise = pendingPromise(node);
+  const list = promise?.parent;
+  if (!list || !ts.isArrayLiteralExpression(list)) return undefined;
+  const taking = callTaking(list);
+  const call = taking && invocationOf(pointOf(taking.call, frame));
+  if (!call || !calleesOf(call).some((callee) => isGlobal(callee, 'Promise.race'))) return undefined;
+  const rivals = list.elements.filter((each) => each !== promise);
+  const delay = delayOf(rivals.map((rival) => ({ node: rival, frame: call.frame })));
+  return (
+    delay && {
+      kind: 'timeout',
+      at: spanOf(call.node),
+      library: 'Promise.race',
+      ms: numberFrom(delay),
+      ends: 'wait',
+    }
+  );
 }
 
 /** The delay of a `setTimeout` call, global or promised. */
@@ -65,16 +71,24 @@ export function timerDelay(call: Invocation): Values | undefined {
   return undefined;
 }
 
-function delayOf({ node, frame }: ProgramPoint, hops: number): Values | undefined {
-  if (hops === 0) return undefined;
-  const name = ts.isExpression(node) ? unwrap(node) : node;
-  const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
-  if (declaration) return delayOf(pointOf(declaration, frame), hops - 1);
-  const delayIn = (each: CallNode): Values | undefined => {
-    const call = invocationOf(pointOf(each, frame));
-    const [helper] = ofKind(calleesOf(call), 'function');
-    const inside = helper && enter(helper, call);
-    return timerDelay(call) ?? (inside && delayOf({ node: helper.node, frame: inside }, hops - 1));
+function delayOf(rivals: ProgramPoint[]): Values | undefined {
+  const callsIn = ({ node, frame }: ProgramPoint): Invocation[] =>
+    callsWithin(node).map((each) => invocationOf(pointOf(each, frame)));
+  const sourcesOf = (point: ProgramPoint): ProgramPoint[] => {
+    const { node, frame } = point;
+    const given = ts.isVariableDeclaration(node) ? (node.initializer ?? node) : node;
+    const name = ts.isExpression(given) ? unwrap(given) : given;
+    const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
+    if (declaration) return [pointOf(declaration, frame)];
+    return callsIn(point).flatMap((call) => {
+      const [helper] = ofKind(calleesOf(call), 'function');
+      const inside = helper && enter(helper, call);
+      return inside ? [{ node: helper.node, frame: inside }] : [];
+    });
   };
-  return callsWithin(node).map(delayIn).find(Boolean);
+  for (const point of reachableFrom(rivals, sourcesOf, ({ node }) => node)) {
+    const delay = callsIn(point).map(timerDelay).find(Boolean);
+    if (delay) return delay;
+  }
+  return undefined;
 }

@@ -3,6 +3,7 @@ import { usesOf } from '../graph/resolve';
 import { accessOn, calleeName, callOf, isFunction, withWrappers } from '../../syntax/nodes';
 import { resultOf } from '../../syntax/policy-result';
 import { referencesTo } from '../../syntax/scopes';
+import { reachableFrom } from '../search';
 import { pointOf } from '../values/frames';
 import type { ProgramPoint } from '../values/value';
 import { laterMentionsOf } from './request-handles';
@@ -17,20 +18,31 @@ export interface BodyReads {
 }
 
 /** Where the whole body of a call's response is waited for. */
-export function bodyReadsOf(call: ProgramPoint, hops = 3): BodyReads {
-  const { node, frame } = pointOf(resultOf(call.node), call.frame);
-  const mentions = [node, ...laterMentionsOf(node), ...thenParameterMentions(node)];
-  const here = mentions.flatMap((mention) => {
+export function bodyReadsOf(call: ProgramPoint): BodyReads {
+  const [here = [], ...inCallers] = [...reachableFrom([call], receiversOf, ({ node }) => node)].map(readsAt);
+  return { here, inCallers: inCallers.flat() };
+}
+
+function mentionsOf(call: ProgramPoint): ts.Node[] {
+  const node = resultOf(call.node);
+  return [node, ...laterMentionsOf(node), ...thenParameterMentions(node)];
+}
+
+function readsAt(call: ProgramPoint): ts.Node[] {
+  return mentionsOf(call).flatMap((mention) => {
     const first = accessOn(mention);
     const access = first && /^[Bb]ody$/.test(first.name.text) ? accessOn(first) : first;
     return access && callOf(access) && READS_BODY.test(access.name.text) ? [access] : [];
   });
-  if (hops === 0 || !mentions.some(isReturned)) return { here, inCallers: [] };
-  const callers = frame.call
+}
+
+/** The calls that the response is returned to. */
+function receiversOf(call: ProgramPoint): ProgramPoint[] {
+  if (!mentionsOf(call).some(isReturned)) return [];
+  const { frame } = pointOf(resultOf(call.node), call.frame);
+  return frame.call
     ? [frame.call]
     : usesOf(frame).flatMap((use) => (use.kind === 'called' ? [use.call] : []));
-  const reads = callers.slice(0, 20).map((caller) => bodyReadsOf(caller, hops - 1));
-  return { here, inCallers: reads.flatMap((each) => [...each.here, ...each.inCallers]) };
 }
 
 export function isReturned(node: ts.Node): boolean {

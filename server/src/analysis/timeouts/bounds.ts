@@ -21,7 +21,7 @@ export function judgeBound(bound: Bound, found: LibraryCall, reader: ValueReader
   switch (bound.mechanism) {
     case 'signal-option':
       return judgeSlots(optionAt(found, bound.on, bound.option, reader), found, ({ values }) =>
-        judgeSignal(values, reader),
+        judgeSignal(values, reader, found.call.frame.project),
       );
     case 'number-option':
       return judgeNumberOption(bound, found, reader);
@@ -40,7 +40,7 @@ export function judgeBound(bound: Bound, found: LibraryCall, reader: ValueReader
           .map((call) => {
             const values = reader.read(argumentOf(call, 0));
             return bound.takes === 'signal'
-              ? judgeSignal(values, reader)
+              ? judgeSignal(values, reader, found.call.frame.project)
               : judgeNumber(values, call.node, 'total', true);
           }),
       );

@@ -16,6 +16,7 @@ import {
   withWrappers,
 } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/scopes';
+import { reachableFrom } from '../search';
 import { allHold } from '../values/conditions';
 import { evaluate } from '../values/evaluate';
 import { invocationOf, pointOf } from '../values/frames';
@@ -68,16 +69,22 @@ function abortsOf({ node, frame }: Invocation): ProgramPoint<ts.PropertyAccessEx
 }
 
 /** The calls that are given a function which runs this code, such as `setTimeout` for its callback. */
-export function takersOf({ node, frame }: ProgramPoint, hops = 2): Invocation[] {
-  const bind = accessOn(node);
-  const bound = bind && callOf(bind);
-  const direct = callTaking(bound ?? node);
-  if (direct) return [invocationOf({ node: direct.call, frame })];
-  return usesOf(frame).flatMap((use) => {
-    if (use.kind === 'exported' || frame.call) return [];
-    if (use.kind === 'handed') return [use.call];
-    return hops > 0 ? takersOf({ node: use.call.node.expression, frame: use.call.frame }, hops - 1) : [];
-  });
+export function takersOf(start: ProgramPoint): Invocation[] {
+  const directTaker = ({ node, frame }: ProgramPoint): Invocation | undefined => {
+    const bind = accessOn(node);
+    const taking = callTaking((bind && callOf(bind)) ?? node);
+    return taking && invocationOf({ node: taking.call, frame });
+  };
+  const callsThat = (kind: 'called' | 'handed', point: ProgramPoint): Invocation[] =>
+    point.frame.call || directTaker(point)
+      ? []
+      : usesOf(point.frame).flatMap((use) => (use.kind === kind ? [use.call] : []));
+  const points = reachableFrom(
+    [start],
+    (point) => callsThat('called', point).map(({ node, frame }) => ({ node: node.expression, frame })),
+    ({ node }) => node,
+  );
+  return [...points].flatMap((point) => directTaker(point) ?? callsThat('handed', point));
 }
 
 /** Whether the controller itself, not just its signal, is handed to other code. */

@@ -23,7 +23,7 @@ export function misplacedBound(
       if (!slot?.node) continue;
       const status =
         bound.mechanism === 'signal-option'
-          ? judgeSignal(slot.values, reader)
+          ? judgeSignal(slot.values, reader, found.call.frame.project)
           : judgeNumber(slot.values, slot.node, bound.covers, true);
       if (status.state !== 'present') continue;
       const fate = index < wanted ? 'is sent as a parameter' : 'is ignored';

@@ -14,6 +14,7 @@ import {
   withWrappers,
 } from '../../syntax/nodes';
 import { declarationOf, referencesTo } from '../../syntax/scopes';
+import { reachableFrom } from '../search';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf, pointOf } from '../values/frames';
 import { ofKind, type Invocation, type Values } from '../values/value';
@@ -91,13 +92,15 @@ function isPiped({ parent }: ts.Node): boolean {
   return ts.isCallExpression(parent) && /^(pipe|pipeline)$/.test(calleeName(parent) ?? '');
 }
 
-function endsRequest(listeners: Values, hops = 2): boolean {
+function endsRequest(listeners: Values): boolean {
   if (listeners.some(({ kind }) => kind === 'external')) return true;
-  return ofKind(listeners, 'function').some(({ node, closure }) =>
-    callsWithin(node).some(
-      (call) =>
-        ENDS_REQUEST.test(calleeName(call) ?? '') ||
-        (hops > 0 && endsRequest(ofKind(evaluate(call.expression, closure), 'function'), hops - 1)),
-    ),
+  const functions = reachableFrom(
+    ofKind(listeners, 'function'),
+    ({ node, closure }) =>
+      callsWithin(node).flatMap((call) => ofKind(evaluate(call.expression, closure), 'function')),
+    ({ node }) => node,
   );
+  for (const { node } of functions)
+    if (callsWithin(node).some((call) => ENDS_REQUEST.test(calleeName(call) ?? ''))) return true;
+  return false;
 }

@@ -3,6 +3,8 @@ import { numberFrom, type ValueReader } from '../graph/value-reader';
 import { optionOf } from '../guards/settings';
 import { policyRunBy } from '../guards/surroundings';
 import { spanOf } from '../../syntax/nodes';
+import type { Project } from '../project';
+import { recursion } from '../search';
 import { argumentOf } from '../values/evaluate';
 import { elementsOf } from '../values/members';
 import { GLOBALS, madeBy, prefixesOf, type External, type Value, type Values } from '../values/value';
@@ -10,16 +12,22 @@ import { judgeController, isController } from './controllers';
 import { signalsFollowedBy } from './followed-signals';
 import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type TimeoutStatus } from './timeout-status';
 
-const MAX_NESTING = 4;
 const FROM_ELSEWHERE = unknown('its signal comes from code that Seawall cannot follow');
 
+type Judge = (signals: Values) => TimeoutStatus;
+
 /** Whether a signal ends the call in time. */
-export function judgeSignal(signals: Values, reader: ValueReader, depth = 0): TimeoutStatus {
-  if (depth > MAX_NESTING) return FROM_ELSEWHERE;
-  return acrossBranches(reader.read(signals).map((signal) => judgeOne(signal, reader, depth)));
+export function judgeSignal(signals: Values, reader: ValueReader, project: Project): TimeoutStatus {
+  const judge: Judge = (each) => acrossBranches(reader.read(each).map((signal) => judgeOnce(signal)));
+  const judgeOnce = recursion(
+    project,
+    () => FROM_ELSEWHERE,
+    (signal: Value) => judgeOne(signal, reader, judge),
+  );
+  return judge(signals);
 }
 
-function judgeOne(signal: Value, reader: ValueReader, depth: number): TimeoutStatus {
+function judgeOne(signal: Value, reader: ValueReader, judge: Judge): TimeoutStatus {
   if (signal.kind === 'nothing' || signal.kind === 'constant') return ABSENT;
   if (signal.kind === 'parameter') return FORWARDED;
   if (signal.kind !== 'external') return FROM_ELSEWHERE;
@@ -38,14 +46,14 @@ function judgeOne(signal: Value, reader: ValueReader, depth: number): TimeoutSta
   }
   if (made && (signal.path === 'AbortSignal.any()' || COMBINES_SIGNALS.test(signal.module))) {
     const parts = reader.read(elementsOf(reader.read(argumentOf(made, 0))));
-    return firstToAbort(parts.map((part) => judgeSignal([part], reader, depth + 1)));
+    return firstToAbort(parts.map((part) => judge([part])));
   }
   const controller =
     signal.path.endsWith('.signal') && isController(signal.parent) ? madeBy(signal.parent) : undefined;
-  if (!controller) return judgePolicySignal(signal, reader, depth) ?? FROM_ELSEWHERE;
+  if (!controller) return judgePolicySignal(signal, judge) ?? FROM_ELSEWHERE;
   const own = judgeController(controller);
   if (own.state === 'present') return own;
-  const followed = signalsFollowedBy(controller).map((each) => judgeSignal(each, reader, depth + 1));
+  const followed = signalsFollowedBy(controller).map((each) => judge(each));
   return firstToAbort([own, ...followed]);
 }
 
@@ -57,7 +65,7 @@ function firstToAbort(statuses: TimeoutStatus[]): TimeoutStatus {
 }
 
 /** The signal that a policy gives to its callback. */
-function judgePolicySignal(signal: External, reader: ValueReader, depth: number): TimeoutStatus | undefined {
+function judgePolicySignal(signal: External, judge: Judge): TimeoutStatus | undefined {
   const run = prefixesOf(signal).find(({ step }) => step?.kind === 'callback')?.parent;
   const call = madeBy(run);
   const policy = run && policyRunBy(run);
@@ -68,9 +76,5 @@ function judgePolicySignal(signal: External, reader: ValueReader, depth: number)
   }
   // With no timeout of its own, it passes on the signal that it was given.
   const given = optionOf(call, 1);
-  return judgeSignal(
-    given.some(({ kind }) => kind === 'object') ? optionOf(call, 1, 'signal') : given,
-    reader,
-    depth + 1,
-  );
+  return judge(given.some(({ kind }) => kind === 'object') ? optionOf(call, 1, 'signal') : given);
 }

@@ -30,7 +30,7 @@ type Model = (call: Invocation) => Values;
 
 const firstArgument: Model = (call) => argumentOf(call, 0);
 const allArguments = (call: Invocation): Values[] => call.args.map((_, index) => argumentOf(call, index));
-const merge: Model = (call) => [{ kind: 'merged', layers: allArguments(call) }];
+const merge: Model = (call) => [{ kind: 'merged', layers: allArguments(call), frame: call.frame }];
 const required: Model = (call) => requireModule(stringsIn(firstArgument(call))[0], call.frame);
 const asNumber: Model = (call) =>
   unionOver(firstArgument(call), (value) =>

@@ -28,8 +28,6 @@ export interface Lineage {
   external: Values;
 }
 
-const MAX_LAYERS = 8;
-
 export function classValueOf(node: ts.ClassLikeDeclaration, from: Frame): ClassValue {
   return classIn(frameOf(ownerOf(node), from), node);
 }
@@ -90,7 +88,7 @@ export function lineageOf(self: Instance): Lineage {
     const node = constructorOf(of.node);
     const callee = node && { node, closure: of.closure, self };
     const construction =
-      callee && ((call && enter(callee, call)) ?? openFrame(callee.node, of.closure, self));
+      callee && ((call && enter(callee, call, call.frame.depth)) ?? openFrame(callee.node, of.closure, self));
     layers.push({ of, construction });
     if (node && construction) {
       const superCall = callsOf(node).find(
@@ -100,7 +98,7 @@ export function lineageOf(self: Instance): Lineage {
     }
     const bases = baseOf(of);
     const [base] = ofKind(bases, 'class');
-    if (base && layers.length < MAX_LAYERS) {
+    if (base && !layers.some((layer) => layer.of === base)) {
       of = base;
       continue;
     }

@@ -3,7 +3,7 @@ import type { Condition } from '../../syntax/control-flow';
 import { unwrap } from '../../syntax/nodes';
 import { evaluate } from './evaluate';
 import type { Frame } from './frames';
-import { isGlobal, type Value, type Values } from './value';
+import { isGlobal, unmutated, type Value, type Values } from './value';
 
 /** `undefined` where it may go either way. */
 export type Truth = boolean | undefined;
@@ -46,7 +46,7 @@ export function truthOfValue(value: Value): Truth {
     case 'constant':
       return Boolean(value.value);
     case 'mutated':
-      return agreed(value.base, truthOfValue);
+      return agreed(unmutated(value.base), truthOfValue);
     case 'instance':
       return value.made ? true : undefined;
     case 'external':

@@ -10,7 +10,26 @@ import type { External, Values } from './value';
 
 type Declared = DeclaredClient | DeclaredProtection;
 
-export const holdsPolicyFactory = perNode((source: ts.SourceFile) => source.text.includes(POLICY_MARKER));
+/** The marker as a tag or a sentence of its own, as against a word in a sentence about it. */
+const MARKER = new RegExp(`(?<![\\w\`'",][ \\t]*)${POLICY_MARKER}([\\s*/]+v2)?(?![\\w-]|[ \\t]+[a-z])`);
+
+const policyFactoriesIn = perNode((source: ts.SourceFile): Map<ts.Node, string> => {
+  const factories = new Map<ts.Node, string>();
+  for (const statement of source.text.includes(POLICY_MARKER) ? source.statements : []) {
+    const marker = MARKER.exec(source.text.slice(statement.pos, statement.getStart(source)));
+    if (marker && takesOptions(statement))
+      factories.set(statement, marker[1] ? POLICY_MARKER_V2 : POLICY_MARKER);
+  }
+  return factories;
+});
+
+function takesOptions(node: ts.Node): boolean {
+  return ts.isFunctionLike(node) ? node.parameters.length > 0 : ts.forEachChild(node, takesOptions) === true;
+}
+
+export function holdsPolicyFactory(source: ts.SourceFile): boolean {
+  return policyFactoriesIn(source).size > 0;
+}
 
 /** The project's own code is treated like a library where a marker or seawall.json says what it does. */
 export function declaredExternal(declaration: ts.Declaration, project: Project): Values | undefined {
@@ -36,10 +55,9 @@ export function declaredExternal(declaration: ts.Declaration, project: Project):
 /** The marker above the factory of a policy module, which tells its form. */
 export function policyMarkerOn(declaration: ts.Node): string | undefined {
   const source = declaration.getSourceFile();
+  if (!holdsPolicyFactory(source)) return undefined;
   const statement = ts.findAncestor(declaration, ({ parent }) => parent === source);
-  if (!statement || !holdsPolicyFactory(source)) return undefined;
-  const comment = source.text.slice(statement.pos, statement.getStart(source)).replace(/[\s*/]+/g, ' ');
-  return [POLICY_MARKER_V2, POLICY_MARKER].find((marker) => comment.includes(marker));
+  return statement && policyFactoriesIn(source).get(statement);
 }
 
 /** The entry of seawall.json that names a callee, as seen from a file. */

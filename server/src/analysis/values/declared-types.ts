@@ -48,16 +48,20 @@ const valuesOfTypeIn = recursiveQuery(WHEN_CUT, (project: Project, type: ts.Type
   if (ts.isParenthesizedTypeNode(type) || ts.isTypeOperatorNode(type)) return valuesOfType(type.type, frame);
   if (ts.isArrayTypeNode(type)) return collectionOf(type.elementType, frame);
   if (ts.isUnionTypeNode(type)) return unionOver(type.types, (each) => valuesOfType(each, frame));
-  if (ts.isIntersectionTypeNode(type)) return intersect(type.types.map((each) => valuesOfType(each, frame)));
+  if (ts.isIntersectionTypeNode(type))
+    return intersect(
+      type.types.map((each) => valuesOfType(each, frame)),
+      frame,
+    );
   if (ts.isLiteralTypeNode(type) && ts.isStringLiteral(type.literal)) return constant(type.literal.text);
   if (!ts.isIndexedAccessTypeNode(type)) return [];
   return memberAt(valuesOfType(type.objectType, frame), valuesOfType(type.indexType, frame));
 });
 
-function intersect(parts: Values[]): Values {
+function intersect(parts: Values[], frame: Frame): Values {
   const externals = ofKind(parts.flat(), 'external');
   if (externals.length > 0) return externals;
-  return [{ kind: 'merged', layers: parts.map((part) => (part.length > 0 ? part : UNKNOWN)) }];
+  return [{ kind: 'merged', layers: parts.map((part) => (part.length > 0 ? part : UNKNOWN)), frame }];
 }
 
 function collectionOf(element: ts.TypeNode | undefined, frame: Frame): Values {
@@ -139,11 +143,14 @@ function basesOf(node: ShapeNode, frame: Frame): Values[] {
 }
 
 const inheritedSlots = recursiveQuery(
-  { byCycle: [], byLimit: [] },
-  (project: Project, node: ShapeNode, name: string): Slot[] =>
-    basesOf(node, openPoint(project, node).frame)
-      .flatMap((base) => slots(base.length > 0 ? base : UNKNOWN, name))
-      .filter((slot) => !slot.isMissing),
+  { byCycle: [], byLimit: [{ values: UNKNOWN }] },
+  (project: Project, node: ShapeNode, name: string): Slot[] => {
+    const bases = basesOf(node, openPoint(project, node).frame);
+    return slots(
+      bases.flatMap((base) => (base.length > 0 ? base : UNKNOWN)),
+      name,
+    ).filter((slot) => !slot.isMissing);
+  },
 );
 
 function isFollowed(value: Value): boolean {

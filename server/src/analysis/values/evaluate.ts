@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { isFunction } from '../../syntax/nodes';
+import { narrowed } from './alternatives';
 import { classValueOf, superIn, thisIn } from './classes';
 import { truthOf } from './conditions';
 import { withDeclaredType } from './declared-types';
@@ -13,7 +14,9 @@ import { valueOfName } from './variables';
 /** What an expression may be in a frame. It follows values forward only and never looks for callers. */
 export function evaluate(node: ts.Expression, from: Frame): Values {
   const { frame } = pointOf(node, from);
-  return frame.project.memo.run(frame.values, node, WHEN_CUT, () => withOrigin(compute(node, frame), node));
+  const { project, values, isSpecific } = frame;
+  const alternatives = (): Values => withOrigin(narrowed(compute(node, frame), project), node);
+  return project.memo.run(values, node, WHEN_CUT, alternatives, isSpecific);
 }
 
 export function argumentOf({ args, frame }: Invocation, index: number): Values {

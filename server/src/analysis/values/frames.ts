@@ -17,23 +17,28 @@ export interface Frame {
   closure?: Frame;
   call?: Invocation;
   self?: Value;
-  /** How many bound frames lead here. */
+  /** How many calls, each entered only for its result, lead here. */
   depth: number;
+  /** It turns on some call, so there can be more frames like it than there is code. */
+  isSpecific: boolean;
   values: MemoTable<ts.Node, Values>;
   /** The frames and invocations that were derived from this one. */
   derived: Map<unknown, unknown>;
 }
 
-/** Real clients and wrappers are up to five calls deep. */
-const MAX_CALL_DEPTH = 12;
-
 function createFrame(
   project: Project,
   owner: Owner,
   { closure, call, self }: Pick<Frame, 'closure' | 'call' | 'self'>,
+  depth = closure?.depth ?? 0,
 ): Frame {
-  const depth = Math.max(call ? call.frame.depth + 1 : 0, closure?.depth ?? 0);
-  return { project, owner, closure, call, self, depth, values: new Map(), derived: new Map() };
+  const isSpecific =
+    call !== undefined || closure?.isSpecific === true || (self !== undefined && isMade(self));
+  return { project, owner, closure, call, self, depth, isSpecific, values: new Map(), derived: new Map() };
+}
+
+function isMade(self: Value): boolean {
+  return self.kind === 'instance' ? self.made !== undefined : self.kind === 'object' && self.frame.isSpecific;
 }
 
 function derive<Item>(frame: Frame, keys: unknown[], create: () => Item): Item {
@@ -78,17 +83,17 @@ export function invocationOf({ node, frame }: ProgramPoint<CallNode>, skippedArg
   }));
 }
 
-/** The frame for a call of a function. There is none for recursion or past the depth limit. */
+/** The frame for a call of a function. There is none for recursion. */
 export function enter(
   callee: { node: Owner; closure: Frame; self?: Value },
   call: Invocation,
+  depth = 0,
 ): Frame | undefined {
   const { node, closure, self } = callee;
-  if (Math.max(call.frame.depth, closure.depth) >= MAX_CALL_DEPTH) return undefined;
   for (let frame: Frame | undefined = call.frame; frame; frame = frame.call?.frame ?? frame.closure) {
     if (frame.owner === node && frame.call?.node === call.node) return undefined;
   }
-  return derive(call.frame, [call, closure, self, node], () =>
-    createFrame(closure.project, node, { closure, call, self }),
+  return derive(call.frame, [call, closure, self, depth, node], () =>
+    createFrame(closure.project, node, { closure, call, self }, depth),
   );
 }

@@ -1,20 +1,25 @@
 import ts from 'typescript';
+import { TOLD_APART } from '../../limits';
 import { conditionsOf, exitsBefore } from '../../syntax/control-flow';
 import { returnsOf } from '../../syntax/file-index';
 import { isFunction } from '../../syntax/nodes';
 import { resultOfBuiltIn } from './built-ins';
+import { anyInstanceOf } from './classes';
 import { allHold } from './conditions';
 import { withDeclaredType } from './declared-types';
 import { evaluate } from './evaluate';
-import { enter, type Frame } from './frames';
+import { enter, openFrame, type Frame } from './frames';
 import { member } from './members';
+import { argumentFor } from './parameters';
 import {
   extend,
   NOTHING,
   prefixesOf,
   UNKNOWN,
   unionOver,
+  unmutated,
   WHEN_CUT,
+  type FunctionValue,
   type Invocation,
   type Parameter,
   type Values,
@@ -33,16 +38,31 @@ export function invoke(callees: Values, call: Invocation): Values {
       case 'class':
         return [{ kind: 'instance', of: callee, made: call }];
       case 'function': {
-        const frame = enter(callee, call);
+        if (call.frame.depth >= TOLD_APART.callDepth) return resultForAnyCaller(callee, call);
+        const frame = enter(callee, call, call.frame.depth + 1);
         return frame ? resultOf(frame) : withDeclaredType(UNKNOWN, callee.node.type, callee.closure);
       }
       case 'mutated':
-        return invoke(callee.base, call);
+        return invoke(unmutated(callee.base), call);
       case 'nothing':
         return NOTHING;
       default:
         return UNKNOWN;
     }
+  });
+}
+
+/** Worked out once for all calls. Only a parameter that is returned is replaced by this call's argument. */
+function resultForAnyCaller({ node, closure, self }: FunctionValue, call: Invocation): Values {
+  const frame = openFrame(
+    node,
+    closure,
+    self?.kind === 'instance' && self.made ? anyInstanceOf(self.of) : self,
+  );
+  return unionOver(resultOf(frame), (value) => {
+    if (value.kind !== 'parameter' || value.frame !== frame) return [value];
+    const given = replay(argumentFor(value.node, call), value);
+    return value.hasDefault ? given.filter(({ kind }) => kind !== 'nothing') : given;
   });
 }
 

@@ -6,7 +6,7 @@ import { asDeclared, shapeMember } from './declared-types';
 import { evaluate, itemAt } from './evaluate';
 import type { Frame } from './frames';
 import { exportNamed } from './modules';
-import { mutatedSlots, objectSlots, overlay } from './objects';
+import { mergedSlots, mutatedSlots, objectSlots } from './objects';
 import {
   ANY_KEY,
   extend,
@@ -18,6 +18,7 @@ import {
   WHEN_CUT,
   type ArrayValue,
   type External,
+  type Mutated,
   type Value,
   type Values,
 } from './value';
@@ -44,7 +45,8 @@ export function memberAt(values: Values, keys: Values): Values {
 }
 
 export function slots(values: Values, name: string): Slot[] {
-  return values.flatMap((value) => slotsOf(value, name));
+  const found = values.flatMap((value) => slotsOf(value, name));
+  return values.length > 1 ? [...new Set(found)] : found;
 }
 
 function slotsOf(value: Value, name: string): Slot[] {
@@ -52,9 +54,7 @@ function slotsOf(value: Value, name: string): Slot[] {
     case 'object':
       return objectSlots(value, name);
     case 'merged':
-      return value.without?.includes(name)
-        ? MISSING
-        : overlay(value.layers.map((layer) => () => slots(layer, name)));
+      return mergedSlots(value, name);
     case 'mutated':
       return mutatedSlots(value, name);
     case 'shape':
@@ -97,14 +97,15 @@ function isSameExternal({ module, path }: External, name: string): boolean {
 
 /** What iterating over the values gives. */
 export function elementsOf(values: Values): Values {
-  return unionOver(values, (value) => {
-    if (value.kind !== 'mutated') return member([value], ANY_KEY);
-    const pushed = value.mutations.flatMap(({ kind, node }) =>
-      kind === 'push' ? [...(node.arguments ?? [])] : [],
-    );
-    return union(elementsOf(value.base), itemsOf({ kind: 'array', items: pushed, frame: value.frame }));
-  });
+  return unionOver(values, (value) =>
+    value.kind === 'mutated' ? elementsOfMutated(value) : member([value], ANY_KEY),
+  );
 }
+
+const elementsOfMutated = recursiveQuery(WHEN_CUT, ({ base, mutations, frame }: Mutated): Values => {
+  const pushed = mutations.flatMap(({ kind, node }) => (kind === 'push' ? [...(node.arguments ?? [])] : []));
+  return union(elementsOf(base), itemsOf({ kind: 'array', items: pushed, frame }));
+});
 
 function itemsOf({ items, frame }: ArrayValue): Values {
   return unionOver(items, (item) =>

@@ -1,9 +1,10 @@
 import ts from 'typescript';
 import { isFunction } from '../../syntax/nodes';
 import { writesTo, type Mutation } from '../../syntax/writes';
+import type { Project } from '../project';
 import { recursiveQuery } from '../query';
 import { evaluate } from './evaluate';
-import { enter, invocationOf, openFrame, pointOf, type Frame } from './frames';
+import { enter, invocationOf, openFrame, openPoint, pointOf, type Frame } from './frames';
 import { resultOf } from './invoke';
 import { isNamed, MISSING, slots, type Slot } from './members';
 import { reachingWrites } from './ordered-writes';
@@ -31,8 +32,14 @@ export const objectSlots = recursiveQuery(WHEN_CUT, (value: ObjectValue, name: s
     ? node.members
     : node.properties;
   const layers = properties.map((property) => () => propertySlots(property, name, value));
-  return name === ANY_KEY ? layers.flatMap((layer) => layer()) : overlay(layers);
+  return name === ANY_KEY ? [...new Set(layers.flatMap((layer) => layer()))] : overlay(layers);
 });
+
+export const mergedSlots = recursiveQuery(
+  WHEN_CUT,
+  ({ layers, without }: Extract<Value, { kind: 'merged' }>, name: string): Slot[] =>
+    without?.includes(name) ? MISSING : overlay(layers.map((layer) => () => slots(layer, name))),
+);
 
 function propertySlots(
   node: ts.ObjectLiteralElementLike | ts.EnumMember,
@@ -56,7 +63,7 @@ export const mutatedSlots = recursiveQuery(WHEN_CUT, (value: Mutated, name: stri
     .filter(({ node }) => !readAt || node.end <= readAt.pos || node.pos >= readAt.end)
     .map((mutation) => ({
       node: mutation.node,
-      found: () => mutationSlots(mutation, name, frame),
+      found: () => mutationSlots(frame, mutation, name),
       mutation,
     }))
     .filter(({ mutation }) => mayWrite(mutation, name));
@@ -64,7 +71,7 @@ export const mutatedSlots = recursiveQuery(WHEN_CUT, (value: Mutated, name: stri
     mutation.kind === 'property' ? mutation.keys[0] === name : found().every((slot) => slot.node),
   );
   const written = writes.flatMap(({ found }) => found()).filter((slot) => !slot.isMissing);
-  return [...(keepsInitial ? slots(value.base, name) : []), ...written].map((slot) =>
+  return [...new Set([...(keepsInitial ? slots(value.base, name) : []), ...written])].map((slot) =>
     withNestedMutations(slot, value, name),
   );
 });
@@ -75,7 +82,7 @@ function mayWrite(mutation: Mutation, name: string): boolean {
   return mutation.keys.length === 1 && (name === ANY_KEY || mutation.keys[0] === name);
 }
 
-function mutationSlots(mutation: Mutation, name: string, from: Frame): Slot[] {
+const mutationSlots = recursiveQuery(WHEN_CUT, (from: Frame, mutation: Mutation, name: string): Slot[] => {
   const { frame } = pointOf(mutation.node, from);
   if (mutation.kind === 'property')
     return [{ node: mutation.node, values: evaluate(mutation.node.right, frame) }];
@@ -85,12 +92,27 @@ function mutationSlots(mutation: Mutation, name: string, from: Frame): Slot[] {
   }
   const written = ofKind(evaluate(call.node.expression, frame), 'function').flatMap((callee) => {
     const parameter = callee.node.parameters[mutation.index];
-    const mutations = parameter ? writesTo(parameter).mutations.filter((each) => mayWrite(each, name)) : [];
-    const inside = mutations.length > 0 ? enter(callee, call) : undefined;
-    return inside ? mutations.flatMap((each) => mutationSlots(each, name, inside)) : [];
+    if (!parameter || !mayBeWritten(frame.project, parameter, name)) return [];
+    const mutations = writesTo(parameter).mutations.filter((each) => mayWrite(each, name));
+    const inside = enter(callee, call, call.frame.depth);
+    return inside ? mutations.flatMap((each) => mutationSlots(inside, each, name)) : [];
   });
-  return written.length > 0 ? written : MISSING;
-}
+  return written.length > 0 ? [...new Set(written)] : MISSING;
+});
+
+/** Whether any run of a function may set a property of its argument. Most only hand it on, by many paths. */
+const mayBeWritten = recursiveQuery(
+  { byCycle: true, byLimit: true },
+  (project: Project, parameter: ts.ParameterDeclaration, name: string): boolean =>
+    writesTo(parameter).mutations.some((mutation) => {
+      if (mutation.kind !== 'handed') return mayWrite(mutation, name);
+      return evaluate(mutation.node.expression, openPoint(project, mutation.node).frame).some((callee) => {
+        if (callee.kind !== 'function') return callee.kind === 'parameter';
+        const next = callee.node.parameters[mutation.index];
+        return next !== undefined && mayBeWritten(project, next, name);
+      });
+    }),
+);
 
 /** `options.request.signal = …` changes the object that `options.request` holds. */
 function withNestedMutations(slot: Slot, { mutations, frame, readAt }: Mutated, name: string): Slot {

@@ -73,9 +73,13 @@ function isCertain(value: Value): boolean {
   return value.kind === 'constant' || truthOfValue(value) === true;
 }
 
+/** A longer text stays in its parts, as one that is joined to itself doubles each time. */
+const LONGEST_CONSTANT = 10_000;
+
 export function joinText(parts: Values[]): Values {
   const pieces = parts.map(([only, other]) =>
     only?.kind === 'constant' && !other ? String(only.value) : undefined,
   );
-  return pieces.includes(undefined) ? [{ kind: 'text', parts }] : constant(pieces.join(''));
+  const text = pieces.includes(undefined) ? undefined : pieces.join('');
+  return text === undefined || text.length > LONGEST_CONSTANT ? [{ kind: 'text', parts }] : constant(text);
 }

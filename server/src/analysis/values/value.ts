@@ -2,6 +2,7 @@ import type ts from 'typescript';
 import { getOrCreate } from '../../collections';
 import type { CallNode, FunctionNode } from '../../syntax/nodes';
 import type { Mutation } from '../../syntax/writes';
+import { reachableFrom } from '../search';
 import type { Frame } from './frames';
 
 /** What an expression may be: one value for each branch. Promises stand for what they resolve to. */
@@ -14,7 +15,7 @@ export type Value =
   | { kind: 'text'; parts: Values[] }
   | { kind: 'object'; node: ts.ObjectLiteralExpression | ts.EnumDeclaration; frame: Frame }
   /** Later layers win, as in `Object.assign`. A `...rest` is without the keys before it. */
-  | { kind: 'merged'; layers: Values[]; without?: string[] }
+  | { kind: 'merged'; layers: Values[]; without?: string[]; frame: Frame }
   | Mutated
   | ArrayValue
   /** A declared array, Map or Record. */
@@ -123,9 +124,6 @@ export const NOTHING: Values = [{ kind: 'nothing' }];
 export const UNKNOWN: Values = [{ kind: 'unknown' }];
 export const WHEN_CUT = { byCycle: [] as Values, byLimit: UNKNOWN };
 
-const MAX_BRANCHES = 24;
-const MAX_PATH_LENGTH = 200;
-
 export function constant(value: string | number | boolean): Values {
   return [{ kind: 'constant', value }];
 }
@@ -137,17 +135,21 @@ export function union(...branches: Values[]): Values {
 
 export function unionOver<Item>(items: readonly Item[], valuesOf: (item: Item) => Values): Values {
   if (items.length === 1) return valuesOf(items[0] as Item);
-  // This is the hottest path, and its lists are too short for a Set to pay.
   const values: Value[] = [];
+  let seen: Set<Value> | undefined;
   for (const item of items) {
-    for (const value of valuesOf(item))
-      if (values.length <= MAX_BRANCHES && !values.includes(value)) values.push(value);
+    for (const value of valuesOf(item)) {
+      // This is the hottest path, and most of its lists are too short for a Set to pay.
+      if (values.length > 16) seen ??= new Set(values);
+      if (seen ? seen.has(value) : values.includes(value)) continue;
+      values.push(value);
+      seen?.add(value);
+    }
   }
-  return values.length > MAX_BRANCHES ? [...values.slice(0, MAX_BRANCHES - 1), ...UNKNOWN] : values;
+  return values;
 }
 
 export function extend(value: External | Parameter, step: AccessStep): Values {
-  if (value.path.length > MAX_PATH_LENGTH) return UNKNOWN;
   const [key, text] = describeStep(step, value.path === '');
   const next: Map<unknown, Value> = value.next;
   const create = (): Value =>
@@ -170,7 +172,9 @@ function describeStep(step: AccessStep, isFirst: boolean): [key: unknown, text: 
 
 /** From the import or parameter itself to the value. */
 export function prefixesOf<Self extends External | Parameter>(value: Self): Self[] {
-  return value.parent ? [...prefixesOf(value.parent as Self), value] : [value];
+  const prefixes = [value];
+  for (let each = value.parent; each; each = each.parent) prefixes.push(each as Self);
+  return prefixes.reverse();
 }
 
 /** The call or `new` that gave this value, if that was its last step. */
@@ -193,6 +197,12 @@ export function ofKind<Kind extends Value['kind']>(
   kind: Kind,
 ): Extract<Value, { kind: Kind }>[] {
   return values.filter((value): value is Extract<Value, { kind: Kind }> => value.kind === kind);
+}
+
+/** The objects themselves, without what is later done to them. */
+export function unmutated(values: Values): Values {
+  const all = reachableFrom(values, (value) => (value.kind === 'mutated' ? value.base : []));
+  return [...all].filter(({ kind }) => kind !== 'mutated');
 }
 
 export function stringsIn(values: Values): string[] {

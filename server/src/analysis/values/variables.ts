@@ -115,7 +115,8 @@ function valueOfVariable({ initializer, parent }: ts.VariableDeclaration, frame:
 function valueOfBindingElement(element: ts.BindingElement, frame: Frame): Values {
   const pattern = element.parent;
   const whole = valueOfDeclaration(pattern.parent, frame);
-  if (element.dotDotDotToken) return ts.isObjectBindingPattern(pattern) ? restOf(whole, pattern) : UNKNOWN;
+  if (element.dotDotDotToken)
+    return ts.isObjectBindingPattern(pattern) ? restOf(whole, pattern, frame) : UNKNOWN;
   const name = element.propertyName ?? element.name;
   const key = ts.isArrayBindingPattern(pattern) ? String(pattern.elements.indexOf(element)) : keyOf(name);
   const values =
@@ -129,9 +130,9 @@ function valueOfBindingElement(element: ts.BindingElement, frame: Frame): Values
   return initializer ? withDefault(named, () => evaluate(initializer, frame)) : named;
 }
 
-function restOf(whole: Values, pattern: ts.ObjectBindingPattern): Values {
+function restOf(whole: Values, pattern: ts.ObjectBindingPattern, frame: Frame): Values {
   const without = pattern.elements.flatMap((element) =>
     element.dotDotDotToken ? [] : (keyOf(element.propertyName ?? element.name) ?? []),
   );
-  return [{ kind: 'merged', layers: [whole], without }];
+  return [{ kind: 'merged', layers: [whole], without, frame }];
 }

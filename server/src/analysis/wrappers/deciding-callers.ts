@@ -4,6 +4,7 @@ import { libraryCallsAt } from '../clients/library-call';
 import { getOrCreate } from '../../collections';
 import { ValueReader } from '../graph/value-reader';
 import { usesOf } from '../graph/resolve';
+import { LIMITS } from '../../limits';
 import { conditionsOf, exitsBefore } from '../../syntax/control-flow';
 import { isFunction, type CallNode } from '../../syntax/nodes';
 import { query } from '../query';
@@ -34,7 +35,6 @@ interface Answer {
 
 export type Question = (inner: Invocation, reader: ValueReader) => Answer | 'never-runs';
 
-export const MAX_WRAPPER_DEPTH = 6;
 const ABOUT_TIME = /time|signal|deadline|\bms\b|Ms\b/i;
 
 export const timeoutQuestion: Question = (inner, reader) => {
@@ -87,9 +87,13 @@ export const decidingCallersOf = query((start: Invocation, question: Question): 
     signatures.add(answer.signature);
 
     const open = outermostOpen(inner.frame);
-    const climbs =
-      depth < MAX_WRAPPER_DEPTH && !answer.isSettled && turnsOnCaller(open, inner, answer, reader, question);
+    const climbs = !answer.isSettled && turnsOnCaller(open, inner, answer, reader, question);
     const uses = climbs ? usesOf(open).filter((use) => use.kind !== 'exported') : [];
+    if (uses.length > 0 && depth >= LIMITS.wrapperDepth.value) {
+      inner.frame.project.memo.cut('wrapperDepth');
+      deciding.push({ site, inner, unbound, isUnused: false });
+      continue;
+    }
     const callers = uses.flatMap(({ kind, call }) => {
       const bound = kind === 'called' ? bindCaller(inner, open, call) : undefined;
       return bound ? [{ site: call, inner: bound, unbound: inner, depth: depth + 1 }] : [];

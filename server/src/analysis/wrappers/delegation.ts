@@ -11,7 +11,6 @@ import type { Invocation } from '../values/value';
 import {
   decidingCallersOf,
   dependencyQuestion,
-  MAX_WRAPPER_DEPTH,
   timeoutQuestion,
   type DecidingCaller,
 } from './deciding-callers';
@@ -69,8 +68,9 @@ export function delegatingCallsReachableFrom(call: Invocation): Invocation[] {
 }
 
 const delegatingCallsIn = query((project: Project, node: FunctionNode): Invocation[] =>
-  libraryCallsIn(project, node, MAX_WRAPPER_DEPTH).filter((library) => {
-    const { timeout, dependency } = delegationOf(library);
+  libraryCallsIn(project, node).filter((library) => {
+    // A search that is cut short shows at the library call, and not at every call that leads to it.
+    const { timeout, dependency } = project.memo.contain(() => delegationOf(library)).result;
     return timeout.size + dependency.size > 0;
   }),
 );

@@ -1,6 +1,7 @@
 import { libraryCallsAt } from '../clients/library-call';
 import { calleesOf } from '../graph/resolve';
 import { query } from '../query';
+import { gatheringQuery } from '../search';
 import { firedBy } from '../values/policy-values';
 import type { Project } from '../project';
 import { isEverydayCall } from '../../syntax/call-shapes';
@@ -15,11 +16,14 @@ export const functionsRunBy = query((call: Invocation): FunctionValue[] => {
   return ofKind([...callees, ...firedBy(callees)], 'function');
 });
 
-/** The library calls in a function and in those that it calls. Worked out once for each depth, which ends recursion. */
-export const libraryCallsIn = query((project: Project, node: FunctionNode, depth: number): Invocation[] => {
-  const { own, callees } = summaryOf(project, node);
-  const reachable = depth > 1 ? callees.flatMap((callee) => libraryCallsIn(project, callee, depth - 1)) : [];
-  return reachable.length > 0 ? [...new Set([...own, ...reachable])] : own;
+/** The library calls in a function and in those that it calls, at any depth. */
+export const libraryCallsIn = gatheringQuery<FunctionNode, Invocation>({
+  itemsOf: (project, node) => summaryOf(project, node).own,
+  next: (project, node) => summaryOf(project, node).callees,
+  compare: (first, second) => {
+    const [one, other] = [first.getSourceFile().fileName, second.getSourceFile().fileName];
+    return one === other ? first.pos - second.pos || first.end - second.end : one < other ? -1 : 1;
+  },
 });
 
 const summaryOf = query(
@@ -27,9 +31,10 @@ const summaryOf = query(
     const calls = callsWithin(node)
       .filter((each) => !isEverydayCall(each))
       .map((each) => invocationOf(openPoint(project, each)));
-    return {
+    // A call that is cut short is a blind spot where it stands, and not again in each of its callers.
+    return project.memo.contain(() => ({
       own: calls.filter((call) => libraryCallsAt(call).length > 0),
       callees: [...new Set(calls.flatMap(functionsRunBy).map((callee) => callee.node))],
-    };
+    })).result;
   },
 );

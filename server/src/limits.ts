@@ -1,0 +1,52 @@
+import { getHeapStatistics } from 'node:v8';
+
+/** Every limit that can cut a review or a cascade short. docs/limits.md says what each cut looks like. */
+export const LIMITS = {
+  fileSize: { value: 2, unit: 'MB' },
+  /** Real code stays under 100 levels. Past this, a walk over the tree could overflow the stack. */
+  syntaxDepth: { value: 500, unit: 'levels' },
+  evaluationSteps: { value: 10_000, unit: 'steps inside calls for one value' },
+  alternatives: { value: 1_000, unit: 'alternatives for one value' },
+  nesting: { value: 200, unit: 'definitions that rest on each other' },
+  tracedArguments: { value: 5_000, unit: 'arguments traced for one parameter' },
+  /** So far down, a call is rarely made for every item. */
+  fanOutDepth: { value: 8, unit: 'calls between a fan-out and its first outbound call' },
+  functionUses: { value: 50_000, unit: 'steps from one function to its callers' },
+  helperPaths: { value: 16, unit: 'paths that hand one function to one helper' },
+  wrapperDepth: { value: 100, unit: 'wrappers around one call' },
+  hosts: { value: 200, unit: 'hosts for one call' },
+  /** Reviewing all of a large service would keep the cascade waiting for seconds after each edit. */
+  surveyedFiles: { value: 250, unit: 'files' },
+  bystanders: { value: 3, unit: 'other routes' },
+} as const satisfies Record<string, { value: number; unit: string }>;
+
+/** Past these nothing is dropped. Code is read once for all its callers, and no longer once for each. */
+export const TOLD_APART = {
+  /** Calls inside calls, for the value that they return. Far down, paths multiply and tell little. */
+  callDepth: 5,
+  /** The functions nearest to a fan-out, a retry, a breaker or a fallback. */
+  runs: 100,
+  /** Each optional parameter doubles the ways in which a URL may read. A few stand for all that have their host. */
+  readingsPerHost: 12,
+  /** The alternatives for one value. Of further chains of calls, only those that add a call are kept. */
+  chains: 24,
+} as const;
+
+/** Syntax trees and the answers about them take about 40 times the space of their text, and may have half the heap. */
+export const ROOM_FOR_SYNTAX = getHeapStatistics().heap_size_limit / 2 / 40;
+
+/** Answers about earlier versions of a file keep its trees alive, so after this much text they all make way. */
+export const SUPERSEDED_CHARACTERS = 2_000_000;
+
+export type Limit = keyof typeof LIMITS;
+
+/** Such as "the limit of 100 wrappers around one call". */
+export function limitPhrase(limit: Limit): string {
+  const { value, unit } = LIMITS[limit];
+  return `the limit of ${value.toLocaleString('en-US')} ${unit}`;
+}
+
+/** The reason for an unknown or a blind spot. */
+export function stoppedAt(limit: Limit): string {
+  return `the analysis stopped at ${limitPhrase(limit)}`;
+}
