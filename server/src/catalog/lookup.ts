@@ -60,15 +60,15 @@ export function isGenerated({ library }: { library: string }): boolean {
   return policyById(library)?.isGenerated === true;
 }
 
-const clientGlobals = new Map<string, boolean>();
+/** Each pattern of a global client, such as `fetch`, in one. Every identifier of a project is tried on it. */
+const CLIENT_GLOBAL = new RegExp(
+  `^(?:${clientsOf('globalThis')
+    .flatMap(({ clients }) => clients.map(({ path }) => path.source))
+    .join('|')})$`,
+);
 
-/** Whether a global, such as `fetch`, is a client or makes one. */
 export function isClientGlobal(name: string): boolean {
-  const leadsToClient = ({ clients }: ClientEntry): boolean =>
-    clients.some(({ path }) => matches(path, name) || matches(path, `${name}()`));
-  const isClient = clientGlobals.get(name) ?? clientsOf('globalThis').some(leadsToClient);
-  clientGlobals.set(name, isClient);
-  return isClient;
+  return CLIENT_GLOBAL.test(name);
 }
 
 function isSupportModule(module: string): boolean {
