@@ -11,7 +11,7 @@ import type { FileInventory } from '../inventory';
 import type { Project } from '../project';
 import { commentsIn } from '../read-comments';
 import { holdsPolicyFactory } from '../values/declared-externals';
-import { callsInMarkedCode, callsWithMarkedCallee } from './marked-calls';
+import { callsInMarkedCode, callsWithMarkedCallee } from '../graph/marked-calls';
 
 /** Nothing for a file that cannot be parsed. One in which no code may reach a client is not parsed at all. */
 export function inventoryOf(project: Project, file: string): FileInventory | undefined {

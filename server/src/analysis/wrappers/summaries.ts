@@ -1,11 +1,10 @@
 import { libraryCallsAt } from '../clients/library-call';
+import { callsWithMarkedCallee } from '../graph/marked-calls';
 import { calleesOf } from '../graph/resolve';
 import { query } from '../query';
 import { gatheringQuery } from '../search';
 import { firedBy } from '../values/policy-values';
 import type { Project } from '../project';
-import { isEverydayCall } from '../../syntax/call-shapes';
-import { callsWithin } from '../../syntax/file-index';
 import type { FunctionNode } from '../../syntax/nodes';
 import { invocationOf, openPoint } from '../values/frames';
 import { ofKind, type FunctionValue, type Invocation } from '../values/value';
@@ -28,9 +27,9 @@ export const libraryCallsIn = gatheringQuery<FunctionNode, Invocation>({
 
 const summaryOf = query(
   (project: Project, node: FunctionNode): { own: Invocation[]; callees: FunctionNode[] } => {
-    const calls = callsWithin(node)
-      .filter((each) => !isEverydayCall(each))
-      .map((each) => invocationOf(openPoint(project, each)));
+    const calls = callsWithMarkedCallee(node, project.reachOf(node.getSourceFile().fileName)).map((each) =>
+      invocationOf(openPoint(project, each)),
+    );
     // A call that is cut short is a blind spot where it stands, and not again in each of its callers.
     return project.memo.contain(() => ({
       own: calls.filter((call) => libraryCallsAt(call).length > 0),

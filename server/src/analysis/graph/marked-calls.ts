@@ -1,28 +1,34 @@
 import ts from 'typescript';
+import { countLeading } from '../../collections';
 import { CLIENT, type FileReach, type Marks } from '../../facts/reach';
 import { isEverydayCall } from '../../syntax/call-shapes';
 import { callsWithin } from '../../syntax/file-index';
 import { unwrap, type CallNode } from '../../syntax/nodes';
 import { declarationOf, scopeOf } from '../../syntax/scopes';
 
-/** The calls in those of a file's statements that bear a mark. */
+/** The calls in a file or a function, as far as they are in top-level statements that bear a mark. */
 export function callsInMarkedCode(
-  source: ts.SourceFile,
+  code: ts.Node,
   reach: FileReach | undefined,
   mark = CLIENT,
-): CallNode[] {
-  return source.statements.flatMap((statement, id) =>
-    !reach || (reach.statements[id] ?? 0) & mark ? callsWithin(statement) : [],
-  );
+): readonly CallNode[] {
+  if (!reach) return callsWithin(code);
+  const isMarked = (id: number): boolean => ((reach.statements[id] ?? 0) & mark) !== 0;
+  if (ts.isSourceFile(code))
+    return code.statements.flatMap((each, id) => (isMarked(id) ? callsWithin(each) : []));
+  return isMarked(countLeading(code.getSourceFile().statements, ({ end }) => end < code.end))
+    ? callsWithin(code)
+    : [];
 }
 
 /** Those of them whose callee is worth evaluating. */
 export function callsWithMarkedCallee(
-  source: ts.SourceFile,
+  code: ts.Node,
   reach: FileReach | undefined,
   mark = CLIENT,
 ): CallNode[] {
-  return callsInMarkedCode(source, reach, mark).filter(
+  const source = code.getSourceFile();
+  return callsInMarkedCode(code, reach, mark).filter(
     (call) => !isEverydayCall(call) && !(reach && startsAtUnmarkedSymbol(call, source, reach, mark)),
   );
 }
