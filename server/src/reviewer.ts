@@ -6,6 +6,7 @@ import { applyRules } from './rules/apply-rules';
 import { applyBaseline } from './rules/baseline';
 import type { Finding } from './rules/finding';
 import type { CacheFolder } from './workspace/cache-folder';
+import type { Config } from './workspace/config/schema';
 import type { Note, Workspace } from './workspace/workspace';
 
 export interface FileReview {
@@ -23,6 +24,7 @@ export interface FileReview {
 export class Reviewer {
   readonly analysis: Analysis;
   private readonly cache: ReviewCache | undefined;
+  private readonly findings = new WeakMap<FileInventory, { config: Config; findings: Finding[] }>();
   private kept = { revision: -1, reviews: new Map<string, FileReview>() };
 
   constructor(
@@ -44,7 +46,7 @@ export class Reviewer {
   private reviewAfresh(file: string): FileReview {
     try {
       const inventory = this.workspace.role(file) === 'server' ? this.analysis.inventory(file) : undefined;
-      const findings = inventory ? applyRules(inventory, this.workspace.configFor(file).config) : [];
+      const findings = inventory ? this.findingsIn(inventory, this.workspace.configFor(file).config) : [];
       return {
         ...(this.usesBaseline ? applyBaseline(findings, file, this.workspace) : { findings, accepted: [] }),
         inventory,
@@ -55,6 +57,13 @@ export class Reviewer {
       const notes = [{ file, message: `could not be reviewed: ${cause}` }];
       return { findings: [], accepted: [], notes, hasFailed: true };
     }
+  }
+
+  private findingsIn(inventory: FileInventory, config: Config): Finding[] {
+    const kept = this.findings.get(inventory);
+    const findings = kept?.config === config ? kept.findings : applyRules(inventory, config);
+    this.findings.set(inventory, { config, findings });
+    return findings;
   }
 
   /** A note reaches every format and the editor, so a file that a limit cut short never looks clean. */

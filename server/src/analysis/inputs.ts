@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { getOrCreate } from '../collections';
 import { exportedName, WHOLE_MODULE } from '../facts/file-facts';
 import { indexOf } from '../facts/index-of';
 import type { Posting } from '../facts/project-index';
@@ -53,15 +54,27 @@ export function inputKey(name: InputName, given: readonly string[]): string {
   return `${name}\0${given.join('\0')}`;
 }
 
+/** Which files exist and their settings decide these, so an edit of source code leaves them as they are. */
+const OF_LAYOUT = /^(resolution|config|package|version)\0/;
+
 export function inputsOf(workspace: Workspace): InputSource {
+  const fingerprinters = new Map<string, () => string>();
+  let layoutSeenAt = -1;
+  const fingerprinterFor = (key: string): (() => string) => {
+    const [name, ...given] = key.split('\0');
+    const { read, fingerprint } = INPUTS[name as InputName] as Input<string[], unknown>;
+    const current = (): string => fingerprint(read(workspace, ...given));
+    const fixed = OF_LAYOUT.test(key) ? current() : undefined;
+    return fixed === undefined ? current : () => fixed;
+  };
   return {
     get revision(): number {
       return workspace.revision;
     },
     fingerprintOf(key) {
-      const [name, ...given] = key.split('\0');
-      const { read, fingerprint } = INPUTS[name as InputName] as Input<string[], unknown>;
-      return fingerprint(read(workspace, ...given));
+      if (layoutSeenAt !== workspace.revision && !workspace.editedSince(layoutSeenAt)) fingerprinters.clear();
+      layoutSeenAt = workspace.revision;
+      return getOrCreate(fingerprinters, key, () => fingerprinterFor(key))();
     },
   };
 }
@@ -109,7 +122,8 @@ function ofList(items: readonly string[]): string {
 }
 
 function ofReach(reach: FileReach | undefined): string {
-  return reach ? shortened(`${reach.statements.join()}\0${[...reach.symbols].sort().join()}`) : 'all';
+  if (!reach) return 'all';
+  return (reach.fingerprint ??= shortened(`${reach.statements.join()}\0${[...reach.symbols].sort().join()}`));
 }
 
 function shortened(text: string): string {

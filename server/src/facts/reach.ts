@@ -16,6 +16,8 @@ export interface FileReach {
   /** By the id of a summary. */
   statements: Marks[];
   symbols: Map<string, Marks>;
+  /** For its reader to fill in. It is cleared when a mark is added. */
+  fingerprint?: string;
 }
 
 export interface Seeds {
@@ -110,6 +112,7 @@ export class Reach {
 
   private markSymbol(state: State, symbol: string, marks: Marks): void {
     if (!addMarks(state.symbols, symbol, marks)) return;
+    state.fingerprint = undefined;
     this.pending.push(() => {
       tablesOf(state)
         .mentioning.get(symbol)
@@ -138,6 +141,7 @@ export class Reach {
     const before = state.summaries.get(summary) ?? 0;
     const marks = given | (given & HANDED && summary.callsParameter ? CLIENT : 0);
     if (!addMarks(state.summaries, summary, marks)) return;
+    state.fingerprint = undefined;
     const reaches = marks & ~before & REACHES;
     state.statements[summary.id] = (state.statements[summary.id] ?? 0) | reaches;
     summary.defines.forEach((symbol) => this.markSymbol(state, symbol, reaches));

@@ -86,18 +86,27 @@ interface Mentions {
 const mentionsOf = query((project: Project, name: string, resolver: Resolver): Mentions => {
   const mentions: Mentions = { byOrigin: new Map(), aliases: [] };
   for (const source of project.sourcesUsing(name)) {
-    for (const identifier of identifiersNamed(source, name)) {
-      const { parent } = identifier;
-      if (ts.isExportSpecifier(parent) && parent.propertyName === identifier) mentions.aliases.push(parent);
-      for (const node of expressionsNamedBy(identifier)) {
-        const values = evaluate(node, openPoint(project, node).frame);
-        // Data comes from all over a project, and tracing it would find nothing that is called.
-        const origins = new Set((isUsedAsData(node) ? asDeclared(values) : resolver(values)).map(originOf));
-        origins.forEach((origin) => origin && append(mentions.byOrigin, origin, node));
-      }
-    }
+    const { origins, aliases } = mentionsIn(project, resolver, name, source);
+    origins.forEach(({ origin, node }) => append(mentions.byOrigin, origin, node));
+    mentions.aliases.push(...aliases);
   }
   return mentions;
+});
+
+const mentionsIn = query((project: Project, resolver: Resolver, name: string, source: ts.SourceFile) => {
+  const origins: { origin: ts.Node; node: ts.Expression }[] = [];
+  const aliases: ts.ExportSpecifier[] = [];
+  for (const identifier of identifiersNamed(source, name)) {
+    const { parent } = identifier;
+    if (ts.isExportSpecifier(parent) && parent.propertyName === identifier) aliases.push(parent);
+    for (const node of expressionsNamedBy(identifier)) {
+      const values = evaluate(node, openPoint(project, node).frame);
+      // Data comes from all over a project, and tracing it would find nothing that is called.
+      for (const origin of new Set((isUsedAsData(node) ? asDeclared(values) : resolver(values)).map(originOf)))
+        if (origin) origins.push({ origin, node });
+    }
+  }
+  return { origins, aliases };
 });
 
 function expressionsNamedBy(identifier: ts.MemberName): readonly ts.Expression[] {

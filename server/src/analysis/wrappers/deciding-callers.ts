@@ -80,8 +80,7 @@ export const decidingCallersOf = query((start: Invocation, question: Question): 
   const seen = new Map<CallNode, Set<string>>();
   const pending = [{ site: start, inner: start, unbound: start, depth: 0 }];
   for (const { site, inner, unbound, depth } of pending) {
-    const reader = new ValueReader('one-caller');
-    const answer = question(inner, reader);
+    const { answer, reader } = answerForOneCaller(inner, question);
     const signatures = getOrCreate(seen, site.node, () => new Set());
     if (answer === 'never-runs' || signatures.has(answer.signature)) continue;
     signatures.add(answer.signature);
@@ -104,6 +103,16 @@ export const decidingCallersOf = query((start: Invocation, question: Question): 
   return deciding;
 });
 
+// Kept for each run, so that an edit of one caller does not ask again for all the others.
+const answerForOneCaller = query((inner: Invocation, question: Question) => {
+  const reader = new ValueReader('one-caller');
+  return { answer: question(inner, reader), reader };
+});
+
+const answerForAllCallers = query((inner: Invocation, question: Question) =>
+  question(inner, new ValueReader('all-callers')),
+);
+
 function turnsOnCaller(
   open: Frame,
   inner: Invocation,
@@ -121,7 +130,7 @@ function turnsOnCaller(
     ts.isPropertyDeclaration(owner.parent) ||
     open.closure?.closure !== undefined;
   if (reader.open.size === 0 || !isMember) return false;
-  const joined = question(inner, new ValueReader('all-callers'));
+  const joined = answerForAllCallers(inner, question);
   return (
     joined !== 'never-runs' &&
     !joined.isSettled &&

@@ -29,8 +29,6 @@ export interface Delegation {
 
 export const delegationOf = query((call: Invocation): Delegation => {
   const timing = decidingCallersOf(call, timeoutQuestion).filter(({ isUnused }) => !isUnused);
-  const statusOf = (run: Invocation): TimeoutStatus =>
-    ownTimeout(libraryCallsAt(run), new ValueReader('all-callers'));
   const statuses = timing.map(({ inner }) => ({ inner, status: statusOf(inner) }));
   const isUnbounded = statuses.map(({ status }) => ['absent', 'ineffective'].includes(status.state));
   // A timer that only the callers switch on is not seen in the wrapper, and nor is a body that outlasts it.
@@ -41,9 +39,7 @@ export const delegationOf = query((call: Invocation): Delegation => {
   const agree = new Set(isUnbounded).size <= 1 && !hidesUntimedBody;
 
   const naming = decidingCallersOf(call, dependencyQuestion).filter(({ isUnused }) => !isUnused);
-  const found = naming.flatMap(({ inner }) =>
-    dependenciesOf(libraryCallsAt(inner), new ValueReader('all-callers')),
-  );
+  const found = naming.flatMap(({ inner }) => dependenciesOfRun(inner));
   const servesSeveral =
     new Set(found.map(({ name }) => name)).size > 1 && found.some(({ namedBy }) => namedBy !== 'code');
   return {
@@ -56,6 +52,10 @@ export const delegationOf = query((call: Invocation): Delegation => {
     representative: agree && isUnbounded[0] ? timing[0] : undefined,
   };
 });
+
+const statusOf = query((run: Invocation): TimeoutStatus => ownTimeout(libraryCallsAt(run), new ValueReader('all-callers')));
+
+const dependenciesOfRun = query((run: Invocation) => dependenciesOf(libraryCallsAt(run), new ValueReader('all-callers')));
 
 /** The first for each call. */
 function bySite(deciding: DecidingCaller[]): BySite {
