@@ -32,6 +32,27 @@ export const TOLD_APART = {
   chains: 24,
 } as const;
 
+/** How far a fix looks. None of these decides a finding. */
+export const FIX_LIMITS = {
+  /** Past these two, a fallback is withheld: its answer goes to too many places. */
+  answerUses: 2_000,
+  answerDepth: 12,
+  /** Past it, a request is taken to say who the caller is, so that its answer is never served to another. */
+  credentialHops: 6,
+  /** Past it, options are taken to hold a signal perhaps, so that the fix keeps any that they have. */
+  signalHops: 4,
+  /** Past it, a value's type counts as not written out. */
+  typeHops: 8,
+  /** The compiler narrows a type through no more aliases of a condition than this. */
+  conditionAliases: 5,
+  /** Past it, a setting in a formatter's configuration counts as unread. */
+  settingsDepth: 12,
+  /** The files whose imports show a project's style. */
+  neighbours: 50,
+  /** Fixes that overlap wait for the next pass. What is left after the last is listed as skipped. */
+  passes: 5,
+} as const;
+
 /** Syntax trees and the answers about them take about 40 times the space of their text, and may have half the heap. */
 export const ROOM_FOR_SYNTAX = getHeapStatistics().heap_size_limit / 2 / 40;
 

@@ -10,52 +10,72 @@ import type { Workspace } from './workspace/workspace';
 interface SavedInventories {
   inventories: [file: string, inventory: FileInventory | undefined][];
   reads: PackedReads;
+  /** How many answers they took. */
+  size: number;
 }
+
+type Part = 'facts' | 'inventories';
+
+/** Up to this share of a part's work costs less to do again on the next run than the part costs to write. */
+const CHEAPER_TO_REDO = 0.005;
 
 /**
  * Carries a project's facts and inventories from one run to the next. Nothing is taken on trust: facts count only
  * for the same content, and an inventory only while all that it read is the same.
  */
 export class ReviewCache {
-  private saved = { facts: 0, inventories: 0 };
+  /** The work that had been done when each part was last written, and how much the part then stood for. */
+  private readonly saved = { facts: { work: 0, size: 0 }, inventories: { work: 0, size: 0 } };
 
   constructor(
     private readonly folder: CacheFolder,
     private readonly workspace: Workspace,
     private readonly analysis: Analysis,
   ) {
-    // JSON is quicker to read for this many short strings.
-    const facts = folder.read(this.keyOf('facts')) as string | undefined;
+    const facts = folder.read(this.keyOf('facts')) as Buffer | undefined;
     const { byFile } = factStoreOf(workspace);
-    for (const [file, stored] of JSON.parse(facts ?? '[]') as [string, StoredFacts][])
+    for (const [file, stored] of JSON.parse(facts?.toString() ?? '[]') as [string, StoredFacts][])
       byFile.set(file, stored);
+    this.saved.facts.size = byFile.size;
     const saved = folder.read(this.keyOf('inventories')) as SavedInventories | undefined;
     const reads = saved ? unpackReads(saved.reads) : [];
     saved?.inventories.forEach(([file, inventory], index) =>
       analysis.inventories.set(file, { inventory, read: reads[index] as Read }),
     );
+    this.saved.inventories.size = saved?.size ?? 0;
   }
 
-  /** Writes what has changed since it was last read or written. */
   save(): void {
-    const { folder, workspace, analysis, saved } = this;
+    const { workspace, analysis } = this;
     const store = factStoreOf(workspace);
-    this.saved = { facts: store.filesRead, inventories: analysis.computed.inventories };
-    if (saved.facts !== this.saved.facts)
-      folder.write(
-        this.keyOf('facts'),
-        JSON.stringify([...store.byFile].filter(([file]) => store.known(file))),
-      );
-    if (saved.inventories === this.saved.inventories) return;
-    const listed = new Set(workspace.sourceFiles());
-    const kept = [...analysis.inventories].filter(([file]) => listed.has(file));
-    folder.write(this.keyOf('inventories'), {
-      inventories: kept.map(([file, { inventory }]) => [file, inventory]),
-      reads: packReads(kept.map(([, { read }]) => read)),
-    } satisfies SavedInventories);
+    // JSON is quicker to read for this many short strings.
+    this.savePart('facts', store.filesRead, () =>
+      Buffer.from(JSON.stringify([...store.byFile].filter(([file]) => store.known(file)))),
+    );
+    this.savePart(
+      'inventories',
+      analysis.computed.answers + analysis.computed.inventories,
+      (size): SavedInventories => {
+        const listed = new Set(workspace.sourceFiles());
+        const kept = [...analysis.inventories].filter(([file]) => listed.has(file));
+        return {
+          inventories: kept.map(([file, { inventory }]) => [file, inventory]),
+          reads: packReads(kept.map(([, { read }]) => read)),
+          size,
+        };
+      },
+    );
   }
 
-  private keyOf(part: string): string {
+  private savePart(part: Part, work: number, contents: (size: number) => unknown): void {
+    const saved = this.saved[part];
+    const unsaved = work - saved.work;
+    if (unsaved <= saved.size * CHEAPER_TO_REDO) return;
+    this.saved[part] = { work, size: Math.max(saved.size, unsaved) };
+    this.folder.write(this.keyOf(part), contents(this.saved[part].size));
+  }
+
+  private keyOf(part: Part): string {
     return `${part}\0${this.workspace.root}`;
   }
 }

@@ -1,6 +1,7 @@
 import { Analysis } from './analysis/files/analysis';
-import { getOrCreate, uniqueBy } from './collections';
+import { getOrCreate } from './collections';
 import type { EntryPoint, FileInventory, OutboundCall } from './analysis/inventory';
+import { limitPhrase } from './limits';
 import { ReviewCache } from './review-cache';
 import { applyRules } from './rules/apply-rules';
 import { applyBaseline } from './rules/baseline';
@@ -69,10 +70,12 @@ export class Reviewer {
   /** A note reaches every format and the editor, so a file that a limit cut short never looks clean. */
   private notesOnLimits(inventory: FileInventory | undefined): Note[] {
     const cuts = inventory?.blindSpots.filter(({ limit }) => limit) ?? [];
-    return uniqueBy(cuts, ({ reason }) => reason).map(({ at: { file, start, end }, reason }) => {
-      const where = end > 0 ? `, first on line ${this.workspace.position(file, start).line}` : '';
-      return { file, message: `is not fully reviewed: ${reason}${where}` };
-    });
+    const [first] = cuts;
+    if (!first) return [];
+    const { file, start, end } = first.at;
+    const limits = [...new Set(cuts.flatMap(({ limit }) => (limit ? limitPhrase(limit) : [])))].join(' and ');
+    const where = end > 0 ? `, first on line ${this.workspace.position(file, start).line}` : '';
+    return [{ file, message: `is not fully reviewed: the analysis stopped at ${limits}${where}` }];
   }
 
   /** The calls of the user's wrapper that decide this library call's timeout. None where it decides by itself. */

@@ -113,7 +113,11 @@ export async function i(ids: string[]) {
 export async function j(ids: string[]) {
   if (ids.length > 10) throw new Error('Too many');
   await Promise.all(ids.map(load));
-}`,
+}
+const each = (items: string[], visit: (id: string) => unknown) => Promise.all(items.map((id) => visit(id)));
+export const k = (ids: string[], from: number) => each(ids.slice(from, from + 20), load);
+const every = (items: string[], visit: (id: string) => unknown) => Promise.all(items.map((id) => visit(id))); // expect: unbounded-fan-out
+export const l = (ids: string[]) => [every(ids.slice(0, 20), load), every(ids, load)];`,
   'bodies that pin a socket': `
 import { GetObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import axios from 'axios';

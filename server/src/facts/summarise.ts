@@ -24,7 +24,6 @@ export interface FileNotes {
   defaultNames: FileFacts['defaultNames'];
 }
 
-const { SyntaxKind } = ts;
 const GLOBAL_OBJECTS = new Set(['globalThis', 'global', 'window', 'self']);
 const STORES_ARGUMENT = new Set(['push', 'unshift', 'set', 'add']);
 
@@ -62,32 +61,32 @@ class StatementReader {
 
   readonly visit = (node: ts.Node): void => {
     const { kind } = node;
-    if (kind === SyntaxKind.Identifier) return this.readName(node as ts.Identifier);
-    if (kind <= SyntaxKind.LastToken) return;
+    if (kind === ts.SyntaxKind.Identifier) return this.readName(node as ts.Identifier);
+    if (kind <= ts.SyntaxKind.LastToken) return;
     switch (kind) {
-      case SyntaxKind.PropertyAccessExpression:
+      case ts.SyntaxKind.PropertyAccessExpression:
         return this.readAccess(node as ts.PropertyAccessExpression);
-      case SyntaxKind.CallExpression:
-      case SyntaxKind.NewExpression:
+      case ts.SyntaxKind.CallExpression:
+      case ts.SyntaxKind.NewExpression:
         this.readCall(node as CallNode);
         break;
-      case SyntaxKind.BinaryExpression:
+      case ts.SyntaxKind.BinaryExpression:
         if (isAssignment(node)) this.readAssignment(node);
         break;
-      case SyntaxKind.BindingElement:
+      case ts.SyntaxKind.BindingElement:
         this.noteName(keyOf((node as ts.BindingElement).propertyName ?? (node as ts.BindingElement).name));
         break;
-      case SyntaxKind.HeritageClause:
+      case ts.SyntaxKind.HeritageClause:
         (node as ts.HeritageClause).types.forEach((type) => this.readBase(type));
         break;
-      case SyntaxKind.MethodDeclaration:
-      case SyntaxKind.SetAccessor:
-      case SyntaxKind.PropertyDeclaration:
-      case SyntaxKind.PropertyAssignment:
-      case SyntaxKind.ShorthandPropertyAssignment:
+      case ts.SyntaxKind.MethodDeclaration:
+      case ts.SyntaxKind.SetAccessor:
+      case ts.SyntaxKind.PropertyDeclaration:
+      case ts.SyntaxKind.PropertyAssignment:
+      case ts.SyntaxKind.ShorthandPropertyAssignment:
         this.readMember(node as ts.NamedDeclaration);
         break;
-      case SyntaxKind.ImportType:
+      case ts.SyntaxKind.ImportType:
         this.readImportType(node as ts.ImportTypeNode);
     }
     ts.forEachChild(node, this.visit);
@@ -95,7 +94,7 @@ class StatementReader {
 
   private readName(node: ts.Identifier): void {
     const parent: ts.Node & { name?: ts.Node } = node.parent;
-    if (parent.name === node && parent.kind !== SyntaxKind.ShorthandPropertyAssignment) return;
+    if (parent.name === node && parent.kind !== ts.SyntaxKind.ShorthandPropertyAssignment) return;
     const { text } = node;
     if (text === ALL_EXPORTS) this.readCommonJsExports();
     else if (this.notes.isTopLevel(text)) {
@@ -103,8 +102,8 @@ class StatementReader {
       if (mayBeHandedSomething(node)) this.handsTo.add(text);
     }
     if (isClientGlobal(text) && !this.notes.isTopLevel(text)) this.usesGlobalClient = true;
-    if (GLOBAL_OBJECTS.has(text) && parent.kind !== SyntaxKind.PropertyAccessExpression)
-      this.usesGlobalClient ||= parent.kind !== SyntaxKind.TypeOfExpression;
+    if (GLOBAL_OBJECTS.has(text) && parent.kind !== ts.SyntaxKind.PropertyAccessExpression)
+      this.usesGlobalClient ||= parent.kind !== ts.SyntaxKind.TypeOfExpression;
   }
 
   private readAccess({ expression, name }: ts.PropertyAccessExpression): void {
@@ -125,7 +124,7 @@ class StatementReader {
   private readCall(call: CallNode): void {
     const name = calleeName(call);
     const receiver = receiverOf(call);
-    if (call.expression.kind === SyntaxKind.ImportKeyword || (name === 'require' && !receiver))
+    if (call.expression.kind === ts.SyntaxKind.ImportKeyword || (name === 'require' && !receiver))
       return this.readLoad(call);
     if (name === 'createRequire') this.usesGlobalClient = true;
     if (receiver && name !== undefined) {
@@ -140,7 +139,7 @@ class StatementReader {
   private readLoad(call: CallNode): void {
     const [argument] = call.arguments ?? [];
     if (!argument || !ts.isStringLiteralLike(argument)) {
-      this.usesGlobalClient ||= call.expression.kind !== SyntaxKind.ImportKeyword;
+      this.usesGlobalClient ||= call.expression.kind !== ts.SyntaxKind.ImportKeyword;
       return;
     }
     const specifier = argument.text;
@@ -221,9 +220,9 @@ function mayCarryCode(expression: ts.Expression, countsFunctions: boolean): bool
     ts.isLiteralExpression(node) ||
     ts.isTemplateExpression(node) ||
     ts.isPrefixUnaryExpression(node) ||
-    node.kind === SyntaxKind.TrueKeyword ||
-    node.kind === SyntaxKind.FalseKeyword ||
-    node.kind === SyntaxKind.NullKeyword
+    node.kind === ts.SyntaxKind.TrueKeyword ||
+    node.kind === ts.SyntaxKind.FalseKeyword ||
+    node.kind === ts.SyntaxKind.NullKeyword
   );
 }
 
@@ -256,6 +255,6 @@ function namesIn(pattern: ts.Node): string[] {
 function exportsOf(statement: ts.Statement, declared: string[]): string[] {
   if (ts.isExportAssignment(statement))
     return [statement.isExportEquals ? ALL_EXPORTS : exportSymbol('default')];
-  if (!hasModifier(statement, SyntaxKind.ExportKeyword)) return [];
-  return (hasModifier(statement, SyntaxKind.DefaultKeyword) ? ['default'] : declared).map(exportSymbol);
+  if (!hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return [];
+  return (hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? ['default'] : declared).map(exportSymbol);
 }

@@ -1,3 +1,4 @@
+import { FIX_LIMITS } from '../limits';
 import { getOrCreate } from '../collections';
 import { callsReportedAt } from '../plan/call-index';
 import { configuredMs } from '../plan/timeout';
@@ -24,9 +25,6 @@ export interface BulkResult {
   notes: string[];
 }
 
-/** Fixes that overlap wait for the next pass. */
-const MAX_PASSES = 5;
-
 /** Fixes the findings of some rules in some files. The workspace is left holding the results as unsaved text. */
 export function fixAll(
   reviewer: Reviewer,
@@ -44,7 +42,7 @@ export function fixAll(
   const whyNot = (file: string): string | undefined =>
     getOrCreate(unwritable, file, () => whyUnwritable(file));
 
-  for (let pass = 1; pass <= MAX_PASSES + 1; pass++) {
+  for (let pass = 1; pass <= FIX_LIMITS.passes + 1; pass++) {
     const tasks = tasksFor(reviewer, selection).map((task) => keptWithin(task, whyNot));
     total ??= tasks.length;
     const earlier = refused;
@@ -65,7 +63,7 @@ export function fixAll(
       ...workspace.position(task.at.file, task.at.start),
       reason: refusalOf(task) ?? reasons.get(task) ?? 'its fix is in place and does not cover every case',
     }));
-    if (changes.files.length === 0 || pass > MAX_PASSES) break;
+    if (changes.files.length === 0 || pass > FIX_LIMITS.passes) break;
     changes.notes.forEach((note) => notes.add(note));
     for (const change of changes.files) {
       if (!originals.has(change.file)) originals.set(change.file, change.before);

@@ -11,7 +11,11 @@ export function isCall(node: ts.Node): node is CallNode {
 }
 
 export function isFunction(node: ts.Node): node is FunctionNode {
-  switch (node.kind) {
+  return isFunctionKind(node.kind);
+}
+
+function isFunctionKind(kind: ts.SyntaxKind): boolean {
+  switch (kind) {
     case ts.SyntaxKind.ArrowFunction:
     case ts.SyntaxKind.FunctionExpression:
     case ts.SyntaxKind.FunctionDeclaration:
@@ -30,22 +34,27 @@ export function isAccess(node: ts.Node): node is ts.AccessExpression {
 }
 
 export function isOwner(node: ts.Node): node is Owner {
+  return isOwnerKind(node.kind);
+}
+
+function isOwnerKind(kind: ts.SyntaxKind): boolean {
   return (
-    isFunction(node) ||
-    ts.isPropertyDeclaration(node) ||
-    ts.isClassStaticBlockDeclaration(node) ||
-    ts.isSourceFile(node)
+    isFunctionKind(kind) ||
+    kind === ts.SyntaxKind.PropertyDeclaration ||
+    kind === ts.SyntaxKind.ClassStaticBlockDeclaration ||
+    kind === ts.SyntaxKind.SourceFile
   );
 }
 
 /** The innermost owner around a node. A decorator runs outside the member that it decorates. */
 export function ownerOf(node: ts.Node): Owner {
   let current = node.parent ?? node;
-  while (!isOwner(current)) {
-    current = ts.isDecorator(current) ? (ts.findAncestor(current, ts.isClassLike) ?? current) : current;
+  // Nodes come in so many shapes that each read of a kind is slow, and this is the hottest loop.
+  for (let { kind } = current; !isOwnerKind(kind); { kind } = current) {
+    if (kind === ts.SyntaxKind.Decorator) current = ts.findAncestor(current, ts.isClassLike) ?? current;
     current = current.parent;
   }
-  return current;
+  return current as Owner;
 }
 
 type Transparent =

@@ -6,7 +6,7 @@ import { callChainsTo, type CallLink, type CallChain } from '../chains/call-chai
 import type { CallPath, Dependency, OutboundCall, Timeout } from '../inventory';
 import { unknownAt, withLimit } from '../cuts';
 import { commentsIn } from '../read-comments';
-import { nameOf, spanOf } from '../../syntax/nodes';
+import { isFunction, nameOf, spanOf } from '../../syntax/nodes';
 import { effectiveTimeout } from '../timeouts/effective-timeout';
 import { readsBodyLate } from '../timeouts/late-body';
 import { leavesBodyUnread } from '../timeouts/unread-body';
@@ -89,14 +89,27 @@ export function dependencyAt({ node, frame }: Invocation, calls: LibraryCall[]):
     candidates.map((each) => asConfigured(each, config)),
     (each) => each.name,
   );
-  const found = configured.find(({ namedBy }) => namedBy !== 'code') ??
-    configured[0] ?? { name: 'unknown', namedBy: 'code', hostVaries: true };
+  const found = standingFor(configured, calls);
   return {
     ...found,
     hostVaries: found.hostVaries || configured.length > 1,
     p50Ms: comments.findLast(({ p50Ms }) => p50Ms)?.p50Ms ?? found.p50Ms,
     p99Ms: comments.findLast(({ p99Ms }) => p99Ms)?.p99Ms ?? found.p99Ms,
   };
+}
+
+/** Such as live and sandbox. Of more hosts than this, the first would be a misleading name for all. */
+const MOST_VARIANTS = 3;
+
+function standingFor(candidates: Dependency[], [first]: LibraryCall[]): Dependency {
+  const named = candidates.filter(({ namedBy }) => namedBy !== 'code');
+  if (!first || named.length <= MOST_VARIANTS)
+    return named[0] ?? candidates[0] ?? { name: 'unknown', namedBy: 'code', hostVaries: true };
+  const owner = ts.findAncestor(first.call.node, (each) => isFunction(each) && nameOf(each) !== undefined);
+  const name = `the hosts of ${(owner && isFunction(owner) && nameOf(owner)) || 'this wrapper'}`;
+  return (
+    named.find(({ namedBy }) => namedBy === 'configuration') ?? { name, namedBy: 'code', hostVaries: true }
+  );
 }
 
 function pathsOf(chains: CallChain[], site: Invocation): CallPath[] {

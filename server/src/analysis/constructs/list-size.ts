@@ -1,12 +1,13 @@
 import ts from 'typescript';
-import { resolve } from '../graph/resolve';
+import { resolve, usesOf } from '../graph/resolve';
 import { exitsBefore } from '../../syntax/control-flow';
-import { calleeName, isCall, keyOf, receiverOf, unwrap } from '../../syntax/nodes';
+import { calleeName, isCall, isFunction, keyOf, receiverOf, unwrap } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import { writesTo } from '../../syntax/writes';
 import { recursion } from '../search';
 import { evaluate } from '../values/evaluate';
-import { pointOf } from '../values/frames';
+import { frameOf, pointOf } from '../values/frames';
+import { positionOf } from '../values/parameters';
 import type { ProgramPoint, Value } from '../values/value';
 
 const KEEPS_SIZE = /^(map|filter|sort|toSorted|reverse|toReversed|entries|keys|values)$/;
@@ -59,6 +60,12 @@ function limitsSize(
     const grows = mutations.some((each) => each.kind !== 'handed' && ts.findAncestor(each.node, isRepeated));
     if (declaration.initializer && assignments.length === 0)
       return !grows && isBounded(declaration.initializer);
+  }
+  if (declaration && ts.isParameter(declaration) && isFunction(declaration.parent)) {
+    const uses = usesOf(frameOf(declaration.parent, frame)).filter((use) => use.kind !== 'exported');
+    const isGivenBounded = ({ kind, call }: (typeof uses)[number]): boolean =>
+      kind === 'called' && isBounded(call.args[positionOf(declaration)]);
+    if (uses.length > 0 && !declaration.dotDotDotToken && uses.every(isGivenBounded)) return true;
   }
   const values = resolve(evaluate(list, frame));
   return (

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import ts from 'typescript';
+import { FIX_LIMITS } from '../../limits';
 import { referencesTo, scopeOf } from '../../syntax/scopes';
 import { folderOf, foldersUpFrom, isTypeScriptPath, isWithin, relativePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 
 const EXTENSION = /\.([cm]?)[jt]sx?$/;
 const RELATIVE_IMPORT = /(?:from |require\()['"](\.\.?\/[^'"]+)['"]/g;
-const MAX_NEIGHBOURS = 50;
 
 /** The specifier for a file, written as the importer's other imports are. */
 export function pathTo(target: string, source: ts.SourceFile, workspace: Workspace): string {
@@ -37,7 +37,7 @@ export function neighboursOf(file: string, workspace: Workspace): string[] {
   const nearestFirst = foldersUpFrom(folderOf(file))
     .filter((folder) => isWithin(top, folder))
     .flatMap((folder) => others.filter((each) => isWithin(folder, each)));
-  return [...new Set(nearestFirst)].slice(0, MAX_NEIGHBOURS);
+  return [...new Set(nearestFirst)].slice(0, FIX_LIMITS.neighbours);
 }
 
 /** With the kind of extension that the file's own imports have, or else its package's. */

@@ -1,11 +1,10 @@
 import ts from 'typescript';
+import { FIX_LIMITS } from '../../limits';
 import { keyOf } from '../../syntax/nodes';
 import { declarationOf, typeDeclarationOf } from '../../syntax/scopes';
 
-const MAX_HOPS = 8;
-
 /** What gives an expression its type, where its own file shows that: an annotation, or else a value. */
-export function writtenTypeOf(node: ts.Node | undefined, hops = MAX_HOPS): ts.Node | undefined {
+export function writtenTypeOf(node: ts.Node | undefined, hops = FIX_LIMITS.typeHops): ts.Node | undefined {
   if (!node || hops === 0) return undefined;
   const next = (inner: ts.Node | undefined): ts.Node | undefined => writtenTypeOf(inner, hops - 1);
   if (ts.isIdentifier(node)) return next(declarationOf(node));
@@ -28,7 +27,7 @@ export function writtenTypeOf(node: ts.Node | undefined, hops = MAX_HOPS): ts.No
 export function memberOf(
   type: ts.Node | undefined,
   key: string | undefined,
-  hops = MAX_HOPS,
+  hops = FIX_LIMITS.typeHops,
 ): ts.Node | undefined {
   if (!type || hops === 0) return undefined;
   const named = (members: readonly ts.NamedDeclaration[]): ts.Node | undefined =>

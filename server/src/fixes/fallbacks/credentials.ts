@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { FIX_LIMITS } from '../../limits';
 import type { Project } from '../../analysis/project';
 import { accessesNamed } from '../../syntax/file-index';
 import {
@@ -26,7 +27,6 @@ const SAYS_WHAT = /^(url|baseURL|prefixUrl|params|searchParams|query|qs)$/;
 const SAYS_NOTHING =
   /^(signal|timeout|method|cache|next|retry|responseType|validateStatus|accept(-\w+)?|content-type|user-agent|if-[\w-]+|trace(parent|state)|(x-)?(request|correlation|trace)-id)$/i;
 const SETTINGS = /^this\.(\w*(config|settings|env)\w*\b|(api|service|client)(Key|Token|Secret|Id)$)/i;
-const MAX_HOPS = 6;
 
 /** Whether a request may say who the service's own caller is. A key that is the same for everyone does not. */
 export function carriesCredentials({ draft, project, site, result }: Read): boolean {
@@ -52,7 +52,7 @@ function builtOn(result: ts.Expression | undefined, call: CallNode): ts.Expressi
 }
 
 /** Options that differ between requests are taken for an identity, unless they are known to be something else. */
-function optionsIdentify(given: ts.Expression, hops = MAX_HOPS): boolean {
+function optionsIdentify(given: ts.Expression, hops = FIX_LIMITS.credentialHops): boolean {
   const options = unwrap(given);
   const written = ts.isIdentifier(options) && !isChanged(options) ? initializerOf(options) : options;
   if (hops === 0 || !written || !ts.isObjectLiteralExpression(written)) return varies(options);
@@ -67,8 +67,9 @@ function optionsIdentify(given: ts.Expression, hops = MAX_HOPS): boolean {
 }
 
 /** An address or a query differs between requests anyway, so only its names can tell. */
-function namesCaller(node: ts.Node, hops = MAX_HOPS): boolean {
-  if (hops === 0 || !varies(node)) return false;
+function namesCaller(node: ts.Node, hops = FIX_LIMITS.credentialHops): boolean {
+  if (!varies(node)) return false;
+  if (hops === 0) return true;
   return nodesWithin(node).some((each) => {
     if (ts.isTemplateSpan(each)) {
       const { head, templateSpans } = each.parent;
@@ -88,7 +89,7 @@ function isIdentity(name: string): boolean {
 }
 
 /** Whether a value may differ from one request to the next. */
-function varies(node: ts.Node, hops = MAX_HOPS): boolean {
+function varies(node: ts.Node, hops = FIX_LIMITS.credentialHops): boolean {
   if (ts.isTypeNode(node) || SETTINGS.test(node.getText())) return false;
   if (hops === 0 || node.kind === ts.SyntaxKind.ThisKeyword) return true;
   const isPerRequest = isFunction(node) || !ts.isSourceFile(ownerOf(node));

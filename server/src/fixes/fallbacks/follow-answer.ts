@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { FIX_LIMITS } from '../../limits';
 import { getOrCreate } from '../../collections';
 import type { Project } from '../../analysis/project';
 import {
@@ -57,8 +58,6 @@ import {
 } from './known-calls';
 import { decides, gathers, lasts, lose, mayAct } from './refusals';
 
-const MAX_REACHES = 2000;
-const MAX_STEPS = 12;
 const WHOLE: Part = { path: [], within: [] };
 
 /**
@@ -144,7 +143,7 @@ class AnswerFlow implements Answer {
     const key = JSON.stringify([path, within, callers]);
     if (parts.has(key)) return undefined;
     parts.add(key);
-    if (this.reaches.length >= MAX_REACHES || path.length + within.length > MAX_STEPS)
+    if (this.reaches.length >= FIX_LIMITS.answerUses || path.length + within.length > FIX_LIMITS.answerDepth)
       withhold('its answer goes to too many places to follow');
     const reach = { node, path, within };
     this.reaches.push(reach);

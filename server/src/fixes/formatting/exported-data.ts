@@ -1,12 +1,11 @@
 import ts from 'typescript';
+import { FIX_LIMITS } from '../../limits';
 import { keyOf } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import { bare } from '../edits/options';
 
 /** Stands for a value that only running the code would give. As a key, it marks an object with such a spread. */
 export const UNREAD = '\0unread';
-
-const MAX_DEPTH = 12;
 
 /** What a configuration module exports, as far as it is written out. The code is never run. */
 export function exportedData(code: string): unknown {
@@ -16,7 +15,7 @@ export function exportedData(code: string): unknown {
     const node = ts.isExpressionStatement(statement) ? statement.expression : undefined;
     return node && ts.isBinaryExpression(node) && node.left.getText() === 'module.exports' ? node.right : [];
   });
-  return dataOf(exported.at(-1), MAX_DEPTH);
+  return dataOf(exported.at(-1), FIX_LIMITS.settingsDepth);
 }
 
 function dataOf(expression: ts.Expression | undefined, depth: number): unknown {

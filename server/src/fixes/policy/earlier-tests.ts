@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { FIX_LIMITS } from '../../limits';
 import { evaluatedIn } from '../../syntax/evaluation';
 import { calleeName, contains, isAssignment, isCall, isFunction, ownerOf } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
@@ -16,8 +17,6 @@ export interface Narrowing {
 }
 
 export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
-
-const MAX_ALIASES = 5;
 
 export function isAccess(node: ts.Node): node is Access {
   return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
@@ -40,7 +39,7 @@ export function narrowingsAt(target: ts.Node): Narrowing[] {
       }
       const test = testOf(node);
       if (!test || test.end > target.pos || !(contains(node, target) || mayLeave(node))) return [];
-      return ts.isSwitchStatement(node) ? comparedIn(test) : testedIn(test, MAX_ALIASES);
+      return ts.isSwitchStatement(node) ? comparedIn(test) : testedIn(test, FIX_LIMITS.conditionAliases);
     });
 }
 

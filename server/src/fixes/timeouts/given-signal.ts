@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { FIX_LIMITS } from '../../limits';
 import { accessOn, keyOf, nodesWithin } from '../../syntax/nodes';
 import { conditionsOf } from '../../syntax/control-flow';
 import { declarationOf, referencesTo, typeDeclarationOf } from '../../syntax/scopes';
@@ -91,22 +92,20 @@ function sourcesOf(options: ts.Expression, path: string[]): { node: ts.Expressio
 
 type Holding = 'none' | 'readable' | 'perhaps';
 
-const MAX_HOPS = 4;
-
 /** Whether an expression's value has a signal that code can read without a type error. */
-function holding(expression: ts.Expression, key: string, hops = MAX_HOPS): Holding {
+function holding(expression: ts.Expression, key: string, hops = FIX_LIMITS.signalHops): Holding {
   const node = bare(expression);
   if (hops === 0) return 'perhaps';
   const parts = partsOf(node);
   if (parts) return parts.every((part) => holding(part, key, hops - 1) === 'none') ? 'none' : 'perhaps';
   if (ts.isLiteralExpression(node) || isNothing(node)) return 'none';
   if (ts.isObjectLiteralExpression(node)) {
-    if (writtenAt(node, key)) return hops < MAX_HOPS ? 'readable' : 'perhaps';
+    if (writtenAt(node, key)) return hops < FIX_LIMITS.signalHops ? 'readable' : 'perhaps';
     const spreads = node.properties
       .filter(ts.isSpreadAssignment)
       .map((each) => holding(each.expression, key, hops - 1));
     if (spreads.every((each) => each === 'none')) return 'none';
-    return spreads.includes('readable') && hops < MAX_HOPS ? 'readable' : 'perhaps';
+    return spreads.includes('readable') && hops < FIX_LIMITS.signalHops ? 'readable' : 'perhaps';
   }
   const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
   const found = declaration ? holdingOfDeclared(declaration, key, hops) : 'perhaps';
@@ -135,7 +134,8 @@ function holdingOfDeclared(declaration: ts.Node, key: string, hops: number): Hol
   }
   if (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration)) return 'perhaps';
   if (isSettledWithout(declaration, key, hops)) return 'none';
-  if (declaration.type) return typeHolds(declaration.type, key, MAX_HOPS) ? 'readable' : 'perhaps';
+  if (declaration.type)
+    return typeHolds(declaration.type, key, FIX_LIMITS.signalHops) ? 'readable' : 'perhaps';
   if (!declaration.initializer || ts.isParameter(declaration)) return 'perhaps';
   const isSetLater = declaration.getSourceFile().text.includes(`${declaration.name.getText()}.${key} =`);
   return isSetLater ? 'readable' : holding(declaration.initializer, key, hops - 1);
