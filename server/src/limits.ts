@@ -13,6 +13,7 @@ export const LIMITS = {
   fanOutDepth: { value: 8, unit: 'calls between a fan-out and its first outbound call' },
   functionUses: { value: 50_000, unit: 'steps from one function to its callers' },
   helperPaths: { value: 16, unit: 'paths that hand one function to one helper' },
+  helperRuns: { value: 1_000, unit: 'layers that one call of a helper puts around a function' },
   wrapperDepth: { value: 100, unit: 'wrappers around one call' },
   hosts: { value: 200, unit: 'hosts for one call' },
   /** Reviewing all of a large service would keep the cascade waiting for seconds after each edit. */
@@ -24,6 +25,8 @@ export const LIMITS = {
 export const TOLD_APART = {
   /** Calls inside calls, for the value that they return. Far down, paths multiply and tell little. */
   callDepth: 5,
+  /** The same for a client, whose options matter. A factory that only returns another's result is always followed. */
+  factoryDepth: 8,
   /** The functions nearest to a fan-out, a retry, a breaker or a fallback. */
   runs: 100,
   /** Each optional parameter doubles the ways in which a URL may read. A few stand for all that have their host. */
@@ -51,7 +54,7 @@ export const FIX_LIMITS = {
   neighbours: 50,
   /** Fixes that overlap wait for the next pass. What is left after the last is listed as skipped. */
   passes: 5,
-} as const;
+};
 
 /** Syntax trees and the answers about them take about 40 times the space of their text, and may have half the heap. */
 export const ROOM_FOR_SYNTAX = getHeapStatistics().heap_size_limit / 2 / 40;

@@ -141,3 +141,27 @@ test.each(Object.keys(LIMITS) as Limit[])('docs/limits.md gives %s', (limit) => 
   const page = readFileSync('docs/limits.md', 'utf8').replaceAll(/ +/g, ' ');
   expect(page).toContain(`| \`${limit}\` | ${limitPhrase(limit).replace('the limit of ', '')} |`);
 });
+
+test('helpers that each wrap a handler twice stop at a limit, and leave the breaker unknown', () => {
+  const { calls, limits } = reviewOf(`import express from 'express';
+    const w0 = (f) => (...all) => f(...all);
+    ${lines(25, (i) => `const w${i + 1} = (f) => w${i}(w${i}(f));`)}
+    express().get('/a', w25(async () => fetch(${URL})));`);
+  expect(limits).toContain('helperRuns');
+  expect(calls.map(({ breaker }) => breaker.state)).toEqual(['unknown']);
+});
+
+test('callers of a factory are told apart behind 30 others that only hand their options on', () => {
+  const { calls } = reviewOf(`${AXIOS}const f0 = (options) => axios.create(options);
+    ${lines(30, (i) => `function f${i + 1}(options) { return f${i}(options); }`)}
+    export const bare = () => f30({}).get(${URL});
+    export const bounded = () => f30({ timeout: 100 }).get(${URL});`);
+  expect(calls.map(({ timeout }) => timeout.state)).toEqual(['absent', 'present']);
+});
+
+test('a call that may go to many hosts is not named after the first', () => {
+  const choosing = (count: number) =>
+    reviewOf(`const hosts = { ${lines(count, (i) => `k${i}: 'https://h${i}.example.com',`)} };
+      export function send() { return fetch(hosts[process.argv[2]]); }`).calls[0]?.dependency.name;
+  expect([choosing(2), choosing(6)]).toEqual(['h0.example.com', 'the hosts of send']);
+});

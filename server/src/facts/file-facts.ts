@@ -40,7 +40,7 @@ export interface Link {
 export interface Summary {
   /** Its place among the file's statements, which an edit inside any of them leaves as it is. */
   id: number;
-  /** The symbols that it declares or writes to. */
+  /** The symbols that it declares, or may write to. */
   defines: string[];
   mentions: string[];
   /** The modules that it loads by `require` or `import()`. */
@@ -53,8 +53,8 @@ export interface Summary {
   methods: string[];
   /** It uses a global that is a client, such as `fetch`, or loads a module whose name is computed. */
   usesGlobalClient: boolean;
-  /** It calls something that it was handed, whose declared type does not say what that is. */
-  callsParameter: boolean;
+  /** It may call or store something that it was handed, whose declared type does not say what that is. */
+  usesParameter: boolean;
 }
 
 export const ALL_EXPORTS = 'exports';

@@ -1,11 +1,17 @@
 import ts from 'typescript';
 import { isThunkCall } from '../syntax/call-shapes';
 import { callTaking, isAccess, isCall, keyOf, unwrap, type CallNode } from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
+import { declarationOf, isReference } from '../syntax/scopes';
 
 /** Whether a callee may come from a caller: it starts at a parameter or a field that is not plain data by its type. */
 export function isCallOfParameter(call: CallNode): boolean {
   return !isThunkCall(call) && startsAtParameter(call.expression, new Set());
+}
+
+/** Whether a value that is put away may be, or hold, something that came from a caller. */
+export function holdsParameter(value: ts.Node): boolean {
+  if (ts.isIdentifier(value)) return isReference(value) && startsAtParameter(value, new Set());
+  return ts.forEachChild(value, holdsParameter) ?? false;
 }
 
 function startsAtParameter(expression: ts.Expression, seen: Set<ts.Node>): boolean {

@@ -37,7 +37,7 @@ interface State extends FileReach {
 
 /**
  * Spreads "may reach a client" from imports of clients up to the code that names them, and down to base classes and
- * to code that is handed something and calls it. Marks only spare the evaluator work, so one too many does no harm,
+ * to code that is handed something and calls or stores it. Marks only spare the evaluator work, so one too many does no harm,
  * and an edit only ever adds them to other files.
  */
 export class Reach {
@@ -139,7 +139,7 @@ export class Reach {
 
   private markSummary(state: State, summary: Summary, given: Marks): void {
     const before = state.summaries.get(summary) ?? 0;
-    const marks = given | (given & HANDED && summary.callsParameter ? CLIENT : 0);
+    const marks = given | (given & HANDED && summary.usesParameter ? CLIENT : 0);
     if (!addMarks(state.summaries, summary, marks)) return;
     state.fingerprint = undefined;
     const reaches = marks & ~before & REACHES;
@@ -147,7 +147,11 @@ export class Reach {
     summary.defines.forEach((symbol) => this.markSymbol(state, symbol, reaches));
     this.pending.push(() => {
       if (reaches) summary.bases.forEach((base) => this.passDown(state, base, reaches));
+      // What is written to an import is written to the other file's export.
+      for (const symbol of reaches ? summary.defines : [])
+        if (tablesOf(state).links.has(symbol)) this.passDown(state, symbol, reaches);
       if (!(marks & (CLIENT | HANDED)) || before & (CLIENT | HANDED)) return;
+      summary.loads.forEach((each) => this.passDown(this.targetOf(state, each), ALL_EXPORTS, HANDED));
       for (const target of summary.handsTo)
         if (target.startsWith('.')) this.handToMethod(target.slice(1));
         else this.passDown(state, target, HANDED);

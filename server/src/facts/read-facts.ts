@@ -1,13 +1,19 @@
 import ts from 'typescript';
-import { keyOf } from '../syntax/nodes';
+import { keyOf, unwrap } from '../syntax/nodes';
 import { scopeOf } from '../syntax/scopes';
 import { exportSymbol, WHOLE_MODULE, type FileFacts, type Link, type Summary } from './file-facts';
-import { summarise, type FileNotes } from './summarise';
+import { mayCarryCode, summarise, type FileNotes } from './summarise';
 
 export function readFacts(source: ts.SourceFile): FileFacts {
   const { values, types } = scopeOf(source);
   const notes: FileNotes = {
     isTopLevel: (name) => values.has(name) || types.has(name),
+    isVariable(name) {
+      const declaration = values.get(name);
+      if (!declaration || !ts.isVariableDeclaration(declaration)) return false;
+      const { initializer } = declaration;
+      return !initializer || ts.isObjectLiteralExpression(unwrap(initializer)) || mayCarryCode(initializer);
+    },
     imports: new Map(),
     names: new Set(),
     heritage: new Set(),
@@ -96,7 +102,7 @@ function localExports({ exportClause }: ts.ExportDeclaration, id: number, notes:
       handsTo: local,
       methods: [],
       usesGlobalClient: false,
-      callsParameter: false,
+      usesParameter: false,
     };
   });
 }

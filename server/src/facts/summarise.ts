@@ -7,16 +7,20 @@ import {
   isAccess,
   isAssignment,
   keyOf,
+  ownerOf,
   receiverOf,
   unwrap,
   type CallNode,
 } from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
 import { ALL_EXPORTS, exportedName, exportSymbol, type FileFacts, type Summary } from './file-facts';
-import { isCallOfParameter } from './parameter-calls';
+import { holdsParameter, isCallOfParameter } from './parameter-calls';
 
 /** What the statements of a file add to together. */
 export interface FileNotes {
   isTopLevel(name: string): boolean;
+  /** A top-level variable that may hold an object. */
+  isVariable(name: string): boolean;
   /** Whether each is type-only. */
   imports: Map<string, boolean>;
   names: Set<string>;
@@ -32,7 +36,10 @@ export function summarise(statement: ts.Statement, id: number, notes: FileNotes)
   const reader = new StatementReader(notes);
   reader.visit(statement);
   const declared = namesDeclaredBy(statement);
-  const defines = [...new Set([...declared, ...exportsOf(statement, declared), ...reader.writes])];
+  const exported = exportsOf(statement, declared);
+  // What another statement writes to a name is exported with it.
+  if (exported.length > 0) declared.forEach((name) => reader.mentions.add(name));
+  const defines = [...new Set([...declared, ...exported, ...reader.writes])];
   return {
     id,
     defines,
@@ -43,7 +50,7 @@ export function summarise(statement: ts.Statement, id: number, notes: FileNotes)
     handsTo: [...reader.handsTo],
     methods: reader.methods,
     usesGlobalClient: reader.usesGlobalClient,
-    callsParameter: reader.callsParameter,
+    usesParameter: reader.usesParameter,
   };
 }
 
@@ -55,7 +62,7 @@ class StatementReader {
   readonly bases: string[] = [];
   readonly methods: string[] = [];
   usesGlobalClient = false;
-  callsParameter = false;
+  usesParameter = false;
 
   constructor(private readonly notes: FileNotes) {}
 
@@ -126,14 +133,20 @@ class StatementReader {
     const receiver = receiverOf(call);
     if (call.expression.kind === ts.SyntaxKind.ImportKeyword || (name === 'require' && !receiver))
       return this.readLoad(call);
+    const given = call.arguments ?? [];
     if (name === 'createRequire') this.usesGlobalClient = true;
     if (receiver && name !== undefined) {
-      if (STORES_ARGUMENT.has(name)) this.noteWrite(receiver);
-      if (name === 'assign' && call.arguments?.[0]) this.noteWrite(call.arguments[0]);
+      if (STORES_ARGUMENT.has(name)) this.noteWrite(receiver, given);
+      if (name === 'assign' && given[0]) this.noteWrite(given[0], given.slice(1));
     }
     if (isEverydayCall(call)) return;
-    if (receiver && name !== undefined && handsOver(call)) this.handsTo.add(`.${name}`);
-    this.callsParameter ||= isCallOfParameter(call);
+    // A callee may fill in what it is given.
+    for (const each of given.map(unwrap))
+      if (ts.isIdentifier(each) && this.notes.isVariable(each.text)) this.writes.push(each.text);
+    // A local that is called may have been taken from an object, under its own name.
+    const isMember = name !== undefined && (receiver !== undefined || !this.notes.isTopLevel(name));
+    if (isMember && handsOver(call)) this.handsTo.add(`.${name}`);
+    this.usesParameter ||= isCallOfParameter(call);
   }
 
   private readLoad(call: CallNode): void {
@@ -161,13 +174,12 @@ class StatementReader {
   }
 
   private readAssignment({ left, right }: ts.BinaryExpression): void {
-    this.noteWrite(left);
-    if (ts.isPropertyAccessExpression(left) && mayCarryCode(right, true)) this.methods.push(left.name.text);
+    this.noteWrite(left, [right]);
+    if (ts.isPropertyAccessExpression(left) && mayCarryCode(right)) this.methods.push(left.name.text);
   }
 
   private readMember(member: ts.NamedDeclaration & { initializer?: ts.Expression }): void {
-    const name =
-      !member.initializer || mayCarryCode(member.initializer, true) ? keyOf(member.name) : undefined;
+    const name = !member.initializer || mayCarryCode(member.initializer) ? keyOf(member.name) : undefined;
     if (name !== undefined) this.methods.push(name);
   }
 
@@ -181,13 +193,20 @@ class StatementReader {
     if (name !== undefined) this.notes.names.add(name);
   }
 
-  private noteWrite(target: ts.Expression): void {
+  private noteWrite(target: ts.Expression, values: readonly ts.Expression[]): void {
     let root = unwrap(target);
     while (isAccess(root)) root = unwrap(root.expression);
+    if (outlivesCall(root)) this.usesParameter ||= values.some(holdsParameter);
     if (ts.isIdentifier(root) && this.notes.isTopLevel(root.text)) this.writes.push(root.text);
     else if (ts.isObjectLiteralExpression(root) || ts.isArrayLiteralExpression(root))
       this.writes.push(...namesIn(root).filter((name) => this.notes.isTopLevel(name)));
   }
+}
+
+/** All but a local of the function that writes to it, whose uses are read with that function. */
+function outlivesCall(root: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(root) ? declarationOf(root) : undefined;
+  return !declaration || !ts.isVariableDeclaration(declaration) || ownerOf(declaration) !== ownerOf(root);
 }
 
 /** All but a type, a plain call with nothing to hand over, and the object of a method, which goes by its name. */
@@ -204,18 +223,14 @@ function mayBeHandedSomething(node: ts.Identifier): boolean {
 }
 
 function handsOver(call: CallNode): boolean {
-  return call.arguments?.some((argument) => mayCarryCode(argument, false)) ?? false;
+  return call.arguments?.some((argument) => mayCarryCode(argument)) ?? false;
 }
 
-/** Whether a value may be, or hold, a client or a function. One that is written in place is read with its statement. */
-function mayCarryCode(expression: ts.Expression, countsFunctions: boolean): boolean {
+/** Whether a value may be, or hold, a client or a function. */
+export function mayCarryCode(expression: ts.Expression): boolean {
   const node = unwrap(expression);
   if (ts.isObjectLiteralExpression(node))
-    return node.properties.some(
-      (each) => !ts.isPropertyAssignment(each) || mayCarryCode(each.initializer, false),
-    );
-  if (ts.isArrowFunction(node) || ts.isFunctionExpression(node))
-    return countsFunctions || node.parameters.length > 0;
+    return node.properties.some((each) => !ts.isPropertyAssignment(each) || mayCarryCode(each.initializer));
   return !(
     ts.isLiteralExpression(node) ||
     ts.isTemplateExpression(node) ||

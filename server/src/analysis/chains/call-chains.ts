@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { getOrCreate } from '../../collections';
-import { stoppedAt, type Limit } from '../../limits';
+import { LIMITS, stoppedAt, type Limit } from '../../limits';
 import { withLimit } from '../cuts';
 import { decoratedEntry } from '../entry-points/decorated';
 import { exportedEntry } from '../entry-points/exported';
@@ -58,10 +58,15 @@ export function callChainsTo(point: Invocation): CallChain[] {
   const fired = firedBy(calleesOf(point)).length > 0 ? imposedBy(point) : BARE;
   const pending: CallChain[] = [climb(point, fired)];
   const seen = new Map<Frame, Set<string>>();
+  const runs = new HelperRuns();
   const chains: CallChain[] = [];
   for (const chain of pending) {
     const { top } = chain;
-    const { result: edges, limit } = withLimit(top.frame.project, () => edgesFrom(top.frame));
+    const { result: edges, limit } = withLimit(top.frame.project, () => {
+      if (runs.admits(top.frame)) return edgesFrom(top.frame);
+      top.frame.project.memo.cut('helperRuns');
+      return [];
+    });
     if (limit) chains.push({ ...chain, cutAt: limit, uncertainty: stoppedAt(limit) });
     else if (edges.length === 0) chains.push(chain);
     for (const edge of edges) {
@@ -79,6 +84,21 @@ export function callChainsTo(point: Invocation): CallChain[] {
   }
   // Functions that only call each other have no way out. The last chain has passed the most guards.
   return chains.length > 0 ? chains : pending.slice(-1);
+}
+
+/** Helpers that each wrap a function twice, as in `(f) => inner(inner(f))`, double the layers around it. */
+class HelperRuns {
+  private readonly byFirstCall = new Map<Invocation, number>();
+
+  admits(frame: Frame): boolean {
+    let first: Invocation | undefined;
+    for (let each: Frame | undefined = frame; each?.isSpecific; each = each.call?.frame ?? each.closure)
+      first = each.call ?? first;
+    if (!first) return true;
+    const count = (this.byFirstCall.get(first) ?? 0) + 1;
+    this.byFirstCall.set(first, count);
+    return count <= LIMITS.helperRuns.value;
+  }
 }
 
 function signatureOf({ guards, uncertainty, isDetached }: CallChain): string {

@@ -6,7 +6,6 @@ import type { RetryGuard } from '../inventory';
 import type { Project } from '../project';
 import { conditionsOf, exitsBefore, loopAround } from '../../syntax/control-flow';
 import { isEverydayCall } from '../../syntax/call-shapes';
-import { callsWithin } from '../../syntax/file-index';
 import {
   calleeName,
   callTaking,

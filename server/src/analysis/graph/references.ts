@@ -102,7 +102,9 @@ const mentionsIn = query((project: Project, resolver: Resolver, name: string, so
     for (const node of expressionsNamedBy(identifier)) {
       const values = evaluate(node, openPoint(project, node).frame);
       // Data comes from all over a project, and tracing it would find nothing that is called.
-      for (const origin of new Set((isUsedAsData(node) ? asDeclared(values) : resolver(values)).map(originOf)))
+      for (const origin of new Set(
+        (isUsedAsData(node) ? asDeclared(values) : resolver(values)).map(originOf),
+      ))
         if (origin) origins.push({ origin, node });
     }
   }

@@ -1,8 +1,9 @@
 import ts from 'typescript';
+import { clientsOf, matches } from '../../catalog/lookup';
 import { TOLD_APART } from '../../limits';
 import { conditionsOf, exitsBefore } from '../../syntax/control-flow';
 import { returnsOf } from '../../syntax/file-index';
-import { isFunction } from '../../syntax/nodes';
+import { isCall, isFunction, unwrap } from '../../syntax/nodes';
 import { resultOfBuiltIn } from './built-ins';
 import { anyInstanceOf } from './classes';
 import { allHold } from './conditions';
@@ -14,11 +15,13 @@ import { argumentFor } from './parameters';
 import {
   extend,
   NOTHING,
+  ofKind,
   prefixesOf,
   UNKNOWN,
   unionOver,
   unmutated,
   WHEN_CUT,
+  type External,
   type FunctionValue,
   type Invocation,
   type Parameter,
@@ -38,7 +41,8 @@ export function invoke(callees: Values, call: Invocation): Values {
       case 'class':
         return [{ kind: 'instance', of: callee, made: call }];
       case 'function': {
-        if (call.frame.depth >= TOLD_APART.callDepth) return resultForAnyCaller(callee, call);
+        const shared = call.frame.depth >= TOLD_APART.callDepth && resultForAnyCaller(callee, call);
+        if (shared && !isFollowedFactory(callee, shared, call.frame.depth)) return shared;
         const frame = enter(callee, call, call.frame.depth + 1);
         return frame ? resultOf(frame) : withDeclaredType(UNKNOWN, callee.node.type, callee.closure);
       }
@@ -50,6 +54,20 @@ export function invoke(callees: Values, call: Invocation): Values {
         return UNKNOWN;
     }
   });
+}
+
+function isFollowedFactory({ node }: FunctionValue, result: Values, depth: number): boolean {
+  const isClient = ({ module, path }: External): boolean =>
+    path.endsWith('()') &&
+    clientsOf(module).some(({ clients, derivations = [] }) =>
+      [...clients, ...derivations].some((form) =>
+        [path, path.slice(path.lastIndexOf('.') + 1)].some((each) => matches(form.path, each)),
+      ),
+    );
+  if (!ofKind(result, 'external').some(isClient)) return false;
+  const [only, other] =
+    node.body && !ts.isBlock(node.body) ? [node.body] : returnsOf(node).map(({ expression }) => expression);
+  return depth < TOLD_APART.factoryDepth || (!other && only !== undefined && isCall(unwrap(only)));
 }
 
 /** Worked out once for all calls. Only a parameter that is returned is replaced by this call's argument. */

@@ -53,9 +53,13 @@ export const delegationOf = query((call: Invocation): Delegation => {
   };
 });
 
-const statusOf = query((run: Invocation): TimeoutStatus => ownTimeout(libraryCallsAt(run), new ValueReader('all-callers')));
+const statusOf = query((run: Invocation): TimeoutStatus =>
+  ownTimeout(libraryCallsAt(run), new ValueReader('all-callers')),
+);
 
-const dependenciesOfRun = query((run: Invocation) => dependenciesOf(libraryCallsAt(run), new ValueReader('all-callers')));
+const dependenciesOfRun = query((run: Invocation) =>
+  dependenciesOf(libraryCallsAt(run), new ValueReader('all-callers')),
+);
 
 /** The first for each call. */
 function bySite(deciding: DecidingCaller[]): BySite {
