@@ -1,9 +1,17 @@
-import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { createHash, randomInt } from 'node:crypto';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import envPaths from 'env-paths';
-import writeFileAtomic from 'write-file-atomic';
 
 const CACHE_BYTES = 256 * 2 ** 20;
 const CHECKSUM_BYTES = 20;
@@ -40,7 +48,7 @@ export class CacheFolder {
       const bytes = Buffer.concat([checksumOf(file, payload), payload]);
       if (bytes.length > this.maxBytes) return;
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      writeFileAtomic.sync(file, bytes, { mode: 0o600, fsync: false });
+      replace(file, bytes);
       this.trim();
     });
   }
@@ -61,6 +69,17 @@ export class CacheFolder {
   private fileOf(key: string): string {
     const name = createHash('sha1').update([this.build, process.version, key].join('\0')).digest('hex');
     return path.join(this.folder, `${name}.seawall`);
+  }
+}
+
+/** Not with write-file-atomic, whose signal handlers would end the process where a file-size limit is met. */
+function replace(file: string, bytes: Buffer): void {
+  const draft = `${file}.${randomInt(2 ** 32)}`;
+  try {
+    writeFileSync(draft, bytes, { mode: 0o600, flag: 'wx' });
+    renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
   }
 }
 
