@@ -56,11 +56,14 @@ export const FIX_LIMITS = {
   passes: 5,
 };
 
-/** Syntax trees and the answers about them take about 40 times the space of their text, and may have half the heap. */
-export const ROOM_FOR_SYNTAX = getHeapStatistics().heap_size_limit / 2 / 40;
+/** In characters. Trees take about 25 times the space of their text, and those read for facts may have an eighth of the heap. */
+export const ROOM_FOR_SYNTAX = getHeapStatistics().heap_size_limit / 8 / 25;
+
+/** Past these shares of the heap, trees and answers make way. A finished package group seldom needs its own again. */
+export const HEAP_SHARES = { betweenGroups: 0.4, withinGroup: 0.75, always: 0.88 };
 
 /** Answers about earlier versions of a file keep its trees alive, so after this much text they all make way. */
-export const SUPERSEDED_CHARACTERS = 2_000_000;
+export const SUPERSEDED_CHARACTERS = 1_000_000;
 
 export type Limit = keyof typeof LIMITS;
 

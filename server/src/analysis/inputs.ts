@@ -58,23 +58,21 @@ export function inputKey(name: InputName, given: readonly string[]): string {
 const OF_LAYOUT = /^(resolution|config|package|version)\0/;
 
 export function inputsOf(workspace: Workspace): InputSource {
-  const fingerprinters = new Map<string, () => string>();
+  const ofLayout = new Map<string, string>();
   let layoutSeenAt = -1;
-  const fingerprinterFor = (key: string): (() => string) => {
+  const current = (key: string): string => {
     const [name, ...given] = key.split('\0');
     const { read, fingerprint } = INPUTS[name as InputName] as Input<string[], unknown>;
-    const current = (): string => fingerprint(read(workspace, ...given));
-    const fixed = OF_LAYOUT.test(key) ? current() : undefined;
-    return fixed === undefined ? current : () => fixed;
+    return fingerprint(read(workspace, ...given));
   };
   return {
     get revision(): number {
       return workspace.revision;
     },
     fingerprintOf(key) {
-      if (layoutSeenAt !== workspace.revision && !workspace.editedSince(layoutSeenAt)) fingerprinters.clear();
+      if (layoutSeenAt !== workspace.revision && !workspace.editedSince(layoutSeenAt)) ofLayout.clear();
       layoutSeenAt = workspace.revision;
-      return getOrCreate(fingerprinters, key, () => fingerprinterFor(key))();
+      return OF_LAYOUT.test(key) ? getOrCreate(ofLayout, key, () => current(key)) : current(key);
     },
   };
 }

@@ -71,6 +71,8 @@ export class Reach {
     });
     states.forEach((state) => this.seed(state));
     for (let next = this.pending.pop(); next; next = this.pending.pop()) next();
+    // They are as large as the facts, and an edit needs few of them again.
+    for (const state of states) state.tables = undefined;
   }
 
   private seed(state: State): void {

@@ -22,7 +22,7 @@ const SETTINGS_FILE = /\/((package|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pn
 
 export class DiskWorkspace implements Workspace {
   revision = 0;
-  parsedCharacters = 0;
+  private parsedCharacters = 0;
   private layout: Layout;
   private readonly unsaved = new Map<string, string>();
   private readonly versions = new Map<string, FileVersion>();
@@ -65,14 +65,9 @@ export class DiskWorkspace implements Workspace {
     const version = this.version(file);
     if (version.tree || this.role(file) === 'bundle') return version.tree;
     const tree = version.parse();
-    // The other half of the room is left for the trees that the review needs.
-    if (keep && this.parsedCharacters > ROOM_FOR_SYNTAX / 2) version.tree = undefined;
+    if (keep && this.parsedCharacters > ROOM_FOR_SYNTAX) version.tree = undefined;
     else this.parsedCharacters += tree?.text.length ?? 0;
     return tree;
-  }
-
-  get hasRoomForSyntax(): boolean {
-    return this.parsedCharacters < ROOM_FOR_SYNTAX;
   }
 
   releaseSyntax(): void {

@@ -26,8 +26,6 @@ export function overlay(base: Workspace, texts: ReadonlyMap<string, string>): Wo
     overlays: { base, files: [...texts.keys()].filter(isSourcePath) },
     editedSince: (revision) => (revision === base.revision ? [] : undefined),
     // The trees belong to the original, which alone decides when to release them.
-    parsedCharacters: 0,
-    hasRoomForSyntax: true,
     releaseSyntax: () => undefined,
     text,
     role,

@@ -26,9 +26,6 @@ export interface Workspace {
   contentHash(file: string): string;
   /** The same tree, with parent pointers, until the file changes or `releaseSyntax` is called. */
   syntax(file: string, keep?: 'if-room'): ts.SourceFile | undefined;
-  /** How many characters of source are held as syntax trees. */
-  readonly parsedCharacters: number;
-  readonly hasRoomForSyntax: boolean;
   releaseSyntax(): void;
   /** Judged from the path and the text, without parsing. */
   role(file: string): FileRole;

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import type ts from 'typescript';
 import { getOrCreate } from '../../collections';
 import { indexOf } from '../../facts/index-of';
@@ -10,6 +11,7 @@ import { inputsOf } from '../inputs';
 import type { EntryPoint, FileInventory, OutboundCall, Span } from '../inventory';
 import { Project } from '../project';
 import { inventoryOf } from './inventory-of';
+import { MemoryWatch } from './memory-watch';
 
 export interface KeptInventory {
   inventory: FileInventory | undefined;
@@ -25,8 +27,10 @@ export class Analysis {
   readonly computed = { inventories: 0, answers: 0 };
   private readonly projects = new Map<string, Project>();
   private revision = -1;
-  /** The text that was parsed when memory was last released, by the group that was being reviewed. */
-  private lastRelease?: { group: string; characters: number };
+  private readonly memory = new MemoryWatch(() => {
+    const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+    return used / limit;
+  });
 
   constructor(private readonly workspace: Workspace) {
     this.tracker = new Tracker(inputsOf(workspace));
@@ -70,7 +74,7 @@ export class Analysis {
     if (!workspace.editedSince(this.revision)) projects.clear();
     this.revision = workspace.revision;
     const group = indexOf(workspace).groupOf(file);
-    this.makeRoomFor(group);
+    if (this.memory.callsForRelease(group, this.computed.answers)) this.releaseMemory();
     const project = getOrCreate(projects, group, () => new Project(workspace, tracker, group));
     // A failure may leave half-made answers behind, so the project is kept only after a success.
     projects.delete(group);
@@ -82,14 +86,5 @@ export class Analysis {
     this.computed.answers += project.memo.computed - computed;
     if (project.supersededCharacters < SUPERSEDED_CHARACTERS) projects.set(group, project);
     return tracked;
-  }
-
-  /** A group that fills the room again needs what it holds, so each release allows it half as much again. */
-  private makeRoomFor(group: string): void {
-    const { parsedCharacters, hasRoomForSyntax } = this.workspace;
-    const needed = this.lastRelease?.group === group ? 1.5 * this.lastRelease.characters : 0;
-    if (hasRoomForSyntax || parsedCharacters < needed) return;
-    this.lastRelease = { group, characters: parsedCharacters };
-    this.releaseMemory();
   }
 }
