@@ -1,6 +1,6 @@
 import { defineRule } from './rule';
 import { reportOn } from './unprotected-calls';
-import { subject } from './wording';
+import { singularSubject } from './wording';
 
 export const callInTransaction = defineRule({
   id: 'call-in-transaction',
@@ -13,7 +13,7 @@ export const callInTransaction = defineRule({
       const pool = transaction.pool
         ? `all ${transaction.pool.size} database connections`
         : 'the database pool';
-      const message = `This call runs inside a transaction: when ${subject(dependency)} is slow, it can take ${pool}`;
+      const message = `This call runs inside a transaction: when ${singularSubject(dependency)} is slow, it can take ${pool}`;
       return reportOn(call, message, [
         { at: transaction.at, message: 'The transaction begins here' },
         { at: transaction.pool?.at, message: 'The pool is made here' },

@@ -1,6 +1,6 @@
 import { defineRule } from './rule';
 import { firstWithout } from './unprotected-calls';
-import { subject } from './wording';
+import { singularSubject } from './wording';
 
 export const missingBreaker = defineRule({
   id: 'missing-breaker',
@@ -11,6 +11,6 @@ export const missingBreaker = defineRule({
       'breaker',
       inventory,
       ({ dependency }) =>
-        `No circuit breaker: while ${subject(dependency)} is failing, every request still waits for it`,
+        `No circuit breaker: while ${singularSubject(dependency)} is failing, every request still waits for it`,
     ),
 });

@@ -1,6 +1,6 @@
 import { defineRule } from './rule';
 import { firstWithout } from './unprotected-calls';
-import { subject } from './wording';
+import { singularSubject } from './wording';
 
 export const missingBulkhead = defineRule({
   id: 'missing-bulkhead',
@@ -10,6 +10,7 @@ export const missingBulkhead = defineRule({
     firstWithout(
       'bulkhead',
       inventory,
-      ({ dependency }) => `No bulkhead: when ${subject(dependency)} is slow, calls to it can take every slot`,
+      ({ dependency }) =>
+        `No bulkhead: when ${singularSubject(dependency)} is slow, calls to it can take every slot`,
     ),
 });

@@ -16,6 +16,11 @@ export function subject({ name, namedBy }: Dependency): string {
   return namedBy === 'code' && !name.startsWith('the ') ? `the host behind ${name}` : name;
 }
 
+/** For a sentence that goes on with "is". */
+export function singularSubject(dependency: Dependency): string {
+  return subject(dependency).replace(/^the hosts of /, 'a host of ');
+}
+
 export function listed(items: readonly { name: string }[], otherwise = 'its dependency'): string {
   const names = items.map(({ name }) => name);
   const shown = names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names;
