@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { conditionsOf, loopAround } from '../../syntax/control-flow';
 import { evaluatedIn, outermost } from '../../syntax/evaluation';
-import { callOf, contains, isAssignment, isCall, isFunction, ownerOf } from '../../syntax/nodes';
+import { callOf, contains, isAccess, isAssignment, isCall, isFunction, ownerOf } from '../../syntax/nodes';
 import { declarationOf, isReference } from '../../syntax/scopes';
 import { writesTo } from '../../syntax/writes';
 import type { Draft } from '../edits/draft';
@@ -10,7 +10,7 @@ import { withhold } from '../fix';
 import type { Site } from '../site';
 import { constantName, declareConstants } from './constants';
 import { isCursor, isNarrowedInType, isTypedByResult } from './cursors';
-import { isAccess, pathOf } from './earlier-tests';
+import { pathOf } from './earlier-tests';
 import { isNeverUnion, mayBeKnownPresent, narrowedIn } from './narrowing';
 
 /**

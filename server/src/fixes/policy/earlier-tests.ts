@@ -1,7 +1,15 @@
 import ts from 'typescript';
 import { FIX_LIMITS } from '../../limits';
 import { evaluatedIn } from '../../syntax/evaluation';
-import { calleeName, contains, isAssignment, isCall, isFunction, ownerOf } from '../../syntax/nodes';
+import {
+  calleeName,
+  contains,
+  isAccess,
+  isAssignment,
+  isCall,
+  isFunction,
+  ownerOf,
+} from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import { bare, isNothing } from '../edits/options';
 
@@ -14,12 +22,6 @@ export interface Narrowing {
   ifTaggedBy?: string;
   /** It comes from an assignment, and no test. */
   isAssigned?: boolean;
-}
-
-export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
-
-export function isAccess(node: ts.Node): node is Access {
-  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 }
 
 /** The same for `a.b`, `a?.b` and `a!.b`. */

@@ -2,14 +2,14 @@ import satisfies from 'semver/functions/satisfies';
 import ts from 'typescript';
 import { conditionsOf } from '../../syntax/control-flow';
 import { evaluatedIn } from '../../syntax/evaluation';
-import { contains, nodesWithin, ownerOf } from '../../syntax/nodes';
+import { contains, isAccess, nodesWithin, ownerOf } from '../../syntax/nodes';
 import { declarationOf, isReference } from '../../syntax/scopes';
 import { writesTo } from '../../syntax/writes';
 import type { Workspace } from '../../workspace/workspace';
 import { isNothing } from '../edits/options';
 import { writtenTypeOf } from '../edits/written-type';
 import type { Site } from '../site';
-import { isAccess, narrowingsAt, pathOf, type Narrowing } from './earlier-tests';
+import { narrowingsAt, pathOf, type Narrowing } from './earlier-tests';
 import { isTolerated, looseArgumentsOf } from './tolerance';
 
 /** Properties that tell apart the results of well-known libraries. */

@@ -1,10 +1,10 @@
 import satisfies from 'semver/functions/satisfies';
 import ts from 'typescript';
-import { isCall } from '../../syntax/nodes';
+import { isAccess, isCall } from '../../syntax/nodes';
 import type { Workspace } from '../../workspace/workspace';
 import { propertyNamed } from '../edits/options';
 import type { Site } from '../site';
-import { isAccess, testOf, type Narrowing } from './earlier-tests';
+import { testOf, type Narrowing } from './earlier-tests';
 
 const TAKES_ANYTHING = /^(JSON\.stringify|String|Number|Boolean)$/;
 
