@@ -13,5 +13,8 @@ test.each(
     'a finding that is not made': { 'a.ts': `${CALL} ${ALL}, unbounded-retry` },
     'a finding that is also marked clean': { 'a.ts': `${CALL} // clean: missing-timeout ${ALL}` },
     'a rule that does not exist': { 'a.ts': `${CALL} // clean: missing-timeouts ${ALL}` },
+    'an entry point that does not reach the call': { 'a.ts': `${CALL} ${ALL} // from: GET /a` },
+    'a call with no entry point at all': { 'a.ts': `${CALL} ${ALL} // not-from: GET /a` },
+    'a line that holds no call': { 'a.ts': `${CALL} ${ALL}\nload(); // seen` },
   }),
 )('%s fails', (_, files) => expect(() => checkMarkers(files)).toThrow(/expected/));
