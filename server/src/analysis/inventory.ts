@@ -172,13 +172,15 @@ export interface CallPath {
 export interface EntryPoint {
   /** Such as `POST /checkouts`, `job emails` or `start-up`. */
   name: string;
-  kind: 'route' | 'health-probe' | 'function' | 'job' | 'schedule' | 'start-up';
+  kind: 'route' | 'health-probe' | 'function' | 'job' | 'schedule' | 'command' | 'start-up';
   framework: string;
   at: Span;
   method?: string;
   path?: string;
   /** A platform's limit on the run, such as Next.js `maxDuration`. */
   deadline?: { ms: number; at: Span };
+  /** The shortest gap between two runs of a schedule, where it can be read. */
+  everyMs?: number;
   /** How many jobs a worker takes at once. */
   concurrency?: { size: number; at: Span };
 }

@@ -1,3 +1,4 @@
+import { isOneOff } from '../analysis/entry-points/traffic';
 import type { CallPath, OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
 import { sendsAt } from '../analysis/wrappers/sends-at';
@@ -129,7 +130,7 @@ export class RouteGraph {
     const { name } = this.call.dependency;
     const avoidsDependency = ({ calls }: Pick<FoundRoute, 'calls'>): boolean =>
       calls.every(({ call }) => call.dependency.name !== name);
-    if (isBackground(this.caller) || this.caller.found?.entry?.kind === 'start-up') return;
+    if (isBackground(this.caller) || isOneOff(this.caller.found?.entry)) return;
     if ([...this.caller.service.routes.values()].some(avoidsDependency)) return;
     const candidates = this.survey
       .routesOf(this.home)

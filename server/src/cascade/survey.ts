@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isOneOff } from '../analysis/entry-points/traffic';
 import type { CallPath, EntryPoint, OutboundCall } from '../analysis/inventory';
 import { LIMITS } from '../limits';
 import type { Reviewer } from '../reviewer';
@@ -59,8 +60,7 @@ export class Survey {
     if (known) return known;
     const routes = new Map<string, FoundRoute>();
     const routeAt = (entry: EntryPoint | undefined): FoundRoute | undefined => {
-      if (!entry || entry.kind === 'start-up' || this.processOf(entry.at.file).name !== process.name)
-        return undefined;
+      if (!entry || isOneOff(entry) || this.processOf(entry.at.file).name !== process.name) return undefined;
       const route = routes.get(entry.name) ?? { name: entry.name, entry, calls: [] };
       routes.set(entry.name, route);
       return route;

@@ -1,3 +1,4 @@
+import { isOneOff } from '../analysis/entry-points/traffic';
 import { heldFor } from './hold-wording';
 import { defineRule } from './rule';
 import { reportOn, timedHere } from './unprotected-calls';
@@ -15,7 +16,7 @@ export const missingTimeout = defineRule({
           { at: call.clientCreation, message: 'The client is made here, without a timeout' },
           { at: call.wrapper?.libraryCall, message: `${call.wrapper?.name} sends the request here` },
           ...call.paths.slice(0, 3).map(({ entry }) => ({
-            at: entry?.kind === 'start-up' ? undefined : entry?.at,
+            at: isOneOff(entry) ? undefined : entry?.at,
             message: `${entry?.name} waits for it`,
           })),
         ]),

@@ -12,6 +12,7 @@ const manifestSchema = z.looseObject({
   name: word,
   version: word,
   type: word,
+  bin: z.union([z.string(), ranges]),
   dependencies: ranges,
   devDependencies: ranges,
   peerDependencies: ranges,
@@ -66,6 +67,8 @@ export class Packages {
       fields,
       name: fields.name,
       version: fields.version,
+      commands:
+        typeof fields.bin === 'string' ? { [fields.name?.split('/').at(-1) ?? '']: fields.bin } : fields.bin,
       isModule: fields.type === 'module',
       hasWorkspaces: 'workspaces' in fields || this.folders.has(folder, 'pnpm-workspace.yaml'),
       dependencies: {

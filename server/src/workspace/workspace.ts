@@ -90,6 +90,8 @@ export interface PackageInfo {
   isModule: boolean;
   /** It is the root of a monorepo. */
   hasWorkspaces: boolean;
+  /** The files of its `bin`, as they are written there, by the command's name. */
+  commands: Readonly<Record<string, string>>;
   /** Declared ranges of every kind of dependency. */
   dependencies: Readonly<Record<string, string>>;
 }

@@ -4,7 +4,9 @@ import { LIMITS, stoppedAt, type Limit } from '../../limits';
 import { withLimit } from '../cuts';
 import { decoratedEntry } from '../entry-points/decorated';
 import { exportedEntry } from '../entry-points/exported';
+import { heldEntry } from '../entry-points/held';
 import { registeredBy } from '../entry-points/registrations';
+import { topLevelEntry } from '../entry-points/top-level';
 import {
   BARE,
   imposedBy,
@@ -18,11 +20,11 @@ import { query } from '../query';
 import { firedBy } from '../values/policy-values';
 import type { EntryPoint } from '../inventory';
 import { isLeftRunning } from '../../syntax/control-flow';
-import { calleeName, spanOf, type CallNode } from '../../syntax/nodes';
+import { calleeName, type CallNode } from '../../syntax/nodes';
 import { frameOf, pointOf, type Frame } from '../values/frames';
 import type { Invocation, ProgramPoint } from '../values/value';
 import type { Use } from '../graph/function-flow';
-import { calleesOf, usesOf } from '../graph/resolve';
+import { calleesOf, flowOf } from '../graph/resolve';
 
 /** One way from an entry point, or from a function with no known caller, down to a call. */
 export interface CallChain extends Surroundings {
@@ -121,20 +123,22 @@ function withoutTransactions({ guards, uncertainty }: Surroundings): Surrounding
 
 const edgesFrom = query((frame: Frame): Edge[] => {
   const { owner, closure, call } = frame;
-  if (!closure) {
-    const at = { ...spanOf(owner), start: 0, end: 0 };
-    return [{ ...BARE, entry: { name: 'start-up', kind: 'start-up', framework: 'node', at } }];
-  }
+  if (!closure) return [{ ...BARE, entry: topLevelEntry(frame) }];
   const resolved = fanOutByGraphql(owner);
   const own = nest(
     resolved ? { guards: [resolved] } : BARE,
     imposedByDecorators({ node: owner, frame: closure }),
   );
   const entry = ts.isMethodDeclaration(owner) && !call ? decoratedEntry(owner, closure) : undefined;
-  const uses: Use[] = call ? [{ kind: 'called', call }] : usesOf(frameOf(owner, closure));
+  const { uses, holders } = call
+    ? { uses: [{ kind: 'called', call } as const], holders: [] }
+    : flowOf(frameOf(owner, closure));
+  const held = holders.flatMap((holder) => heldEntry(holder) ?? []);
+  // The call that takes the object is how the framework hears of the handler, not another way to it.
+  const others = held.length > 0 ? uses.filter(({ kind }) => kind === 'called') : uses;
   const edges: Edge[] = [
-    ...(entry ? [{ ...BARE, entry }] : []),
-    ...uses.flatMap((use) => edgeFor(use, frame) ?? []),
+    ...[...(entry ? [entry] : []), ...held].map((each) => ({ ...BARE, entry: each })),
+    ...others.flatMap((use) => edgeFor(use, frame) ?? []),
   ];
   if (own === BARE) return edges;
   return edges.length > 0

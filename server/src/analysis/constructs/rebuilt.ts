@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { isOneOff } from '../entry-points/traffic';
 import { FRAMEWORKS } from '../../catalog/frameworks';
 import { constructionsOf } from '../graph/lifetime';
 import { usesOf } from '../graph/resolve';
@@ -50,7 +51,7 @@ function rebuiltThrough(
   if (mentions.some(isKept)) return undefined;
   const own = mentions.filter((mention) => ownerOf(mention) === owner);
   if (own.some(isRun)) {
-    const servesRequests = callChainsTo(made).some(({ entry }) => entry?.kind !== 'start-up');
+    const servesRequests = callChainsTo(made).some(({ entry }) => !isOneOff(entry));
     return servesRequests ? spanOf(ts.getNameOfDeclaration(owner as ts.Declaration) ?? owner) : undefined;
   }
   const compositions = own

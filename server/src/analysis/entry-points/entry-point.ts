@@ -15,6 +15,10 @@ export function joinRoute(...parts: (string | undefined)[]): string {
 /** Names an entry point by its route or, failing that, by `label`. */
 export function entryPoint(facts: Omit<EntryPoint, 'name'>, label: string): EntryPoint {
   const { kind, method, path } = facts;
+  if (kind === 'start-up') return { ...facts, name: kind };
+  // A command's usage line goes on with its arguments, as in `publish <url>`.
+  if (kind === 'command')
+    return { ...facts, name: `${kind} ${label.replaceAll(/\s+(<[^>]*>|\[[^\]]*\])/g, '')}` };
   if (kind === 'job' || kind === 'schedule') return { ...facts, name: `${kind} ${label}` };
   const name = path === undefined ? label : [method, path].filter(Boolean).join(' ');
   return {

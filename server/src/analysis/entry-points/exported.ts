@@ -8,7 +8,7 @@ import { exportsOf } from '../../syntax/module-exports';
 import { keyOf, spanOf } from '../../syntax/nodes';
 import { member } from '../values/members';
 import { moduleValue } from '../values/modules';
-import { numberIn } from '../values/value';
+import { numberIn, stringsIn } from '../values/value';
 import { entryPoint, httpMethodOf, joinRoute } from './entry-point';
 
 /** The entry point that an export is by a framework's convention. */
@@ -16,17 +16,18 @@ export function exportedEntry(project: Project, name: string, node: ts.Node): En
   const source = node.getSourceFile();
   const file = `/${relative(project.workspace.root, source.fileName)}`;
   for (const { id: framework, exports = [] } of FRAMEWORKS) {
-    for (const { kind, directive, deadlineExport, ...convention } of exports) {
+    for (const { kind, directive, deadlineExport, beside, ...convention } of exports) {
       const match = matches(convention.name, name) && matchWhole(convention.file, file);
       if (!match || (directive && !startsWithDirective(source, directive))) continue;
+      if (beside && !exportsOf(source).named.has(beside)) continue;
+      const [label = `${name} in ${file.slice(1)}`] = beside
+        ? stringsIn(member(moduleValue(project, source), beside))
+        : [];
       // Folders in parentheses group routes without being part of their path.
       const path = match[1] === undefined ? undefined : joinRoute(match[1].replaceAll(/\([^/]*\)/g, ''));
       const at = spanOf(ts.getNameOfDeclaration(node as ts.Declaration) ?? node);
       const deadline = deadlineExport ? deadlineIn(project, source, deadlineExport) : undefined;
-      return entryPoint(
-        { kind, framework, at, method: httpMethodOf(name), path, deadline },
-        `${name} in ${file.slice(1)}`,
-      );
+      return entryPoint({ kind, framework, at, method: httpMethodOf(name), path, deadline }, label);
     }
   }
   return undefined;

@@ -22,6 +22,8 @@ import {
   type Invocation,
 } from '../values/value';
 import { entryPoint, httpMethodOf, joinRoute } from './entry-point';
+import { periodOf } from './period';
+import { valuesAt } from './places';
 
 /** The entry point that a call such as `app.get('/seats', handler)` declares. */
 export const registeredBy = query((call: Invocation): EntryPoint | undefined => {
@@ -64,8 +66,15 @@ function describe(
   const name = calleeName(call.node) ?? framework;
   const makers = prefixesOf(callee).flatMap((step) => madeBy(step) ?? []);
   if (kind !== 'route') {
-    const label = firstText(call) ?? makers.map(firstText).find(Boolean) ?? nameOf(call.frame.owner) ?? name;
-    return entryPoint({ kind, framework, at, concurrency: concurrencyOf(call, registration) }, label);
+    const namers = makers.filter(({ node }) => matches(registration.namedBy, calleeName(node) ?? ''));
+    const text =
+      namers.length > 0 ? namers.flatMap((each) => firstText(each) ?? []).join(' ') : firstText(call);
+    const label = (text || makers.map(firstText).find(Boolean)) ?? nameOf(call.frame.owner) ?? name;
+    const everyMs = periodOf(call, registration.period);
+    return entryPoint(
+      { kind, framework, at, everyMs, concurrency: concurrencyOf(call, registration) },
+      label,
+    );
   }
   const chained = makers.findLast(({ node }) => calleeName(node) === 'route');
   const own = firstText(call) ?? stringsIn(optionOf(call, 0, 'url'))[0] ?? (chained && firstText(chained));
@@ -84,10 +93,9 @@ function firstText(call: Invocation): string | undefined {
 
 function concurrencyOf(call: Invocation, { concurrency }: Registration): EntryPoint['concurrency'] {
   if (!concurrency) return undefined;
-  const { argument, option, otherwise } = concurrency;
-  const values = optionOf(call, argument < 0 ? call.args.length + argument : argument, option);
+  const values = valuesAt(call, concurrency);
   const isSet = values.some(({ kind }) => kind !== 'nothing' && kind !== 'constant');
-  const size = numberIn(values) ?? (isSet ? undefined : otherwise);
+  const size = numberIn(values) ?? (isSet ? undefined : concurrency.otherwise);
   return size === undefined ? undefined : { size, at: spanOf(call.node.expression) };
 }
 

@@ -38,8 +38,15 @@ export type Use =
   | { kind: 'handed'; call: Invocation }
   | { kind: 'exported'; name: string; node: ts.Node };
 
+/** A property of an object literal that holds a function. Some frameworks find their handlers so. */
+export interface Holder extends ProgramPoint<ts.ObjectLiteralElementLike> {
+  object: ts.ObjectLiteralExpression;
+}
+
 /** Follows one function through the variables, properties, arguments and results that hold it. */
 export class FunctionFlow {
+  /** Those that the function was found in on its way. */
+  readonly holders: Holder[] = [];
   private readonly seen = new Map<ts.Node, Set<Frame>>();
   /** The runs of each helper, by the call that first handed the function over. */
   private readonly runs = new Map<Invocation, Map<ts.Node, Set<Frame>>>();
@@ -188,6 +195,8 @@ export class FunctionFlow {
   }
 
   private followProperty({ node, frame }: ProgramPoint, name: string | undefined, values: Values): Use[] {
+    if (ts.isObjectLiteralElementLike(node) && ts.isObjectLiteralExpression(node.parent))
+      this.holders.push({ node, frame, object: node.parent });
     const named = this.followNamed(name, frame, values);
     const taking = ts.isObjectLiteralExpression(node.parent) ? callTaking(node.parent) : undefined;
     if (named.length > 0 || !taking) return named;
@@ -208,7 +217,11 @@ export class FunctionFlow {
 
   private followResult(frame: Frame): Use[] {
     if (frame.call) return this.follow(frame.call);
-    return this.usesOf(frame).flatMap((use) => (use.kind === 'called' ? this.follow(use.call) : []));
+    // What holds a factory does not hold the function that it returns.
+    const { length } = this.holders;
+    const uses = this.usesOf(frame);
+    this.holders.length = length;
+    return uses.flatMap((use) => (use.kind === 'called' ? this.follow(use.call) : []));
   }
 
   private followSubclass(node: ts.ClassLikeDeclaration, frame: Frame): Use[] {

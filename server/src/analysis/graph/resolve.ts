@@ -23,7 +23,7 @@ import {
   type Value,
   type Values,
 } from '../values/value';
-import { FunctionFlow, type Use } from './function-flow';
+import { FunctionFlow, type Holder, type Use } from './function-flow';
 
 const ITERATES = /^(map|flatMap|forEach|filter|find|some|every)$/;
 
@@ -116,7 +116,14 @@ export function calleesOf({ node, frame }: Invocation): Values {
 }
 
 /** Where a function is called, handed over or exported. */
-export const usesOf = query((frame: Frame): Use[] => new FunctionFlow(resolveCallees).usesOf(frame));
+export function usesOf(frame: Frame): Use[] {
+  return flowOf(frame).uses;
+}
+
+export const flowOf = query((frame: Frame): { uses: Use[]; holders: Holder[] } => {
+  const flow = new FunctionFlow(resolveCallees);
+  return { uses: flow.usesOf(frame), holders: flow.holders };
+});
 
 /** Found without asking for any other function's callers, so that the search cannot lead back to itself. */
 const directUsesOf = query((frame: Frame): Use[] => new FunctionFlow(asDeclared).usesOf(frame));

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { isOneOff } from '../entry-points/traffic';
 import type { LibraryCall } from '../clients/library-call';
 import { runsOnce } from '../graph/lifetime';
 import { numberFrom, ValueReader } from '../graph/value-reader';
@@ -67,7 +68,7 @@ function firstBodyRead(call: Invocation, returns: LibraryCall['form']['returns']
 
 /** A script's overall deadline is made once on purpose. */
 function isUsedOnce(call: Invocation, started: Invocation, chains: CallChain[]): boolean {
-  return call.frame === started.frame || chains.every(({ entry }) => entry?.kind === 'start-up');
+  return call.frame === started.frame || chains.every(({ entry }) => isOneOff(entry));
 }
 
 function flawOf({ ends, library, at, ms }: TimeoutGuard): Ineffective {

@@ -1,7 +1,14 @@
 import type { FrameworkEntry } from '../framework-entry';
+import { commands } from './commands';
 import { nest } from './nest';
 import { routers } from './routers';
 import { serverless } from './serverless';
 import { workers } from './workers';
 
-export const FRAMEWORKS: readonly FrameworkEntry[] = [...routers, nest, ...serverless, ...workers];
+export const FRAMEWORKS: readonly FrameworkEntry[] = [
+  ...routers,
+  nest,
+  ...commands,
+  ...serverless,
+  ...workers,
+];

@@ -16,11 +16,22 @@ export const workers: FrameworkEntry[] = [
   {
     id: 'cron',
     packages: ['node-cron', 'cron', 'croner', 'node-schedule'],
-    registrations: [{ path: /schedule|scheduleJob|Cron|CronJob(\.from)?/, kind: 'schedule' }],
+    registrations: [
+      {
+        path: /schedule|scheduleJob|createTask|Cron|CronJob(\.from)?|job/,
+        kind: 'schedule',
+        period: [
+          { argument: 0 },
+          { argument: 0, option: 'cronTime' },
+          { argument: 0, option: 'rule' },
+          { argument: -2 },
+        ],
+      },
+    ],
   },
   {
     id: 'timers',
     packages: ['globalThis', 'timers'],
-    registrations: [{ path: /setInterval/, kind: 'schedule' }],
+    registrations: [{ path: /setInterval/, kind: 'schedule', period: [{ argument: 1 }] }],
   },
 ];

@@ -53,7 +53,7 @@ function requireMayGiveUp(draft: Draft, made: CallNode, calls: OutboundCall[]): 
     withhold('it also repeats until an answer is ready, which can take a healthy dependency more attempts');
   const background = calls
     .flatMap(({ paths }) => paths)
-    .find(({ entry }) => entry && ['start-up', 'schedule', 'job'].includes(entry.kind))?.entry;
+    .find(({ entry }) => entry && ['start-up', 'command', 'schedule', 'job'].includes(entry.kind))?.entry;
   if (background) withhold(waitsOut(background.name));
   const runs = bodies.flatMap((body) => callTaking(body)?.call ?? []);
   if (runs.some((run) => ts.isSourceFile(ownerOf(run)) && isAwaited(run))) withhold(waitsOut('start-up'));
