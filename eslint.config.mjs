@@ -35,6 +35,7 @@ const ANALYSIS_LAYERS = [
   'wrappers',
   'calls',
   'constructs',
+  'connections',
   'files',
 ];
 const READERS = ['rules', 'summary', 'plan', 'fixes', 'cascade', 'lsp', 'cli'];

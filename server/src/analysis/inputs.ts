@@ -42,6 +42,7 @@ export const INPUTS = {
       workspace.filesContaining(text).filter((file) => new RegExp(pattern).test(workspace.text(file) ?? '')),
     ofList,
   ),
+  callsMethod: input(callsMethod, String),
   exports: input(exportsOf, ofList),
   defaultNames: input((workspace, file: string) => indexOf(workspace).defaultNamesOf(file), ofList),
   browserOnly: input((workspace, file: string) => indexOf(workspace).isImportedOnlyByBrowser(file), String),
@@ -92,6 +93,14 @@ function filesWith(
     .filesWith(posting, key)
     .filter((file) => group === ANY_GROUP || index.groupOf(file) === group)
     .filter((file) => !pattern || matcher.test(workspace.text(file) ?? ''));
+}
+
+/** Whether a file may call a method by one of these names, which are joined by commas. */
+function callsMethod(workspace: Workspace, file: string, names: string): boolean {
+  const used = indexOf(workspace).factsOf(file)?.names;
+  return names
+    .split(',')
+    .some((name) => used?.includes(name) !== false && workspace.text(file)?.includes(`.${name}(`));
 }
 
 /** With `*` where it may export any name. */

@@ -17,6 +17,7 @@ export interface FileInventory {
   fanOuts: FanOut[];
   retries: Retry[];
   fallbacks: Fallback[];
+  leaks: ConnectionLeak[];
   blindSpots: BlindSpot[];
   comments: FileComments;
 }
@@ -266,6 +267,19 @@ export interface TransactionGuard {
   at: Span;
   library: string;
   pool?: { size: number; at: Span };
+}
+
+/** A pooled connection that some proven path does not give back. */
+export interface ConnectionLeak {
+  /** The callee that takes it. */
+  at: Span;
+  expression: Span;
+  /** Its place among the catalog's connections. */
+  form: number;
+  holds: 'connection' | 'transaction';
+  /** The first way out with it still held, and where that is, unless it is the end of its block. */
+  lostBy: 'no-release' | 'rejection' | 'throw' | 'return' | 'jump' | 'end';
+  lostAt?: Span;
 }
 
 export interface FanOutGuard {

@@ -19,6 +19,7 @@ import { unboundedFanOut } from './unbounded-fan-out';
 import { unboundedRetry } from './unbounded-retry';
 import { unobservedBreaker } from './unobserved-breaker';
 import { unreadBody } from './unread-body';
+import { unreleasedConnection } from './unreleased-connection';
 import { unsafeFallback } from './unsafe-fallback';
 import { untimedBody } from './untimed-body';
 import { unusedIgnore } from './unused-ignore';
@@ -43,6 +44,7 @@ export const RULES = [
   unsafeFallback,
   unboundedFanOut,
   callInTransaction,
+  unreleasedConnection,
   unreadBody,
   unboundedRetry,
   nestedRetry,

@@ -1,6 +1,7 @@
 import { UNKNOWN_MODULE } from '../../facts/reach';
 import { blindSpotsAmong } from './blind-spots';
 import { outboundCallsAmong } from '../calls/calls-in-file';
+import { leaksIn, mayTakeConnection } from '../connections/leaks';
 import { breakersAmong, bulkheadsAmong } from '../constructs/breakers';
 import { fallbacksAmong } from '../constructs/fallbacks';
 import { fanOutsAmong } from '../constructs/fan-outs';
@@ -16,7 +17,8 @@ import { callsInMarkedCode, callsWithMarkedCallee } from '../graph/marked-calls'
 /** Nothing for a file that cannot be parsed. One in which no code may reach a client is not parsed at all. */
 export function inventoryOf(project: Project, file: string): FileInventory | undefined {
   const reach = project.reachOf(file);
-  if (reach && !reach.statements.some(Boolean)) return emptyInventory(file);
+  if (reach && !reach.statements.some(Boolean) && !mayTakeConnection(project, file))
+    return emptyInventory(file);
   const source = project.workspace.syntax(file);
   if (!source) return undefined;
   // The policy module that a fix writes is taken at its word, like a library.
@@ -34,6 +36,7 @@ export function inventoryOf(project: Project, file: string): FileInventory | und
       fanOuts: fanOutsAmong(project, marked),
       retries: retriesAmong(project, marked, policies),
       fallbacks: fallbacksAmong(project, marked, policies),
+      leaks: leaksIn(project, source),
       blindSpots: blindSpotsAmong(project, callsWithMarkedCallee(source, reach, UNKNOWN_MODULE)),
     };
   });
@@ -58,6 +61,7 @@ export function emptyInventory(file: string): FileInventory {
     fanOuts: [],
     retries: [],
     fallbacks: [],
+    leaks: [],
     blindSpots: [],
     comments: { ignores: [], settings: [], problems: [] },
   };

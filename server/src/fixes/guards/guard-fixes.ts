@@ -4,6 +4,7 @@ import type { Reviewer } from '../../reviewer';
 import type { Finding } from '../../rules/finding';
 import type { Draft } from '../edits/draft';
 import type { Fix } from '../fix';
+import { releaseInFinally } from '../stores/release-in-finally';
 import { countServerErrors, skipClientErrors } from './breaker-filters';
 import { logChanges } from './breaker-logging';
 import { addJitter, tune } from './breaker-settings';
@@ -12,7 +13,7 @@ import { hoist } from './hoist';
 import { capRetry, MAX_ATTEMPTS, moveRetryInside } from './retries';
 import { requireShareableBreaker, requireShareableBulkhead } from './shareable';
 
-/** The fixes for findings on breakers, bulkheads, fan-outs and retries. */
+/** The fixes for findings on breakers, bulkheads, fan-outs, retries and connections. */
 export function guardFixes(reviewer: Reviewer, inventory: FileInventory, { rule, at }: Finding): Fix[] {
   const on = <Item extends { at: Span }>(
     items: Item[],
@@ -62,6 +63,8 @@ export function guardFixes(reviewer: Reviewer, inventory: FileInventory, { rule,
       );
     case 'retry-outside-breaker':
       return on(inventory.retries, 'Move the retry inside the breaker', moveRetryInside);
+    case 'unreleased-connection':
+      return on(inventory.leaks, 'Release the connection in a finally', releaseInFinally);
     default:
       return [];
   }
