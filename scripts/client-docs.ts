@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { format, resolveConfig } from 'prettier';
-import type { Bound, ClientEntry, Decoy, Retries } from '../server/src/catalog/client-entry';
+import type { Bound, ClientEntry, Decoy, Failure, Retries } from '../server/src/catalog/client-entry';
 import { CLIENTS } from '../server/src/catalog/clients';
 import { duration } from '../server/src/rules/wording';
 
@@ -74,6 +74,8 @@ function section(entry: ClientEntry): string {
         .map(boundText)
         .filter((text) => !common.includes(text)),
     ],
+    ['No fix sets a timeout, so', entry.remedy ? [entry.remedy] : []],
+    ['After a timeout', entry.leavesSocketOpen ? ['the caller is freed, and the request stays open'] : []],
     ['Unknown with', bounds.filter(isTransport).map(boundText)],
     ['Not bounded', [...decoys, ...calls.flatMap((form) => form.decoys ?? [])].map(decoyText)],
     [
@@ -85,7 +87,7 @@ function section(entry: ClientEntry): string {
     ['Attempts set by', retries?.options.map(optionText) ?? []],
     ['Between attempts', [retries, ...calls.map((form) => form.retries)].flatMap(sleepsText)],
     ['Sockets capped by', socketLimits.map(optionText)],
-    ['An error status', [`${FAILURES[failure.shows]}, in ${failure.status.map(code).join(' or ')}`]],
+    ['An error status', [failureText(failure)]],
   ];
   const lines = facts.flatMap(([name, items]) =>
     items.length > 0 ? `- **${name}:** ${[...new Set(items)].join('; ')}.` : [],
@@ -94,6 +96,11 @@ function section(entry: ClientEntry): string {
 }
 
 const FAILURES = { throws: 'is thrown', resolves: 'comes with the result', callback: 'goes to the callback' };
+
+function failureText({ shows, status }: Failure): string {
+  if (status.length > 0) return `${FAILURES[shows]}, in ${status.map(code).join(' or ')}`;
+  return shows === 'throws' ? 'is thrown, with no field for the status' : 'does not reach the caller';
+}
 
 function titleOf({ label, versions }: ClientEntry): string {
   return [label.includes('$') ? code(label) : label, versions && code(versions)].filter(Boolean).join(' ');
@@ -132,9 +139,13 @@ function boundText(bound: Bound): string {
     case 'signal-option':
     case 'transport-option':
       return optionText(bound);
+    case 'signal-argument':
+      return 'a signal as the last argument';
     case 'number-option': {
       const notes = [
         bound.covers,
+        bound.inSeconds && 'in seconds',
+        bound.atLeastMs && `also times its long polls, so a fix writes at least ${duration(bound.atLeastMs)}`,
         bound.spansAttempts && 'across attempts',
         bound.needs && `needs ${code(bound.needs)}`,
         bound.droppedBy && `ignored beside ${code(bound.droppedBy)}`,
@@ -145,7 +156,7 @@ function boundText(bound: Bound): string {
       return `${code(bound.option)} on the call, as a point in time`;
     case 'setter': {
       const value = bound.within ? `{ ${bound.within} }` : 'ms';
-      return `${code(bound.style === 'call' ? `${bound.member}(${value})` : `${bound.member} = ${value}`)} on the client (${bound.covers})`;
+      return `${code(bound.style === 'call' ? `${bound.member}(${value})` : `${bound.member} = ${value}`)} on the client (${bound.covers}${bound.inSeconds ? ', in seconds' : ''})`;
     }
     case 'hook':
       return `a function in ${code(bound.name)} that sets a timeout or signal`;

@@ -18,6 +18,8 @@ export interface ClientEntry {
   evidence: 'ran' | 'read';
   /** The dependency's name where no address is given. `$1` is the first group of a package or client pattern. */
   service?: string;
+  /** Each call goes to the host that its data names, so the service is many hosts. */
+  hostVaries?: true;
   /** Where the address may be among the client's options, such as `baseURL`. */
   addressOptions?: string[];
   clients: ClientForm[];
@@ -41,8 +43,11 @@ export interface ClientEntry {
   result?: 'fetch-response' | 'data-field';
   /** Although a call gives an extended promise, a shortcut such as `.json()` gives a plain one. */
   hasPlainShortcuts?: true;
-  /** The option that holds another package's client, which makes the requests and takes the timeout. */
-  sendsThrough?: { on: OptionScope; option: string; bound: Bound | undefined };
+  /**
+   * The option that holds another client, which makes the requests and takes the timeout. Without an option,
+   * that client stands in the place of the options.
+   */
+  sendsThrough?: { on: OptionScope; option?: string; bound: Bound | undefined };
   /** Its options declare an `AbortSignal` of their own, which does not pass for the global one. */
   hasOwnSignalType?: true;
   /** From this version of a package, its types let the body and these options hold undefined. */
@@ -56,6 +61,15 @@ export interface ClientEntry {
   /** Every way to bound a call, the one that a fix should prefer first. */
   bounds: Bound[];
   decoys?: Decoy[];
+  /**
+   * What the user can do where no fix can write a bound, as an imperative. For such a client, a race against a
+   * timer counts as a timeout.
+   */
+  remedy?: string;
+  /** Its timeout frees the caller, and does not end the request. */
+  leavesSocketOpen?: true;
+  /** It sends through Node's fetch, so the timeouts of a global dispatcher reach it. */
+  usesGlobalDispatcher?: true;
   /** A timeout that is written on the call replaces the client's, even where it is undefined. */
   unsetClearsTimeout?: true;
   /** An abort during the body gives an empty result and no error. */
@@ -155,6 +169,10 @@ export type OptionScope = 'call' | 'client';
 export type Bound = Mechanism & {
   /** It counts where it is written, but no fix writes it: the package's types lack it, or it reaches too far. */
   detectOnly?: true;
+  /** Its number is seconds. */
+  inSeconds?: true;
+  /** The least that a fix may write, since it also times the client's own long polls. */
+  atLeastMs?: number;
 };
 
 type Mechanism =
@@ -174,6 +192,8 @@ type Mechanism =
       /** The call option that stands in for this client option, where its name differs. */
       overriddenBy?: string;
     }
+  /** A signal as the call's last argument, wherever that is. No fix writes it. */
+  | { mechanism: 'signal-argument' }
   /** A point in time, as in gRPC. */
   | { mechanism: 'deadline-option'; option: string }
   /** A statement of its own: `client.defaults.timeout = ms` or `client.setTimeout(ms)`. */

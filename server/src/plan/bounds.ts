@@ -20,7 +20,11 @@ export function boundsOnCall(bounds: Bound[], operation: OperationKind): Bound[]
   const usable = bounds.filter((bound) => {
     if (bound.mechanism === 'number-option') {
       return (
-        bound.on === 'call' && !bound.needs && !bound.droppedBy && !bound.option.startsWith('dispatcher.')
+        bound.on === 'call' &&
+        !bound.needs &&
+        !bound.droppedBy &&
+        !bound.inSeconds &&
+        !bound.option.startsWith('dispatcher.')
       );
     }
     if (bound.mechanism === 'signal-option') return bound.on === 'call' || bound.derivedBy !== undefined;

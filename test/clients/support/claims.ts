@@ -112,6 +112,7 @@ function expectWaiting(outcome: Outcome) {
 }
 
 const timeoutSignal = () => AbortSignal.timeout(TIMEOUT_MS);
+const timeoutFor = ({ inSeconds }: Bound) => (inSeconds ? TIMEOUT_MS / 1000 : TIMEOUT_MS);
 
 /** How a bound is put to use. A custom transport or a hook makes the timeout unknown, so it claims nothing. */
 function usageOf(bound: Bound): (Partial<Experiment> & { name: string }) | undefined {
@@ -124,8 +125,10 @@ function usageOf(bound: Bound): (Partial<Experiment> & { name: string }) | undef
       return option(bound.on, bound.option, timeoutSignal);
     case 'number-option': {
       const needed: Setting[] = bound.needs ? [{ on: 'client', option: bound.needs, value: () => true }] : [];
-      return option(bound.on, bound.option, () => TIMEOUT_MS, ...needed);
+      return option(bound.on, bound.option, () => timeoutFor(bound), ...needed);
     }
+    case 'signal-argument':
+      return { name: 'a signal as the last argument', lastArgument: timeoutSignal };
     case 'deadline-option':
       return option('call', bound.option, () => Date.now() + TIMEOUT_MS);
     case 'setter':
@@ -149,12 +152,13 @@ function usageOf(bound: Bound): (Partial<Experiment> & { name: string }) | undef
   }
 }
 
-function useSetter({ member, style, within }: Extract<Bound, { mechanism: 'setter' }>, client: any) {
+function useSetter(bound: Extract<Bound, { mechanism: 'setter' }>, client: any) {
+  const { member, style, within } = bound;
   if (style === 'assignment') return setAt(client.axiosRef ?? client, member, TIMEOUT_MS);
   const names = member.split('.');
   const method = names.pop()!;
   const options = {};
-  if (within) setAt(options, within, TIMEOUT_MS);
+  if (within) setAt(options, within, timeoutFor(bound));
   names.reduce((owner, name) => owner[name], client)[method](within ? options : TIMEOUT_MS);
 }
 
@@ -219,8 +223,10 @@ function defaultClaim(subject: Subject): Claim {
       expectWaiting(await runOnce(subject, { waitMs: LONGEST_USEFUL_DEFAULT_MS + PATIENCE_MS })),
     );
   }
-  return claim(subject, `by default it gives up after ${ms / 1000} s`, async () =>
-    expectEnded(await runOnce(subject, { waitMs: ms + PATIENCE_MS }), ms),
+  const { attempts, afterTimeout, options } = retriesOf(subject);
+  const holdMs = afterTimeout && options.length === 0 ? attempts * ms : ms;
+  return claim(subject, `by default it gives up after ${holdMs / 1000} s`, async () =>
+    expectEnded(await runOnce(subject, { waitMs: holdMs + PATIENCE_MS }), holdMs),
   );
 }
 
@@ -230,6 +236,8 @@ function failureClaim(subject: Subject): Claim {
     const outcome = await runOnce(subject, { behaviour: 'failing', waitMs: BACKOFF_PATIENCE_MS });
     // A driver resolves with whatever a callback is given.
     expect(outcome.state).toBe(shows === 'throws' ? 'rejected' : 'resolved');
+    expect(outcome.requests, String(outcome.value)).toBeGreaterThan(0);
+    if (status.length === 0) return;
     expect(status.map((path) => valueAt(outcome.value, path))).toContain(subject.driver.downStatus ?? 503);
   });
 }

@@ -19,6 +19,8 @@ export interface Driver {
   limitsOnlyTls?: true;
   /** What the client reports for a server that is down, where that is not 503. */
   downStatus?: number;
+  /** The body of its service's errors, where the client reads more than the status. */
+  downBody?: object;
 }
 
 export interface SampleCall {

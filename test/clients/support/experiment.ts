@@ -26,6 +26,8 @@ export interface Experiment {
   protocol?: Protocol;
   /** How many calls are made at once. */
   calls?: number;
+  /** Follows the sample's arguments. */
+  lastArgument?: () => unknown;
   onClient?: (client: any) => void;
   onResult?: (result: any) => unknown;
 }
@@ -59,12 +61,17 @@ export function formOf(entry: ClientEntry, sample: SampleCall): CallForm {
 export async function run(subject: Subject, experiment: Experiment): Promise<Outcome> {
   const { driver, sample } = subject;
   const { behaviour, waitMs, settings = [], calls = 1, onClient, onResult = (result) => result } = experiment;
-  const server = await startServer(experiment.protocol ?? driver.protocol ?? 'http', behaviour);
+  const server = await startServer(
+    experiment.protocol ?? driver.protocol ?? 'http',
+    behaviour,
+    driver.downBody,
+  );
   const finish = sample.finish ?? driver.finish ?? (async (result) => result);
   const started = performance.now();
   const client = driver.client(server, optionsFrom(settings, 'client', driver, driver.quickRetries));
   onClient?.(client);
   const args = argumentsFor(subject, server, settings);
+  if (experiment.lastArgument) args.push(experiment.lastArgument());
   const ends = Array.from({ length: calls }, () =>
     finish(onResult(invoke(client, sample, args, server))).then(
       (value) => ({ state: 'resolved' as const, value }),

@@ -21,12 +21,21 @@ export interface Server {
 
 export const RETRY_AFTER_MS = 5_000;
 const ERROR_STATUS: Partial<Record<Behaviour, number>> = { failing: 503, busy: 503, limiting: 429 };
+const DOWN_BODY = { statusCode: 503, error: { message: 'down' } };
 const DRIP_EVERY_MS = 100;
 
 /** Servers last as long as the process, so that a late retry cannot reach a port that was given out again. */
-export async function startServer(protocol: Protocol, behaviour: Behaviour): Promise<Server> {
+export async function startServer(
+  protocol: Protocol,
+  behaviour: Behaviour,
+  downBody: object = DOWN_BODY,
+): Promise<Server> {
   const seen = { url: '', port: 0, requests: 0, times: [] as number[] };
-  const server = SERVERS[protocol](behaviour, () => (seen.requests = seen.times.push(performance.now())));
+  const server = SERVERS[protocol](
+    behaviour,
+    () => (seen.requests = seen.times.push(performance.now())),
+    downBody,
+  );
   server.on('connection', (socket) => socket.on('error', () => {}));
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   seen.port = (server.address() as net.AddressInfo).port;
@@ -34,8 +43,8 @@ export async function startServer(protocol: Protocol, behaviour: Behaviour): Pro
   return seen;
 }
 
-const SERVERS: Record<Protocol, (behaviour: Behaviour, count: () => void) => net.Server> = {
-  http: (behaviour, count) =>
+const SERVERS: Record<Protocol, (behaviour: Behaviour, count: () => void, downBody: object) => net.Server> = {
+  http: (behaviour, count, downBody) =>
     http.createServer((request, response) => {
       count();
       request.resume();
@@ -49,7 +58,7 @@ const SERVERS: Record<Protocol, (behaviour: Behaviour, count: () => void) => net
       });
       // S3 fails to read an error that is not XML, and then loses its status.
       if (status !== 200 && request.url?.startsWith('/bucket/')) return void response.end();
-      if (status !== 200) return void response.end('{"statusCode":503,"error":{"message":"down"}}');
+      if (status !== 200) return void response.end(JSON.stringify(downBody));
       response.write(' ');
       if (behaviour === 'dripping') drip(response, ' ');
     }),

@@ -11,7 +11,10 @@ export function clientCreationOf(found: LibraryCall): CallNode | undefined {
   if (!entry.sendsThrough)
     return (client.creations.findLast(({ options }) => options) ?? client.creations.at(-1))?.made.node;
   const { on, option } = entry.sendsThrough;
-  const given = optionAt(found, on, option, new ValueReader('all-callers')).flatMap(({ values }) => values);
+  const reader = new ValueReader('all-callers');
+  const given = option
+    ? optionAt(found, on, option, reader).flatMap(({ values }) => values)
+    : reader.read(client.creations.at(-1)?.options ?? []);
   const makers = new Set(given.flatMap((value) => madeBy(value)?.node ?? []));
   return makers.size === 1 ? [...makers][0] : undefined;
 }

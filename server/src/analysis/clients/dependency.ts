@@ -85,7 +85,7 @@ function candidatesFor(found: LibraryCall, reader: ValueReader): Dependency[] {
   ];
   const isOneChain = variables.length > 0 && new Set([...variables, ...hosts]).size <= LONGEST_DEFAULT_CHAIN;
   if (named.length > 0) return isOneChain ? named.slice(0, 1) : named;
-  if (service) return [{ name: service, namedBy: 'service', hostVaries: false }];
+  if (service) return [{ name: service, namedBy: 'service', hostVaries: !!found.entry.hostVaries }];
   const holes = addresses.flatMap(({ hole }) => hole ?? []);
   return holes.length > 0
     ? holes.map((hole) => namedByCode(hole, found, bases.length > 0))

@@ -12,6 +12,7 @@ import { argumentOf, evaluate } from '../values/evaluate';
 import type { Slot } from '../values/members';
 import { numberIn, ofKind, type Value, type Values } from '../values/value';
 import { judgeListener, methodCallsOn } from './request-handles';
+import { inMilliseconds } from './seconds';
 import { judgeSignal } from './signals';
 import { ABSENT, acrossBranches, FORWARDED, strongest, unknown, type TimeoutStatus } from './timeout-status';
 import { settingsOf } from './client-settings';
@@ -23,14 +24,16 @@ export function judgeBound(bound: Bound, found: LibraryCall, reader: ValueReader
       return judgeSlots(optionAt(found, bound.on, bound.option, reader), found, ({ values }) =>
         judgeSignal(values, reader, found.call.frame.project),
       );
+    case 'signal-argument':
+      return judgeLastArgument(found, reader);
     case 'number-option':
-      return judgeNumberOption(bound, found, reader);
+      return inMilliseconds(bound, judgeNumberOption(bound, found, reader));
     case 'deadline-option':
       return judgeSlots(optionAt(found, 'call', bound.option, reader), found, (slot) =>
         judgeDeadline(slot, found),
       );
     case 'setter':
-      return judgeSetter(bound, found, reader);
+      return inMilliseconds(bound, judgeSetter(bound, found, reader));
     case 'hook':
       return judgeHook(bound, found, reader);
     case 'chained':
@@ -53,6 +56,16 @@ export function judgeBound(bound: Bound, found: LibraryCall, reader: ValueReader
       return isSet ? unknown(`it goes through a custom ${bound.option}`) : ABSENT;
     }
   }
+}
+
+function judgeLastArgument({ call }: LibraryCall, reader: ValueReader): TimeoutStatus {
+  const last = call.args.at(-1);
+  if (!last || ts.isObjectLiteralExpression(last)) return ABSENT;
+  const values = argumentOf(call, call.args.length - 1);
+  const isSignal =
+    ofKind(values, 'external').some(({ path }) => /^AbortSignal\.|\.signal$/.test(path)) ||
+    /signal(\(.*\))?( as \w+)*$/is.test(last.getText());
+  return isSignal ? judgeSignal(values, reader, call.frame.project) : ABSENT;
 }
 
 /** Handing over a fetch as it is, to choose between implementations, adds no timeout. */

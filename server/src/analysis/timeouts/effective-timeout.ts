@@ -32,7 +32,10 @@ export function effectiveTimeout(calls: [LibraryCall, ...LibraryCall[]], chains:
   if (status.state === 'unknown') return toTimeout(status);
 
   const guards = chains.map((chain) => chain.guards.filter((guard) => guard.kind === 'timeout'));
-  const ending = guards.map((each) => each.find(({ ends }) => ends === 'request'));
+  // Where the client offers no plain way to end a request, freeing the caller is what can be asked.
+  const suffices = ({ ends, isSignalOnly }: TimeoutGuard): boolean =>
+    ends === 'request' || (calls[0].entry.remedy !== undefined && !isSignalOnly);
+  const ending = guards.map((each) => each.find(suffices));
   if (ending[0] && ending.every(Boolean)) {
     return { state: 'present', ms: ending[0].ms, setAt: ending[0].at, covers: 'total', perAttempt: false };
   }

@@ -42,6 +42,9 @@ function judge(found: LibraryCall, reader: ValueReader): TimeoutStatus {
     return { ...status, reason: position.uncertainty };
   if (status.state === 'present' || status.state === 'unknown') return status;
 
+  // A number in the wrong unit has taken the place of the default.
+  if (status.state === 'ineffective' && status.defaultMs !== undefined) return status;
+
   const dispatcher = globalDispatcher(found);
   if (dispatcher.state === 'present') return dispatcher;
   const defaultMs = entry.defaultTimeout?.ms;
@@ -114,8 +117,10 @@ function unsubscribed({ form, call }: LibraryCall): TimeoutStatus {
 /** undici's `setGlobalDispatcher` also reaches the global fetch. */
 function globalDispatcher({ entry, call }: LibraryCall): TimeoutStatus {
   const { project } = call.frame;
-  if (!entry.bounds.some((bound) => 'option' in bound && bound.option.endsWith('headersTimeout')))
-    return ABSENT;
+  const isReached =
+    entry.usesGlobalDispatcher ??
+    entry.bounds.some((bound) => 'option' in bound && bound.option.endsWith('headersTimeout'));
+  if (!isReached) return ABSENT;
   return dispatcherOfPackage(
     project,
     project.workspace.packageOf(call.node.getSourceFile().fileName)?.folder,

@@ -45,6 +45,7 @@ export function sitsOn(name: keyof typeof TRANSPORTS, { passes = [], throws, ...
   return {
     evidence: 'ran',
     failure: throws ? { shows: 'throws', status: throws } : transport.failure,
+    ...(name === 'fetch' && { usesGlobalDispatcher: true }),
     ...(defaultTimeout && { defaultTimeout }),
     ...(retries && {
       retries: { ...retries, backoffOptions: [], options: passedOn(retries.options, passes) },

@@ -43,6 +43,9 @@ function sentencesOn(call: OutboundCall): string[] {
     ...(entry?.swallowsAbortedBody
       ? [`If the time runs out during the body, ${entry.label} gives empty data and no error.`]
       : []),
+    ...(entry?.leavesSocketOpen
+      ? [`${entry.label} frees the caller when the time runs out, and leaves the request open.`]
+      : []),
     ...(isCut ? [`A healthy ${operation} that takes over ${duration(timeout.ms)} is cut off too.`] : []),
     ...(isResent
       ? [

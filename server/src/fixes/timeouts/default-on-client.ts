@@ -3,7 +3,7 @@ import type { OutboundCall } from '../../analysis/inventory';
 import { sameSpan } from '../../analysis/same-span';
 import { calleeName, receiverOf, withWrappers, type CallNode } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
-import type { Bound } from '../../catalog/client-entry';
+import type { Bound, ClientEntry } from '../../catalog/client-entry';
 import { matches } from '../../catalog/lookup';
 import { boundOnClient } from '../../plan/bounds';
 import { runsOf } from '../../plan/root';
@@ -21,7 +21,7 @@ import { overrideDefault, sharedDefault } from './shared-default';
 /** Sets the timeout where the client is made. The calls that need another value get one of their own. */
 export function defaultOnClient(draft: Draft, reviewer: Reviewer, call: OutboundCall, keptMs?: number): void {
   const site = siteOf(draft, libraryCallOf(reviewer, call));
-  const bound = boundOnClient(site.bounds) ?? withhold(`${site.entry.label} has no timeout for this call`);
+  const bound = boundOnClient(site.bounds) ?? withhold(noTimeoutIn(site.entry));
   setOnClient(draft, site, bound, () => {
     const timing = timingOf(bound);
     const others = callsOnClient(draft, reviewer, site.call).filter(
@@ -35,6 +35,12 @@ export function defaultOnClient(draft: Draft, reviewer: Reviewer, call: Outbound
     for (const each of exceptions) overrideDefault(draft, each, timing);
     return ms;
   });
+}
+
+function noTimeoutIn({ label, remedy }: ClientEntry): string {
+  return remedy
+    ? `${label} has no timeout that a fix can set, so ${remedy}`
+    : `${label} has no timeout for this call`;
 }
 
 function callsOnClient(draft: Draft, reviewer: Reviewer, model: OutboundCall): OutboundCall[] {
@@ -52,7 +58,8 @@ function setOnClient(draft: Draft, site: Site, bound: Bound, decide: () => numbe
   const made = call.clientCreation && draft.callAt(call.clientCreation);
   const file = made?.getSourceFile().fileName ?? site.file;
   draft.once(`client timeout ${file} ${made?.pos ?? entry.id}`, () => {
-    const ms = numeral(decide(), draft.styleOf(file));
+    const wanted = Math.max(decide(), bound.atLeastMs ?? 0);
+    const ms = numeral(bound.inSeconds ? wanted / 1000 : wanted, draft.styleOf(file));
     if (bound.mechanism === 'setter') {
       const argument = bound.within ? objectOf([{ name: bound.within, value: ms }]) : ms;
       return callSetter(draft, site, made, `${bound.member}(${argument})`);
