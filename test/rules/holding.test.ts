@@ -28,7 +28,7 @@ export async function d() {
   await fetch('https://a.example.com'); // expect: missing-timeout
 }
 export async function e() {
-  const client = await pool.connect();
+  const client = await pool.connect(); // expect: unreleased-connection
   await client.query('BEGIN');
   await fetch('https://a.example.com'); // expect: call-in-transaction, missing-timeout
   await client.query('COMMIT');
@@ -39,7 +39,7 @@ export class Orders {
   f = () => this.source.transaction(async () => fetch('https://a.example.com')); // expect: call-in-transaction, missing-timeout
   g = () => this.manager.transaction('SERIALIZABLE', async () => fetch('https://a.example.com')); // expect: call-in-transaction, missing-timeout
   async h() {
-    const runner = this.source.createQueryRunner();
+    const runner = this.source.createQueryRunner(); // expect: unreleased-connection
     await runner.startTransaction();
     await fetch('https://a.example.com'); // expect: call-in-transaction, missing-timeout
     await runner.commitTransaction();

@@ -25,13 +25,15 @@ import { frameOf, pointOf, type Frame } from '../values/frames';
 import type { Invocation, ProgramPoint } from '../values/value';
 import type { Use } from '../graph/function-flow';
 import { calleesOf, flowOf } from '../graph/resolve';
+import { aroundMethod, aroundRoute } from './middleware/around-entry';
+import { endsInUntakenBranch } from './untaken-branches';
 
 /** One way from an entry point, or from a function with no known caller, down to a call. */
 export interface CallChain extends Surroundings {
   entry?: EntryPoint;
   /** The outermost call on it, which leads through `below` to the call that was asked about. */
   top: CallLink;
-  /** A call on it is left to run on its own, so that the transactions further up do not wait for it. */
+  /** A call on it is left to run on its own, or its branch is not taken, so that the transactions further up do not wait for it. */
   isDetached?: boolean;
   /** It stands for the callers of its top that this limit kept from being found. */
   cutAt?: Limit;
@@ -57,6 +59,13 @@ const DEFERS =
  * kinds of guard are kept, so that their number grows with the code and not with the paths through it.
  */
 export function callChainsTo(point: Invocation): CallChain[] {
+  const chains = searchFrom(point, false);
+  // Reading each caller's arguments is slow, and only a transaction is reported on the strength of one chain.
+  const isHeld = chains.some(({ guards }) => guards.some(({ kind }) => kind === 'transaction'));
+  return isHeld ? searchFrom(point, true) : chains;
+}
+
+function searchFrom(point: Invocation, readsBranches: boolean): CallChain[] {
   const fired = firedBy(calleesOf(point)).length > 0 ? imposedBy(point) : BARE;
   const pending: CallChain[] = [climb(point, fired)];
   const seen = new Map<Frame, Set<string>>();
@@ -77,7 +86,7 @@ export function callChainsTo(point: Invocation): CallChain[] {
         chains.push({ guards: inner.guards, uncertainty: inner.uncertainty, entry: edge.entry, top });
         continue;
       }
-      const next = climb(edge.call, inner, chain);
+      const next = climb(edge.call, inner, chain, readsBranches);
       const kinds = getOrCreate(seen, edge.call.frame, () => new Set());
       const signature = signatureOf(next);
       if (!kinds.has(signature)) pending.push(next);
@@ -110,11 +119,13 @@ function signatureOf({ guards, uncertainty, isDetached }: CallChain): string {
   return kinds + (uncertainty === undefined ? '' : '?') + (isDetached ? '&' : '');
 }
 
-function climb(call: Invocation, inner: Surroundings, below?: CallChain): CallChain {
-  const isDetached = below?.isDetached === true || isLeftRunning(call.node);
+function climb(call: Invocation, inner: Surroundings, below?: CallChain, readsBranches = false): CallChain {
+  const top = { node: call.node, frame: call.frame, below: below?.top };
+  const isDetached =
+    below?.isDetached === true || isLeftRunning(call.node) || (readsBranches && endsInUntakenBranch(top));
   const around = surroundingsOf(call);
   const { guards, uncertainty } = nest(isDetached ? withoutTransactions(around) : around, inner);
-  return { guards, uncertainty, isDetached, top: { node: call.node, frame: call.frame, below: below?.top } };
+  return { guards, uncertainty, isDetached, top };
 }
 
 function withoutTransactions({ guards, uncertainty }: Surroundings): Surroundings {
@@ -137,7 +148,8 @@ const edgesFrom = query((frame: Frame): Edge[] => {
   // The call that takes the object is how the framework hears of the handler, not another way to it.
   const others = held.length > 0 ? uses.filter(({ kind }) => kind === 'called') : uses;
   const edges: Edge[] = [
-    ...[...(entry ? [entry] : []), ...held].map((each) => ({ ...BARE, entry: each })),
+    ...(entry && ts.isMethodDeclaration(owner) ? [{ ...aroundMethod(entry, owner, closure), entry }] : []),
+    ...held.map((each) => ({ ...BARE, entry: each })),
     ...others.flatMap((use) => edgeFor(use, frame) ?? []),
   ];
   if (own === BARE) return edges;
@@ -153,7 +165,7 @@ function edgeFor(use: Use, from: Frame): Edge | undefined {
   }
   const { call } = use;
   const entry = use.kind === 'handed' ? registeredBy(call) : undefined;
-  if (entry) return { ...BARE, entry };
+  if (entry) return { ...aroundRoute(entry, call, from.owner), entry };
   const imposed = imposedBy(call);
   if (use.kind === 'called') return { ...imposed, call };
   const name = calleeName(call.node) ?? '';

@@ -47,7 +47,11 @@ export function transactionAround({ node, frame }: ProgramPoint): TransactionGua
   const takesCallback = begin.arguments?.some((each) =>
     evaluate(each, frame).some(({ kind }) => kind === 'function'),
   );
-  return hasEnded || takesCallback ? undefined : transactionOf(invocationOf({ node: begin, frame }), 'begin');
+  return hasEnded || takesCallback ? undefined : transactionBegunBy(invocationOf({ node: begin, frame }));
+}
+
+export function transactionBegunBy(call: Invocation): TransactionGuard | undefined {
+  return transactionOf(call, 'begin');
 }
 
 const beginsIn = perNode((owner: Owner) =>

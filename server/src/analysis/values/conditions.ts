@@ -1,8 +1,9 @@
 import ts from 'typescript';
 import type { Condition } from '../../syntax/control-flow';
-import { unwrap } from '../../syntax/nodes';
+import { callTaking, unwrap } from '../../syntax/nodes';
 import { evaluate } from './evaluate';
 import type { Frame } from './frames';
+import { slots } from './members';
 import { isGlobal, unmutated, type Value, type Values } from './value';
 
 /** `undefined` where it may go either way. */
@@ -34,6 +35,8 @@ export function truthOf(expression: ts.Expression, frame: Frame): Truth {
       return isGreater(left, right, frame);
     case ts.SyntaxKind.LessThanEqualsToken:
       return is(isGreater(left, right, frame), false);
+    case ts.SyntaxKind.InKeyword:
+      return compare(evaluate(left, frame), evaluate(right, frame), isKeyOf);
     default:
       return agreed(evaluate(node, frame), truthOfValue);
   }
@@ -99,6 +102,15 @@ function areEqual(left: ts.Expression, right: ts.Expression, frame: Frame): Trut
     if (one.kind !== 'nothing' || typeOf(other) === undefined) return undefined;
     return other.kind === 'nothing';
   });
+}
+
+function isKeyOf(key: Value, object: Value): Truth {
+  if (key.kind !== 'constant' || object.kind !== 'object' || String(key.value) in {}) return undefined;
+  // A literal that is kept in a variable or a field may have been given the key since.
+  if (!callTaking(object.node)) return undefined;
+  const found = slots([object], String(key.value));
+  if (found.every(({ isMissing }) => isMissing)) return false;
+  return found.every(({ node }) => node) ? true : undefined;
 }
 
 function typeOf(value: Value): string | undefined {
