@@ -11,8 +11,8 @@ const INTRODUCTION = `# Clients
 
 <!-- Generated from server/src/catalog/clients by "npx tsx scripts/client-docs.ts". -->
 
-Seawall knows a client by its import, global or declared type. Where versions differ, it takes the installed
-one, or else the lowest that package.json allows. For any other client, use \`clients\` in seawall.json.
+Seawall knows a client by its import, global or declared type. Where versions differ, it takes the
+[one in use](analysis.md#versions). For any other client, use \`clients\` in seawall.json.
 
 - A **default** above 30 s does not count as a timeout. 5 min is where Node's fetch gives up on a silent server.
 - A timeout is **total** if it ends a body that keeps dripping, **idle** if each chunk restarts it, and

@@ -40,7 +40,7 @@ export function openTargets(
   const roots = findRoots();
   const reviewers = new Map<string, Reviewer>();
   const reviewerAt = (root: string): Reviewer =>
-    getOrCreate(reviewers, root, () => new Reviewer(openWorkspace(root), baseline, cache));
+    getOrCreate(reviewers, root, () => new Reviewer(openWorkspace(root, cache), baseline, cache));
   const targets = new Map<string, Target>();
   for (const given of paths.length > 0 ? paths : ['.']) {
     const { scope, path } = scopeOf(given, roots);

@@ -79,7 +79,7 @@ export class Session {
   private reviewerAt(root: string): Reviewer {
     let reviewer = this.reviewers.get(root);
     if (!reviewer) {
-      const workspace = openWorkspace(root);
+      const workspace = openWorkspace(root, this.cache);
       this.openUris.forEach((uri, open) => workspace.setUnsaved(open, this.documents.get(uri)?.getText()));
       this.reviewers.set(root, (reviewer = new Reviewer(workspace, true, this.cache)));
     }

@@ -1,10 +1,14 @@
+import { posix } from 'node:path';
 import type ts from 'typescript';
 import { getOrCreate } from '../collections';
 import { ROOM_FOR_SYNTAX } from '../limits';
 import type { Baseline } from './config/baseline-file';
+import { unusableHostsIn } from './config/hosts';
 import { checkText, Folders, kindOnDisk, readContents } from './disk';
 import { FileVersion } from './file-version';
 import { Layout } from './layout';
+import type { Digests } from './lock-files/digests';
+import { LOCK_FILE_NAMES } from './lock-files/lock-files';
 import { folderOf, isSourcePath, isWithin, relativePath } from './paths';
 import { isBundle, roleByPath, roleByText } from './roles';
 import type {
@@ -36,6 +40,7 @@ export class DiskWorkspace implements Workspace {
   constructor(
     readonly root: string,
     private readonly ruleIds: readonly string[],
+    private readonly digests: Digests,
   ) {
     this.layout = this.freshLayout();
   }
@@ -104,7 +109,7 @@ export class DiskWorkspace implements Workspace {
   }
 
   versionOf(packageName: string, importer: string): string | undefined {
-    return this.layout.packages.versionOf(packageName, importer);
+    return this.layout.versions.versionOf(packageName, folderOf(importer));
   }
 
   compilerSettingsFor(file: string): CompilerSettings {
@@ -124,8 +129,15 @@ export class DiskWorkspace implements Workspace {
     if (role !== 'server' && role !== 'unreadable') return [];
     const { problem } = this.version(file);
     if (problem) return [{ file, message: `was not reviewed: it ${problem}` }];
-    const manifestNote = this.layout.packages.nearest(folderOf(file))?.note;
-    return [...this.layout.tsconfigs.nearest(folderOf(file)).notes, ...(manifestNote ? [manifestNote] : [])];
+    const { tsconfigs, packages, lockFiles } = this.layout;
+    const folder = folderOf(file);
+    const { file: configFile = '', config } = this.configFor(file);
+    return [
+      ...tsconfigs.nearest(folder).notes,
+      packages.nearest(folder)?.note,
+      lockFiles.noteFor(folder),
+      ...unusableHostsIn(config.dependencies).map((message) => ({ file: configFile, message })),
+    ].filter((note) => note !== undefined);
   }
 
   setUnsaved(file: string, text: string | undefined): void {
@@ -154,7 +166,8 @@ export class DiskWorkspace implements Workspace {
   private mayMatter(path: string): boolean {
     if (/\/\.git\/|\/node_modules\/(?!.*package\.json$)/.test(path.slice(this.root.length))) return false;
     const isFolder = this.layout.folders.wasRead(path) || kindOnDisk(path) === 'folder';
-    return isFolder || isSourcePath(path) || SETTINGS_FILE.test(path) || this.versions.has(path);
+    const isSettings = SETTINGS_FILE.test(path) || LOCK_FILE_NAMES.includes(posix.basename(path));
+    return isFolder || isSourcePath(path) || isSettings || this.versions.has(path);
   }
 
   private forget(files: readonly string[], changesLayout: boolean): void {
@@ -178,6 +191,7 @@ export class DiskWorkspace implements Workspace {
       (file) => this.text(file),
       new Folders([...this.unsaved.keys()]),
       this.ruleIds,
+      this.digests,
     );
   }
 

@@ -1,15 +1,21 @@
 import { BASELINE_NAME, parseBaseline, type Baseline } from './config/baseline-file';
 import { Configs } from './config/configs';
+import { Declarations } from './declarations';
 import { nearestFile, readWhole, Folders } from './disk';
 import { listFiles, type Listing } from './listing';
+import { Digests } from './lock-files/digests';
+import { LockFiles } from './lock-files/lock-files';
 import { Packages, type Package } from './packages';
 import { folderOf } from './paths';
 import { Resolver } from './resolver';
 import { Tsconfigs } from './tsconfigs';
+import { Versions } from './versions';
 
 /** What depends on which files exist and on their settings files. Editing source code leaves it valid. */
 export class Layout {
   readonly packages: Packages;
+  readonly lockFiles: LockFiles;
+  readonly versions: Versions;
   readonly configs: Configs;
   readonly tsconfigs: Tsconfigs;
   readonly resolver: Resolver;
@@ -22,8 +28,11 @@ export class Layout {
     private readonly textOf: (file: string) => string | undefined,
     readonly folders: Folders,
     ruleIds: readonly string[],
+    digests = new Digests(),
   ) {
     this.packages = new Packages(folders, textOf);
+    this.lockFiles = new LockFiles(folders, this.packages, digests);
+    this.versions = new Versions(this.packages, new Declarations(this.packages, textOf), this.lockFiles);
     this.configs = new Configs(root, folders, textOf, ruleIds);
     this.tsconfigs = new Tsconfigs({
       folders,

@@ -1,9 +1,7 @@
 import { parse, type ParseError } from 'jsonc-parser';
-import minVersion from 'semver/ranges/min-version';
-import validRange from 'semver/ranges/valid';
 import { z } from 'zod';
 import type { Folders } from './disk';
-import { folderOf, foldersUpFrom, inFolder } from './paths';
+import { foldersUpFrom, inFolder } from './paths';
 import type { Note, PackageInfo } from './workspace';
 
 const word = z.string().optional().catch(undefined);
@@ -44,17 +42,20 @@ export class Packages {
     return this.byFolder.get(folder);
   }
 
-  versionOf(name: string, importer: string): string | undefined {
-    const above = foldersUpFrom(folderOf(importer));
-    const installed = above
-      .filter((folder) => this.folders.has(folder, 'node_modules'))
-      .map((folder) => inFolder(folder, `node_modules/${name}`))
-      .find((folder) => this.folders.has(folder, 'package.json'));
-    if (installed) return this.nearest(installed)?.version;
-    const range = above
-      .map((folder) => this.nearest(folder)?.dependencies[name])
-      .find((each) => validRange(each));
-    return range && /\d/.test(range) ? minVersion(range)?.version : undefined;
+  /** The package of a folder, and each one around it. */
+  around(folder: string): Package[] {
+    const own = this.nearest(folder);
+    const parent = own && foldersUpFrom(own.folder)[1];
+    return own ? [own, ...(parent === undefined ? [] : this.around(parent))] : [];
+  }
+
+  /** The one in the node_modules that an import from the folder would find. */
+  installed(name: string, from: string): Package | undefined {
+    const folder = foldersUpFrom(from)
+      .filter((each) => this.folders.has(each, 'node_modules'))
+      .map((each) => inFolder(each, `node_modules/${name}`))
+      .find((each) => this.folders.has(each, 'package.json'));
+    return folder === undefined ? undefined : this.nearest(folder);
   }
 
   private read(folder: string): Package {

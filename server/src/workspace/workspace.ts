@@ -39,7 +39,7 @@ export interface Workspace {
 
   /** The nearest package.json at or above the file. */
   packageOf(file: string): PackageInfo | undefined;
-  /** The installed version or, failing that, the lowest declared one. */
+  /** The version in the lock file or, failing that, the installed one, or the lowest declared one. */
   versionOf(packageName: string, importer: string): string | undefined;
   /** What the nearest tsconfig, and those beside it, ask of new code. */
   compilerSettingsFor(file: string): CompilerSettings;
@@ -47,7 +47,7 @@ export interface Workspace {
   configFor(file: string): FileConfig;
   /** The nearest baseline at or above the file. */
   baselineFor(file: string): Baseline | undefined;
-  /** What kept the file, or the tsconfig or package.json it needs, from being read in full. */
+  /** What kept the file, or the settings and lock file that it needs, from being read in full. */
   notesFor(file: string): readonly Note[];
 
   /** Sets a file's unsaved text, or with `undefined` goes back to the disk. */

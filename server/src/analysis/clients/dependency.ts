@@ -1,6 +1,6 @@
-import picomatch from 'picomatch';
 import ts from 'typescript';
 import { matches, matchWhole, packageNameOf } from '../../catalog/lookup';
+import { listsHost } from '../../workspace/config/hosts';
 import type { Config } from '../../workspace/config/schema';
 import { uniqueBy } from '../../collections';
 import type { ValueReader } from '../graph/value-reader';
@@ -161,14 +161,12 @@ export function requestPathOf(found: LibraryCall, reader: ValueReader): string |
 
 /** Gives a dependency the name and figures that seawall.json has for it. */
 export function asConfigured(found: Dependency, { dependencies }: Config): Dependency {
-  const hostNames = [found.name, found.name.replace(/:\d+$/, '')];
   const [name, configured] =
     Object.entries(dependencies).find(
-      ([key, { hosts = [], env = [], sdks = [] }]) =>
+      ([key, { env = [], sdks = [] }]) =>
         key === found.name ||
         [...env, ...sdks].includes(found.name) ||
-        (found.namedBy !== 'code' &&
-          hosts.some((host) => hostNames.some((each) => picomatch.isMatch(each, host.toLowerCase())))),
+        (found.namedBy !== 'code' && listsHost(dependencies, key, found.name)),
     ) ?? [];
   if (name === undefined || !configured) return found;
   const { p50Ms, p99Ms, service } = configured;
