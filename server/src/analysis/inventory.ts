@@ -336,6 +336,8 @@ export interface Retry {
   inner?: { name: string; attempts?: number; at: Span };
   /** A breaker inside it whose rejections it retries. */
   retriedBreaker?: Span;
+  /** A write without an idempotency key that it repeats, and the failure after which it does. */
+  duplicates?: { dependency: string; at: Span; after: string };
 }
 
 export interface Fallback {

@@ -20,6 +20,7 @@ import { unboundedRetry } from './unbounded-retry';
 import { unobservedBreaker } from './unobserved-breaker';
 import { unreadBody } from './unread-body';
 import { unreleasedConnection } from './unreleased-connection';
+import { unsafeRetry } from './unsafe-retry';
 import { unsafeFallback } from './unsafe-fallback';
 import { untimedBody } from './untimed-body';
 import { unusedIgnore } from './unused-ignore';
@@ -47,6 +48,7 @@ export const RULES = [
   unreleasedConnection,
   unreadBody,
   unboundedRetry,
+  unsafeRetry,
   nestedRetry,
   retryOutsideBreaker,
   unusedIgnore,

@@ -27,6 +27,10 @@ import { isUsedAsStream } from './stream-handle';
 const MODEL_PATH =
   /\/(completions|v1\/(messages|responses)|generations|predictions|api\/(chat|generate))$|generateContent|\/audio\//i;
 
+export function isModelPath(path: string): boolean {
+  return MODEL_PATH.test(path);
+}
+
 /** What the arguments of a plain HTTP call give away, the longest kind first. */
 const SIGNS: [OperationKind, RegExp][] = [
   ['stream', /text\/event-stream|\bstream: true\b/],
@@ -69,7 +73,7 @@ export function operationAt(
   const poll =
     longPollIn(code + bodyOf(found)) ?? (isWrapped ? longPollIn(library.node.getText()) : undefined);
   if (poll) return { operation: 'long-poll', serverHoldMs: poll.holdMs };
-  return { operation: MODEL_PATH.test(path ?? '') ? 'model' : 'request' };
+  return { operation: isModelPath(path ?? '') ? 'model' : 'request' };
 }
 
 /** A body that is an argument of its own, written as an option. A lone `timeout` there is the client's, misplaced. */

@@ -31,16 +31,24 @@ export function errorFilterOf({ made, form }: Policy): 'all-errors' | 'some-erro
   return paths.some((path) => matches(errorFilter.seesResults, path)) ? 'results-too' : 'some-errors';
 }
 
-export function outcomeOf(outbound: Outbound): Outcome {
-  const { found, call } = outbound;
-  const chain = chainOf(outbound);
-  const { shows, status } = found.entry.failure;
+function statusSettingsOf({ found }: Outbound): { neverThrows: boolean; isTuned: boolean } {
   const settings = STATUS_OPTIONS.flatMap((option) =>
     writtenOption(found, option, new ValueReader('all-callers')),
   );
   const neverThrows =
     settings.length > 0 && settings.every(({ node }) => ACCEPTS_ALL.test(node?.getText() ?? ''));
-  const isTuned = settings.length > 0 && !neverThrows;
+  return { neverThrows, isTuned: settings.length > 0 && !neverThrows };
+}
+
+export function resolvesErrorStatuses(outbound: Outbound): boolean {
+  return outbound.found.entry.failure.shows === 'resolves' || statusSettingsOf(outbound).neverThrows;
+}
+
+export function outcomeOf(outbound: Outbound): Outcome {
+  const { found, call } = outbound;
+  const chain = chainOf(outbound);
+  const { shows, status } = found.entry.failure;
+  const { neverThrows, isTuned } = statusSettingsOf(outbound);
   if (isTuned || shows === 'callback' || status.length === 0) return 'sorted-by-code';
   if (chain.some((link) => isCaught(link.call.node, link.within))) return 'sorted-by-code';
   if (shows === 'throws' && !neverThrows) return 'all-throw';

@@ -1,5 +1,8 @@
 import ts from 'typescript';
 import { libraryCallsAt } from '../clients/library-call';
+import { FAILURES } from '../../catalog/errors';
+import { repeatsForEver } from '../guards/retry-fate';
+import { Aftermath } from '../guards/retry-flow';
 import { retryHelperAt } from '../guards/retry-helper';
 import { mendsOneError, retryLoopAround } from '../guards/retry-loop';
 import type { RetryGuard } from '../inventory';
@@ -15,10 +18,11 @@ import {
   type CallNode,
   type FunctionNode,
 } from '../../syntax/nodes';
-import { invocationOf, openPoint } from '../values/frames';
+import { frameOf, invocationOf, openPoint } from '../values/frames';
 import { parametersOf } from '../values/parameters';
 import type { Invocation, ProgramPoint } from '../values/value';
 import { functionsRunBy } from '../wrappers/summaries';
+import type { Decider } from './failure-paths';
 
 /** A retry that is written by hand. */
 export interface Repeat {
@@ -26,12 +30,14 @@ export interface Repeat {
   style: 'loop' | 'recursion' | 'interceptor' | 'helper';
   attempts: RetryGuard['attempts'];
   repeats: ProgramPoint;
+  /** Absent for an interceptor, whose call is the repeat itself. */
+  decider?: Decider;
 }
 
 const AFTER_FAILURE = /\.(status|statusCode|ok|code)\b|\b(status|err|error)\b/;
 /** Any sign that the code counts its tries, marks the request or watches the clock. */
 const KEEPS_COUNT =
-  /\+\+|--|[+-]=|attempt|\btries|retr(y|ies)(?![-_]?after)|retried|replayed|deadline|Date\.now|aborted/i;
+  /\+\+|--|[+-]=|attempt|\btries|\btry[A-Z_]|retr(y|ies)(?![-_]?after)|\bleft\b|remaining|retried|replayed|deadline|Date\.now|aborted/i;
 const GROWS = /attempt|tries|retr|count|delay|wait|backoff|ms$/i;
 
 export function repeatsAmong(project: Project, nodes: readonly CallNode[]): Repeat[] {
@@ -39,12 +45,25 @@ export function repeatsAmong(project: Project, nodes: readonly CallNode[]): Repe
   return nodes.flatMap((node) => {
     if (isEverydayCall(node)) return [];
     const call = invocationOf(openPoint(project, node));
-    const guard = loopAround(node) && retryLoopAround(call);
-    if (guard) return [{ call, style: 'loop', attempts: guard.attempts, repeats: call }];
-    const helper = retryHelperAt(call);
-    if (helper) return [{ call, style: 'helper', attempts: helper.guard.attempts, repeats: helper.work }];
-    return recursionAt(call) ?? (hasInterceptors ? replayAt(call) : undefined) ?? [];
+    return repeatAt(call) ?? (hasInterceptors ? replayAt(call) : undefined) ?? [];
   });
+}
+
+export function repeatAt(call: Invocation): Repeat | undefined {
+  const loop = loopAround(call.node);
+  const guard = loop && retryLoopAround(call);
+  if (guard)
+    return { call, style: 'loop', attempts: guard.attempts, repeats: call, decider: { repeater: loop } };
+  const helper = retryHelperAt(call);
+  if (!helper) return recursionAt(call);
+  const { work, fateOf } = helper;
+  return {
+    call,
+    style: 'helper',
+    attempts: helper.guard.attempts,
+    repeats: work,
+    decider: { beyond: fateOf },
+  };
 }
 
 function functionsAround(node: ts.Node): FunctionNode[] {
@@ -74,20 +93,24 @@ function recursionAt(call: Invocation): Repeat | undefined {
   const parameters = parametersOf(self);
   const isSameCall =
     call.args.length >= parameters.length &&
-    call.args.every((each, index) => isSameArgument(each, keyOf(parameters[index]?.name), tests));
+    call.args.every((each, index) => isSameArgument(each, parameters[index]?.name, tests));
   const mayBeCapped =
     !isSameCall || tests.some((test) => KEEPS_COUNT.test(test) || /this\.|[<>]=? *[A-Za-z]/.test(test));
   if (!isSameCall && !tests.some((test) => KEEPS_COUNT.test(test))) return undefined;
-  const repeats = { node: self, frame: openPoint(frame.project, self.body ?? self).frame };
-  return { call, style: 'recursion', attempts: mayBeCapped ? undefined : 'endless', repeats };
+  const repeats = { node: self, frame: frameOf(self, frame) };
+  const attempts = mayBeCapped ? undefined : 'endless';
+  return { call, style: 'recursion', attempts, repeats, decider: { repeater: node } };
 }
 
 /** A count or a delay that grows, and that no test looks at, changes nothing about the request. */
-function isSameArgument(argument: ts.Expression, parameter: string | undefined, tests: string[]): boolean {
+function isSameArgument(argument: ts.Expression, name: ts.BindingName | undefined, tests: string[]): boolean {
+  const parameter = keyOf(name);
+  // A parameter that is taken apart may be put together again.
+  if (parameter === undefined)
+    return argument.getText().replace(/[\s,]/g, '') === name?.getText().replace(/[\s,]/g, '');
   if (keyOf(ts.isSpreadElement(argument) ? argument.expression : argument) === parameter) return true;
   const words = (code: string): string[] => code.split(/[^\w$]+/);
   return (
-    parameter !== undefined &&
     GROWS.test(parameter) &&
     words(argument.getText()).includes(parameter) &&
     !tests.flatMap(words).includes(parameter)
@@ -113,5 +136,10 @@ function replayAt(call: Invocation): Repeat | undefined {
   const mayBeCapped = tests.some(
     (test) => KEEPS_COUNT.test(test) || /\.has\(/.test(test) || flags.some((flag) => test.includes(flag)),
   );
-  return { call, style: 'interceptor', attempts: mayBeCapped ? undefined : 'endless', repeats: call };
+  const isEndless =
+    !mayBeCapped &&
+    FAILURES.some((end) =>
+      repeatsForEver(new Aftermath(end, frameOf(handler, call.frame), call.node).ofFunction(handler)),
+    );
+  return { call, style: 'interceptor', attempts: isEndless ? 'endless' : undefined, repeats: call };
 }

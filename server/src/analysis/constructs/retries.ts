@@ -1,6 +1,10 @@
 import { attemptsOf } from '../clients/client-attempts';
 import { effectOf, methodOf } from '../clients/operation';
 import { withInjectedClients } from '../clients/injected-clients';
+import { FAILURES } from '../../catalog/errors';
+import { usesOf } from '../graph/resolve';
+import { mayRepeat, repeatsForEver, type Fate } from '../guards/retry-fate';
+import { enter, invocationOf } from '../values/frames';
 import { uniqueBy } from '../../collections';
 import { guardsOf, partsOf } from '../guards/policies';
 import { type Policy } from '../values/policy-values';
@@ -8,10 +12,11 @@ import { optionOf } from '../guards/settings';
 import type { Guard, Retry, RetryGuard } from '../inventory';
 import type { Project } from '../project';
 import { loopAround } from '../../syntax/control-flow';
-import { calleeName, callTaking, receiverOf, spanOf, type CallNode } from '../../syntax/nodes';
+import { calleeName, callTaking, contains, receiverOf, spanOf, type CallNode } from '../../syntax/nodes';
 import type { ProgramPoint } from '../values/value';
 import {
   callsReachableFrom,
+  chainOf,
   dependenciesAmong,
   guardsAbove,
   outboundAmong,
@@ -19,7 +24,9 @@ import {
 } from './reachable-calls';
 import { codeUnder } from './made-policies';
 import { errorFilterOf } from './outcomes';
-import { repeatsAmong } from './repeats';
+import { repeatAt, repeatsAmong, type Repeat } from './repeats';
+import { duplicatedWriteAmong } from './duplicated-writes';
+import { deciderOf, fateAfter, type Decider } from './failure-paths';
 
 export function retriesAmong(project: Project, nodes: readonly CallNode[], policies: Policy[]): Retry[] {
   return [
@@ -35,8 +42,11 @@ function isRetry(guard: Guard): guard is RetryGuard {
 
 function madeRetry(policy: Policy): Retry[] {
   const guard = guardsOf(policy).find(isRetry);
-  const calls = guard ? outboundAmong(callsReachableFrom(pipedSourceOf(policy) ?? codeUnder(policy))) : [];
-  if (!guard || calls.length === 0) return [];
+  if (!guard) return [];
+  const decider = deciderOf(policy);
+  const reached = outboundAmong(callsReachableFrom(pipedSourceOf(policy) ?? codeUnder(policy)));
+  const calls = reached.filter((call) => isAfterFailure(mayRepeat, call, decider));
+  if (calls.length === 0) return [];
   const { made, form } = policy;
   const isSet = (option: string): boolean => optionOf(made, 1, option).some(({ kind }) => kind !== 'nothing');
   const isEndless = guard.attempts === 'endless' || isSet('forever');
@@ -47,7 +57,8 @@ function madeRetry(policy: Policy): Retry[] {
     {
       at: spanOf(made.node.expression),
       library: guard.library,
-      attempts: isEndless ? (hasOtherCap ? undefined : 'endless') : guard.attempts,
+      attempts: isEndless ? (hasOtherCap ? undefined : endlessIfProven(calls, decider)) : guard.attempts,
+      duplicates: duplicatedWriteAmong(calls, decider),
       dependencies: dependenciesAmong(calls),
       inner: innerRetryOf(calls, guard),
       retriedBreaker:
@@ -87,22 +98,64 @@ function composedRetry(policy: Policy): Retry[] {
   ];
 }
 
+function isAfterFailure(holds: (fate: Fate) => boolean, call: Outbound, decider: Decider): boolean {
+  return FAILURES.some((end) => holds(fateAfter(end, call, decider)));
+}
+
+function endlessIfProven(calls: Outbound[], decider: Decider): 'endless' | undefined {
+  return calls.some((call) => isAfterFailure(repeatsForEver, call, decider)) ? 'endless' : undefined;
+}
+
 function handWrittenRetries(project: Project, nodes: readonly CallNode[]): Retry[] {
-  const found = repeatsAmong(project, nodes).flatMap(({ call, style, attempts, repeats }) => {
-    const calls = outboundAmong(callsReachableFrom([repeats])).filter(
-      ({ via }) => style !== 'recursion' || via?.call.node !== call.node,
-    );
+  const found = repeatsAmong(project, nodes).flatMap((repeat) => {
+    const { call, style, attempts, decider } = repeat;
+    const calls = callsRepeatedBy(repeat);
     if (calls.length === 0) return [];
     const retry: Retry = {
       at: spanOf(call.node.expression),
       library: style,
-      attempts,
+      attempts: attempts === 'endless' && decider ? endlessIfProven(calls, decider) : attempts,
       dependencies: dependenciesAmong(calls),
       inner: style === 'interceptor' ? undefined : innerRetryOf(calls),
+      duplicates: calls.some(mayWrite) ? duplicatedBy(repeat) : undefined,
     };
     return [{ retry, construct: style === 'loop' ? loopAround(call.node) : call.node }];
   });
-  return uniqueBy(found, ({ construct }) => construct).map(({ retry }) => retry);
+  // A loop is reported once: at the call that it may duplicate, or else at its first.
+  const ranked = found.toSorted(
+    (first, second) => Number(!first.retry.duplicates) - Number(!second.retry.duplicates),
+  );
+  return uniqueBy(ranked, ({ construct }) => construct).map(({ retry }) => retry);
+}
+
+/** The calls whose failure can lead to another attempt. */
+function callsRepeatedBy({ call, style, repeats, decider }: Repeat): Outbound[] {
+  return outboundAmong(callsReachableFrom([repeats])).filter(
+    (each) =>
+      (style !== 'recursion' || chainOf(each).at(-1)?.call.node !== call.node) &&
+      (!decider || isAfterFailure(mayRepeat, each, decider)),
+  );
+}
+
+function mayWrite({ found }: Outbound): boolean {
+  return effectOf(found, methodOf(found)) !== 'read';
+}
+
+/** Each caller is judged apart, as one may bring the method and another the path, or switch the retry off. */
+function duplicatedBy(repeat: Repeat): Retry['duplicates'] {
+  const { node, frame } = repeat.call;
+  const { owner, closure, self } = frame;
+  const callers = usesOf(frame).flatMap((use) =>
+    use.kind === 'called' && !contains(owner, use.call.node) ? use.call : [],
+  );
+  const runs = callers.flatMap((caller) => (closure && enter({ node: owner, closure, self }, caller)) ?? []);
+  for (const run of runs.length > 0 ? runs : [frame]) {
+    const each = repeatAt(invocationOf({ node, frame: run }));
+    const write =
+      each?.decider && each.attempts !== 1 && duplicatedWriteAmong(callsRepeatedBy(each), each.decider);
+    if (write) return write;
+  }
+  return undefined;
 }
 
 function innerRetryOf(calls: Outbound[], outer?: RetryGuard): Retry['inner'] {

@@ -1,10 +1,13 @@
 import ts from 'typescript';
+import { FAILURES } from '../../catalog/errors';
 import { numberFrom } from '../graph/value-reader';
 import type { RetryGuard } from '../inventory';
 import { alwaysRunsOneOf, loopAround } from '../../syntax/control-flow';
 import { contains, isAssignment, nodesWithin, spanOf } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
-import type { ProgramPoint } from '../values/value';
+import type { Invocation } from '../values/value';
+import { mayRepeat, repeatsForEver } from './retry-fate';
+import { Aftermath, testOf, type Arrival } from './retry-flow';
 
 /** Any sign, in a test, that a loop counts its rounds, watches the clock or can be stopped. */
 const KEEPS_COUNT =
@@ -16,10 +19,15 @@ const FAILED_STATUS = /\.status(Code)?\s*(===?\s*(429|5\d\d)|>=\s*500)|![\w.]+\.
 const GOOD_STATUS = /\.status(Code)?\s*(!==?\s*(429|5\d\d)|<\s*500)|^[\w.]+\.ok$/;
 
 /** A loop that goes round again when a call fails, but leaves on success. */
-export function retryLoopAround({ node, frame }: ProgramPoint): RetryGuard | undefined {
+export function retryLoopAround({ node, frame }: Invocation): RetryGuard | undefined {
   const loop = loopAround(node);
   if (!loop || ts.isForOfStatement(loop) || ts.isForInStatement(loop)) return undefined;
   if (!repeatsOnError(loop, node) && !repeatsOnStatus(loop, node)) return undefined;
+  const fates = FAILURES.flatMap((end) => {
+    const arrivals: Arrival[] = end.status === undefined ? ['throws'] : ['throws', 'returns'];
+    return arrivals.map((arrival) => new Aftermath(end, frame, loop).ofCall(node, arrival));
+  });
+  if (!fates.some(mayRepeat)) return undefined;
 
   const test = testOf(loop);
   const guard: RetryGuard = { kind: 'retry', at: spanOf(loop), library: 'loop' };
@@ -28,7 +36,8 @@ export function retryLoopAround({ node, frame }: ProgramPoint): RetryGuard | und
     test.kind === ts.SyntaxKind.TrueKeyword ||
     flagOf(loop) !== undefined ||
     (FAILED_STATUS.test(test.getText()) && !/&&/.test(test.getText()));
-  if (hasNoEnd) return mayKeepCount(loop) ? guard : { ...guard, attempts: 'endless' };
+  if (hasNoEnd)
+    return mayKeepCount(loop) || !fates.some(repeatsForEver) ? guard : { ...guard, attempts: 'endless' };
   if (!ts.isBinaryExpression(test)) return guard;
   const [first, last] = [test.left, test.right].map((side) => numberFrom(evaluate(side, frame)));
   if (first === undefined || last === undefined) return guard;
@@ -41,10 +50,6 @@ export function retryLoopAround({ node, frame }: ProgramPoint): RetryGuard | und
 /** Code that goes again only after one particular error has mended its cause, and does not repeat in an outage. */
 export function mendsOneError(tests: string[]): boolean {
   return tests.some((test) => PARTICULAR_ERROR.test(test)) && !tests.some((test) => OUTAGE.test(test));
-}
-
-function testOf(loop: ts.IterationStatement): ts.Expression | undefined {
-  return ts.isForStatement(loop) ? loop.condition : (loop as ts.WhileStatement | ts.DoStatement).expression;
 }
 
 /** The `done` of `while (!done)`. */
