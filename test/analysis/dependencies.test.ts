@@ -15,8 +15,8 @@ export async function load(config, region: string, link: URL, answer: Response) 
   await fetch(\`\${config.get('PRICE_URL')}/a\`); // => missing to=PRICE_URL
   await fetch(\`https://\${region}.example.com/a\`); // => missing to=*.example.com
   await fetch(\`https://us.\${region}/a\`); // => missing to=us.*
-  await fetch(link.href); // => missing to=link
-  await fetch(answer.headers.get('Location')); // => missing to=answer.headers.get()
+  await fetch(link.href); // => missing to=the_hosts_of_load
+  await fetch(answer.headers.get('Location')); // => missing to=the_hosts_of_load
   await axios.create({ baseURL: BASE }).get('/a'); // => missing to=STOCK_URL
   await new AzureOpenAI().models.list(); // => missing to=Azure_OpenAI
 }`,

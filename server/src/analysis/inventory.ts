@@ -62,6 +62,8 @@ export interface OutboundCall {
   bulkhead: Protection<BulkheadGuard>;
   /** The shortest path from each entry point; with none known, one path from the outermost caller. */
   paths: CallPath[];
+  /** It stands in a command-line tool, a script or a desktop application, where an unknown caller is no traffic. */
+  isInTool?: true;
   /** The limit that may have kept further paths from being found. */
   pathsCutAt?: Limit;
   /** The tightest deadline above the call on any path, and how often the call is tried within it. A race only ends the wait. */
@@ -112,10 +114,16 @@ export interface TimeoutInput {
 
 export interface Dependency {
   name: string;
-  /** `code` is the fallback: named after the expression that holds the address. */
+  /** `code` is the fallback: named after the class or module that owns it, or else the expression of its address. */
   namedBy: 'comment' | 'configuration' | 'host' | 'environment' | 'service' | 'code';
   /** The address comes from data or from callers, so the calls may reach many hosts. */
   hostVaries: boolean;
+  /** No setting chooses the host, but a request or a record does. */
+  isHostSupplied?: true;
+  /** What the code calls the address, where the name is the owner's. seawall.json and policy modules may hold it. */
+  expression?: string;
+  /** Those that it is known to stand for, where no one of them may give the name. */
+  hosts?: string[];
   p50Ms?: number;
   p99Ms?: number;
   /** The entry of `services` in seawall.json that answers it. */

@@ -1,11 +1,21 @@
 import { groupBy } from '../collections';
 import { carriesTraffic } from '../analysis/entry-points/traffic';
-import type { FileInventory, OutboundCall } from '../analysis/inventory';
+import type { Dependency, FileInventory, OutboundCall } from '../analysis/inventory';
 import type { Report } from './rule';
 
-/** Health probes and start-up calls need a timeout, but no breaker or bulkhead. */
-export function needsIsolation({ paths }: OutboundCall): boolean {
+/** Health probes, start-up, commands and rare schedules need a timeout, but no breaker or bulkhead. */
+export function needsIsolation({ paths, isInTool }: OutboundCall): boolean {
+  if (isInTool) return paths.some((path) => path.entry && carriesTraffic(path));
   return paths.length === 0 || paths.some(carriesTraffic);
+}
+
+/** A host that a user names is seldom called twice, so a breaker would have no failures to go by. */
+export function needsBreaker(call: OutboundCall): boolean {
+  return needsIsolation(call) && !(call.dependency.isHostSupplied && call.paths.some(({ entry }) => entry));
+}
+
+function hasManyHosts({ name, isHostSupplied, hosts }: Dependency): boolean {
+  return isHostSupplied === true || hosts !== undefined || name.includes('*');
 }
 
 /** One report for each dependency that lacks a protection, on its first such call in the file. */
@@ -14,16 +24,20 @@ export function firstWithout(
   { calls }: FileInventory,
   describe: (call: OutboundCall) => string,
 ): Report[] {
+  const isNeeded = protection === 'breaker' ? needsBreaker : needsIsolation;
   const bare = calls.filter(
-    (call) => call[protection].state === 'absent' && !call.leftToCallers.dependency && needsIsolation(call),
+    (call) => call[protection].state === 'absent' && !call.leftToCallers.dependency && isNeeded(call),
   );
-  return [...groupBy(bare, ({ dependency }) => dependency.name).values()].flatMap(([call, ...others]) => {
+  // Supplied hosts are named after each function, but one variable may hold them all.
+  const keyOf = ({ dependency }: OutboundCall): string =>
+    (dependency.isHostSupplied && dependency.expression) || dependency.name;
+  return [...groupBy(bare, keyOf).values()].flatMap(([call, ...others]) => {
     if (!call) return [];
     const state = call[protection];
     const note = state.state === 'absent' && state.note ? ` (${state.note})` : '';
     return {
       at: call.at,
-      message: describe(call) + note,
+      message: describe(call) + note + (hasManyHosts(call.dependency) ? '. Use one for each host' : ''),
       dependency: call.dependency.name,
       related: others.map(({ at }) => ({ at, message: `This call has no ${protection} either` })),
     };

@@ -12,8 +12,10 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 }
 
 /** How a sentence names a dependency. One that is named after an expression needs an introduction. */
-export function subject({ name, namedBy }: Dependency): string {
-  return namedBy === 'code' && !name.startsWith('the ') ? `the host behind ${name}` : name;
+export function subject({ name, namedBy, expression }: Dependency): string {
+  return namedBy === 'code' && expression === undefined && !name.startsWith('the ')
+    ? `the host behind ${name}`
+    : name;
 }
 
 /** For a sentence that goes on with "is". */

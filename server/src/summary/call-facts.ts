@@ -1,6 +1,6 @@
 import type { BreakerSettings, OutboundCall, Protection, Span, Timeout } from '../analysis/inventory';
 import { describeHold, orLonger } from '../rules/hold-wording';
-import { needsIsolation } from '../rules/unprotected-calls';
+import { needsBreaker, needsIsolation } from '../rules/unprotected-calls';
 import { counted, duration } from '../rules/wording';
 import { stoppedAt } from '../limits';
 
@@ -85,7 +85,9 @@ function protectionFact<Found extends { at: Span; library: string }>(
     const { guard } = protection;
     return { text: [guard.library, ...describe(guard)].filter(Boolean).join(', '), at: guard.at };
   }
-  if (!needsIsolation(call)) return { text: 'not needed at start-up or in a health probe' };
+  if (!needsIsolation(call)) return { text: 'not needed: no steady traffic reaches this call' };
+  if (protection === call.breaker && !needsBreaker(call))
+    return { text: 'not needed: each call may go to another host' };
   if (protection.state === 'unknown') return { text: `unknown: ${protection.reason}` };
   return { text: protection.note ? `none: ${protection.note}` : 'none' };
 }

@@ -1,6 +1,6 @@
 import { append } from '../collections';
 import type { OutboundCall } from '../analysis/inventory';
-import { needsIsolation } from '../rules/unprotected-calls';
+import { needsBreaker, needsIsolation } from '../rules/unprotected-calls';
 import type { Workspace } from '../workspace/workspace';
 import type { Coverage, ProtectionName } from './protections';
 
@@ -11,12 +11,12 @@ export interface DependencyCalls<Item> {
 
 export function coverageOf(call: OutboundCall): Record<ProtectionName, Coverage> {
   const { timeout, breaker, bulkhead } = call;
-  const isolation = (state: Coverage): Coverage =>
-    state === 'present' || needsIsolation(call) ? state : 'not-needed';
+  const unless = (isNeeded: boolean, state: Coverage): Coverage =>
+    state === 'present' || isNeeded ? state : 'not-needed';
   return {
     timeout: timeout.state === 'present' || timeout.state === 'unknown' ? timeout.state : 'absent',
-    breaker: isolation(breaker.state),
-    bulkhead: isolation(bulkhead.state),
+    breaker: unless(needsBreaker(call), breaker.state),
+    bulkhead: unless(needsIsolation(call), bulkhead.state),
   };
 }
 
@@ -27,8 +27,8 @@ function needOf(call: OutboundCall): number {
 }
 
 /** A name that is taken from the code, such as `url`, means another host in another file. */
-function groupOf({ dependency: { name, namedBy }, at }: OutboundCall): string {
-  return namedBy === 'code' && !name.startsWith('the hosts of')
+function groupOf({ dependency: { name, namedBy, expression }, at }: OutboundCall): string {
+  return namedBy === 'code' && expression === undefined && !name.startsWith('the hosts of')
     ? `${name} in ${at.file.split('/').slice(-2).join('/')}`
     : name;
 }

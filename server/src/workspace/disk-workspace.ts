@@ -10,6 +10,7 @@ import { Layout } from './layout';
 import type { Digests } from './lock-files/digests';
 import { LOCK_FILE_NAMES } from './lock-files/lock-files';
 import { folderOf, isSourcePath, isWithin, relativePath } from './paths';
+import { isUnderManifest } from './extension-code';
 import { isBundle, roleByPath, roleByText } from './roles';
 import type {
   CompilerSettings,
@@ -22,7 +23,8 @@ import type {
   Workspace,
 } from './workspace';
 
-const SETTINGS_FILE = /\/((package|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pnpm-workspace\.yaml)$/;
+const SETTINGS_FILE =
+  /\/((package|manifest|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pnpm-workspace\.yaml)$/;
 
 export class DiskWorkspace implements Workspace {
   revision = 0;
@@ -215,7 +217,13 @@ export class DiskWorkspace implements Workspace {
     const text = this.text(file);
     if (text === undefined) return 'unreadable';
     if (isBundle(file, text)) return 'bundle';
-    const byText = roleByText(text, this.packageOf(file));
+    const owner = this.packageOf(file);
+    const top = owner?.folder ?? this.root;
+    const byText = roleByText(
+      text,
+      owner,
+      isUnderManifest(folderOf(file), top, folders, (each) => this.text(each)),
+    );
     return alsoReviewed.includes(byText) ? 'server' : byText;
   }
 }

@@ -1,17 +1,11 @@
 import { matches } from '../catalog/lookup';
-import {
-  BROWSER_FRAMEWORKS,
-  BROWSER_IMPORTS,
-  SERVER_FRAMEWORKS,
-  SERVER_IMPORTS,
-  TEST_RUNNERS,
-} from '../catalog/runtimes';
+import { BROWSER_FRAMEWORKS, BROWSER_IMPORTS, SERVER_FRAMEWORKS, SERVER_IMPORTS } from '../catalog/runtimes';
 import type { Folders } from './disk';
+import { isExtensionPackage, usesExtensionApi } from './extension-code';
 import { inFolder } from './paths';
+import { isTestCode, TEST_PATH } from './test-code';
 import type { FileRole, PackageInfo } from './workspace';
 
-const TEST_PATH =
-  /(^|\/)(tests?|__tests?__|__mocks__|__fixtures__|e2e|cypress|fixtures|test-utils)\/|[.-](test|spec|e2e)\.\w+$|\.(stories|bench|mock)\.\w+$/;
 const EXAMPLE_PATH = /(^|\/)(examples?|samples|demos|benchmarks)\//;
 /** A route's folders are its URL, whatever they are called. */
 const ROUTE_PATH = /(^|\/)(app\/.*\/route|pages\/api\/[^.]*)\.\w+$/;
@@ -44,7 +38,6 @@ function isCompiled(root: string, path: string, folders: Folders): boolean {
 const GENERATED_HEADER =
   /^\s*(\/\/|\/?\*).*(@generated|do not (edit|modify)|(auto-?|automatically |code |file (is|was) )generated)/im;
 const BUNDLER_RUNTIME = /^(\/\*+\/)?\s*(var __commonJS\s*=|(var|function) __webpack_(require|modules)__)/m;
-const TEST_IMPORT = new RegExp(String.raw`(from |require\()['"](${TEST_RUNNERS.source})['"]`);
 const CLIENT_DIRECTIVE = /^\s*['"]use client['"]/m;
 const BROWSER_IMPORT = new RegExp(`from ['"](${BROWSER_IMPORTS.source})['"/]`);
 const BROWSER_CODE =
@@ -62,9 +55,11 @@ export function isBundle(file: string, text: string): boolean {
   return code.length / lines > MINIFIED_LINE_LENGTH || BUNDLER_RUNTIME.test(code.slice(0, 20_000));
 }
 
-export function roleByText(text: string, owner: PackageInfo | undefined): FileRole {
+export function roleByText(text: string, owner: PackageInfo | undefined, isUnderManifest = false): FileRole {
   if (GENERATED_HEADER.test(leadingComments(text))) return 'generated';
-  if (TEST_IMPORT.test(text)) return 'test';
+  if (isTestCode(text, owner)) return 'test';
+  if (usesExtensionApi(text) || (owner && isExtensionPackage(owner))) return 'extension';
+  if (isUnderManifest && !SERVER_CODE.test(text)) return 'extension';
   if (CLIENT_DIRECTIVE.test(text.slice(0, 2000))) return 'browser';
   const looksLikeBrowser =
     (owner && isBrowserPackage(owner)) || BROWSER_IMPORT.test(text) || usesBrowser(text);

@@ -60,6 +60,7 @@ export interface Workspace {
 export type FileRole =
   | 'server'
   | 'browser'
+  | 'extension'
   | 'test'
   | 'example'
   | 'generated'

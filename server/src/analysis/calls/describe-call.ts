@@ -3,17 +3,18 @@ import { uniqueBy } from '../../collections';
 import { carriesTraffic } from '../entry-points/traffic';
 import { ValueReader } from '../graph/value-reader';
 import { callChainsTo, type CallLink, type CallChain } from '../chains/call-chains';
-import type { CallPath, Dependency, OutboundCall, Timeout } from '../inventory';
+import type { CallPath, OutboundCall, Timeout } from '../inventory';
 import { unknownAt, withLimit } from '../cuts';
-import { commentsIn } from '../read-comments';
-import { isFunction, nameOf, spanOf } from '../../syntax/nodes';
+import { nameOf, spanOf } from '../../syntax/nodes';
 import { effectiveTimeout } from '../timeouts/effective-timeout';
 import { readsBodyLate } from '../timeouts/late-body';
 import { leavesBodyUnread } from '../timeouts/unread-body';
 import type { Invocation } from '../values/value';
 import { attemptsOf } from '../clients/client-attempts';
 import { clientCreationOf, isExposed } from '../clients/client-creation';
-import { asConfigured, dependenciesOf, requestPathOf } from '../clients/dependency';
+import { requestPathOf } from '../clients/dependency';
+import { dependencyAt } from './dependency-at';
+import { isInTool } from './tools';
 import { holdOf } from './hold';
 import { withInjectedClients } from '../clients/injected-clients';
 import { libraryCallsAt, type LibraryCall } from '../clients/library-call';
@@ -55,6 +56,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     breaker: breakerOn(chains),
     bulkhead: bulkheadOn(chains, found),
     paths: pathsOf(chains, site),
+    isInTool: isInTool(site) || undefined,
     pathsCutAt: chains.find(({ cutAt }) => cutAt)?.cutAt,
     enclosingDeadline: enclosingDeadlineOn(chains, timeout.state === 'present' ? timeout.setAt : undefined),
     transaction: guardOn(chains, 'transaction'),
@@ -72,44 +74,6 @@ function timeoutOf(calls: [LibraryCall, ...LibraryCall[]], chains: CallChain[]):
   const bare = chains.filter(({ guards }) => guards.every(({ kind }) => kind !== 'timeout'));
   const cutAt = bare.every((chain) => chain.cutAt) ? bare[0]?.cutAt : undefined;
   return cutAt && result.state === 'absent' ? unknownAt(cutAt) : result;
-}
-
-/** The dependency of a library call, under the name that a comment or seawall.json gives it at `site`. */
-export function dependencyAt({ node, frame }: Invocation, calls: LibraryCall[]): Dependency {
-  const source = node.getSourceFile();
-  const { config } = frame.project.workspace.configFor(source.fileName);
-  const comments = commentsIn(source).settings.filter(
-    ({ covers }) => covers.start <= node.getStart() && node.end <= covers.end,
-  );
-  const name = comments.findLast(({ dependency }) => dependency)?.dependency;
-  const candidates: Dependency[] = name
-    ? [{ name, namedBy: 'comment', hostVaries: false }]
-    : dependenciesOf(calls, new ValueReader('all-callers'));
-  const configured = uniqueBy(
-    candidates.map((each) => asConfigured(each, config)),
-    (each) => each.name,
-  );
-  const found = standingFor(configured, calls);
-  return {
-    ...found,
-    hostVaries: found.hostVaries || configured.length > 1,
-    p50Ms: comments.findLast(({ p50Ms }) => p50Ms)?.p50Ms ?? found.p50Ms,
-    p99Ms: comments.findLast(({ p99Ms }) => p99Ms)?.p99Ms ?? found.p99Ms,
-  };
-}
-
-/** Such as live and sandbox. Of more hosts than this, the first would be a misleading name for all. */
-const MOST_VARIANTS = 3;
-
-function standingFor(candidates: Dependency[], [first]: LibraryCall[]): Dependency {
-  const named = candidates.filter(({ namedBy }) => namedBy !== 'code');
-  if (!first || named.length <= MOST_VARIANTS)
-    return named[0] ?? candidates[0] ?? { name: 'unknown', namedBy: 'code', hostVaries: true };
-  const owner = ts.findAncestor(first.call.node, (each) => isFunction(each) && nameOf(each) !== undefined);
-  const name = `the hosts of ${(owner && isFunction(owner) && nameOf(owner)) || 'this wrapper'}`;
-  return (
-    named.find(({ namedBy }) => namedBy === 'configuration') ?? { name, namedBy: 'code', hostVaries: true }
-  );
 }
 
 function pathsOf(chains: CallChain[], site: Invocation): CallPath[] {

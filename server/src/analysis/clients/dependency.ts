@@ -3,13 +3,14 @@ import { matches, matchWhole, packageNameOf } from '../../catalog/lookup';
 import { listsHost } from '../../workspace/config/hosts';
 import type { Config } from '../../workspace/config/schema';
 import { uniqueBy } from '../../collections';
+import { declarationOf } from '../../syntax/scopes';
 import type { ValueReader } from '../graph/value-reader';
 import type { Dependency } from '../inventory';
 import type { Project } from '../project';
 import { argumentOf } from '../values/evaluate';
 import { GLOBALS, stringsIn, type Value, type Values } from '../values/value';
 import { addressesOf, configurationKeyOf, environmentNameOf, hostIn, pathIn, type Address } from './address';
-import { withInjectedClients } from './injected-clients';
+import { servesSeveralInstances, withInjectedClients } from './injected-clients';
 import type { LibraryCall } from './library-call';
 import { optionAt, writtenOption } from './options';
 
@@ -83,7 +84,10 @@ function candidatesFor(found: LibraryCall, reader: ValueReader): Dependency[] {
     ...variables.map((name): Dependency => ({ name, namedBy: 'environment', hostVaries: false })),
     ...hosts.map((name): Dependency => ({ name, namedBy: 'host', hostVaries: isOpen || name.includes('*') })),
   ];
-  const isOneChain = variables.length > 0 && new Set([...variables, ...hosts]).size <= LONGEST_DEFAULT_CHAIN;
+  const isOneChain =
+    variables.length > 0 &&
+    new Set([...variables, ...hosts]).size <= LONGEST_DEFAULT_CHAIN &&
+    !(new Set(variables).size > 1 && servesSeveralInstances([found]));
   if (named.length > 0) return isOneChain ? named.slice(0, 1) : named;
   if (service) return [{ name: service, namedBy: 'service', hostVaries: !!found.entry.hostVaries }];
   const holes = addresses.flatMap(({ hole }) => hole ?? []);
@@ -92,8 +96,17 @@ function candidatesFor(found: LibraryCall, reader: ValueReader): Dependency[] {
     : [namedByCode(undefined, found, true)];
 }
 
+const SETTING = /config|env\b|settings|options|base_?url/i;
+
+/** As in `const url = `${settings.url}/send``, where the start of the text is what counts. */
+function readsSetting(argument: ts.Expression | undefined): boolean {
+  const declaration = argument && ts.isIdentifier(argument) ? declarationOf(argument) : undefined;
+  const written = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : argument;
+  return SETTING.test(written?.getText().split(/[/,]/)[0] ?? '');
+}
+
 function isData(hole: Value): boolean {
-  const isSetting = /config|env\b|settings|options/i.test(labelOf(hole) ?? '');
+  const isSetting = SETTING.test(labelOf(hole) ?? '');
   const isDefaulted = hole.kind === 'parameter' && hole.hasDefault;
   return !isSetting && !isDefaulted && !environmentNameOf(hole) && !configurationKeyOf(hole);
 }
@@ -139,6 +152,7 @@ function namedByCode(
     name: label?.replace(URL_PART, '') ?? `the ${entry.label} target`,
     namedBy: 'code',
     hostVaries: !isFixed && !key,
+    isHostSupplied: (!isFixed && hole && isData(hole) && !readsSetting(argument)) || undefined,
   };
 }
 

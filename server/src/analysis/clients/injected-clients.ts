@@ -2,27 +2,41 @@ import ts from 'typescript';
 import type { ClientEntry } from '../../catalog/client-entry';
 import { packageNameOf } from '../../catalog/lookup';
 import type { Project } from '../project';
-import { callsWithin, identifiersNamed } from '../../syntax/file-index';
-import { accessOn, callOf, isCall, ownerOf, unwrap, type CallNode } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
+import { accessesNamed, callsWithin, identifiersNamed } from '../../syntax/file-index';
+import {
+  accessOn,
+  assignmentTo,
+  callOf,
+  hasModifier,
+  isAssignment,
+  isCall,
+  keyOf,
+  ownerOf,
+  unwrap,
+  withWrappers,
+  type CallNode,
+} from '../../syntax/nodes';
+import { declarationOf, referencesTo } from '../../syntax/scopes';
 import { query } from '../query';
+import { thisIn } from '../values/classes';
+import { descendantsOf } from '../values/descendants';
 import { argumentOf, evaluate } from '../values/evaluate';
 import { invocationOf, openFrame, openPoint } from '../values/frames';
 import { resultOf } from '../values/invoke';
 import { member } from '../values/members';
-import { madeBy, ofKind, UNKNOWN, unionOver, type Values } from '../values/value';
+import { madeBy, ofKind, UNKNOWN, unionOver, type Invocation, type Values } from '../values/value';
 import { clientsAlong, type Client, type LibraryCall } from './library-call';
 
 /**
- * A client that is known only by its type is taken to be one of those that the project makes. It stays as it
- * is if the project makes none.
+ * A client that is known only by its type is taken to be one of those that the project makes and hands on. It
+ * stays as it is if there is none.
  */
 export function withInjectedClients(found: LibraryCall): LibraryCall[] {
   const { client, entry } = found;
   if (!client.declaredAt) return [found];
   const candidates = entry.injectedByModule
     ? clientsRegistered(found, client.declaredAt, entry.injectedByModule)
-    : clientsMade(found);
+    : clientsMade(found, client.declaredAt);
   if (candidates.length === 0) return [found];
   return candidates.map(({ value, creations }) => ({
     ...found,
@@ -30,8 +44,49 @@ export function withInjectedClients(found: LibraryCall): LibraryCall[] {
   }));
 }
 
-function clientsMade({ call, client, entry }: LibraryCall): Client[] {
-  return clientsMadeFrom(call.frame.project, entry, packageNameOf(client.value.module));
+/** Whether the call is made for instances that may each have an address of their own. */
+export function servesSeveralInstances(calls: LibraryCall[]): boolean {
+  const hasSubclasses = ({ frame }: Invocation): boolean =>
+    ofKind(thisIn(frame), 'instance').some(
+      ({ of, made }) => !made && descendantsOf(of.node, frame).length > 1,
+    );
+  return calls.some((found) => withInjectedClients(found).length > 1 || hasSubclasses(found.call));
+}
+
+function clientsMade({ call, client, entry }: LibraryCall, declaredAt: ts.Node): Client[] {
+  const all = clientsMadeFrom(call.frame.project, entry, packageNameOf(client.value.module));
+  const makerOf = ({ value }: Client): CallNode | undefined => madeBy(value)?.node;
+  const reachable = all.filter((each) => mayBeHandedOn(makerOf(each)));
+  // A value that is built here and given the type, as a proxy is, stands for a client of this file.
+  const isBuiltHere =
+    ts.isAssertionExpression(declaredAt.parent) ||
+    (ts.isVariableDeclaration(declaredAt.parent) && declaredAt.parent.initializer !== undefined);
+  const own = reachable.filter((each) => makerOf(each)?.getSourceFile() === declaredAt.getSourceFile());
+  return isBuiltHere && own.length > 0 ? own : reachable;
+}
+
+/** False for a private variable or field that is only ever called. */
+function mayBeHandedOn(maker: CallNode | undefined): boolean {
+  const uses = maker && privateUsesOfHolder(maker);
+  return !uses || uses.some((use) => !accessOn(use) && !callOf(use) && !assignmentTo(use));
+}
+
+function privateUsesOfHolder(maker: CallNode): ts.Expression[] | undefined {
+  const { parent } = withWrappers(maker);
+  if (ts.isVariableDeclaration(parent)) {
+    const isExported = hasModifier(parent.parent.parent, ts.SyntaxKind.ExportKeyword);
+    return isExported || !ts.isIdentifier(parent.name) ? undefined : referencesTo(parent);
+  }
+  const name = keyOf(
+    ts.isPropertyDeclaration(parent)
+      ? parent.name
+      : isAssignment(parent) && ts.isPropertyAccessExpression(parent.left)
+        ? parent.left.name
+        : undefined,
+  );
+  const field = ts.findAncestor(maker, ts.isClassLike)?.members.find((each) => keyOf(each.name) === name);
+  const isPrivate = name?.startsWith('#') || (field && hasModifier(field, ts.SyntaxKind.PrivateKeyword));
+  return name && isPrivate ? accessesNamed(maker.getSourceFile(), name) : undefined;
 }
 
 const clientsMadeFrom = query((project: Project, entry: ClientEntry, name: string): Client[] => {

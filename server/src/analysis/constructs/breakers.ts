@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { databasesOf } from '../../catalog/lookup';
 import { asConfigured, dependenciesOf } from '../clients/dependency';
-import { dependencyAt } from '../calls/describe-call';
+import { dependencyAt } from '../calls/dependency-at';
 import { append, uniqueBy } from '../../collections';
 import { ValueReader } from '../graph/value-reader';
 import { accessesByMaker } from '../graph/references';

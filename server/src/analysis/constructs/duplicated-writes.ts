@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { ACTS, HARMLESS, IDEMPOTENCY_KEY, MAKES, NOTICED, NOTICED_COMMAND } from '../../catalog/duplicates';
 import { AMBIGUOUS_FAILURES } from '../../catalog/errors';
 import { calleeName, isFunction, nameOf, spanOf, unwrap } from '../../syntax/nodes';
-import { dependencyAt } from '../calls/describe-call';
+import { dependencyAt } from '../calls/dependency-at';
 import { isModelPath } from '../calls/operation-signs';
 import { requestPathOf } from '../clients/dependency';
 import { effectOf, methodOf, operationOf } from '../clients/operation';

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { dependencyAt } from '../calls/describe-call';
+import { dependencyAt } from '../calls/dependency-at';
 import { effectOf, methodOf } from '../clients/operation';
 import { calleesOf } from '../graph/resolve';
 import { guardsOf } from '../guards/policies';

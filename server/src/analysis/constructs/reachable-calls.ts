@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { TOLD_APART } from '../../limits';
-import { dependencyAt } from '../calls/describe-call';
+import { dependencyAt } from '../calls/dependency-at';
 import { libraryCallsAt, type LibraryCall } from '../clients/library-call';
 import { getOrCreate, uniqueBy } from '../../collections';
 import { retryHelperAt } from '../guards/retry-helper';

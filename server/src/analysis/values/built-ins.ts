@@ -53,9 +53,11 @@ const extreme =
 /** A URL object is followed as its text. */
 const url: Model = (call) => {
   const isAbsolute = stringsIn(firstArgument(call)).some((text) => text.includes('://'));
-  return call.args.length < 2 || isAbsolute
-    ? joinText([firstArgument(call)])
-    : joinText([argumentOf(call, 1), firstArgument(call)]);
+  if (call.args.length < 2 || isAbsolute) return joinText([firstArgument(call)]);
+  const base = call.args[1]?.getText() === 'import.meta.url' ? constant('file:///') : argumentOf(call, 1);
+  const isBareName = /^['"`]\w/.test(call.args[0]?.getText() ?? '');
+  const needsSlash = isBareName && !stringsIn(base).some((text) => text.endsWith('/'));
+  return joinText([base, constant(needsSlash ? '/' : ''), firstArgument(call)]);
 };
 
 /** By module and path. */

@@ -45,17 +45,22 @@ export function namesOf(
   if (!isLocalName(call))
     return { name: dependency.name, stem: dependency.name.replace(/^(the hosts of \w+)\..*/, '$1') };
   const path = pathOf(file);
-  return { name: isKeyed ? path : `${path} ${dependency.name}`, stem: stemOf(path) };
+  return { name: isKeyed ? path : `${path} ${addressNameOf(call)}`, stem: stemOf(path) };
 }
 
 /** A name that is taken from the code, such as `url`, means another host in another file. */
-function isLocalName({ dependency }: OutboundCall): boolean {
-  return dependency.namedBy === 'code' && !dependency.name.startsWith('the hosts of');
+function isLocalName(call: OutboundCall): boolean {
+  return call.dependency.namedBy === 'code' && !addressNameOf(call).startsWith('the hosts of');
+}
+
+/** One owner may have several addresses, which must not share a breaker. */
+function addressNameOf({ dependency }: OutboundCall): string {
+  return dependency.expression ?? dependency.name;
 }
 
 export function isSameDependency(first: OutboundCall, second: OutboundCall): boolean {
   const isLocal = first.dependency.namedBy === 'code';
-  return first.dependency.name === second.dependency.name && (!isLocal || first.at.file === second.at.file);
+  return addressNameOf(first) === addressNameOf(second) && (!isLocal || first.at.file === second.at.file);
 }
 
 export function sharesPolicy(first: OutboundCall, second: OutboundCall): boolean {

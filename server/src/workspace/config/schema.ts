@@ -56,7 +56,7 @@ export function configSchemaFor(ruleIds: readonly string[]) {
     include: globs.optional().describe('Review only these files.'),
     exclude: globs.optional().describe('Files that get no findings.'),
     alsoReview: z
-      .array(z.enum(['test', 'example', 'generated', 'browser']))
+      .array(z.enum(['test', 'example', 'generated', 'browser', 'extension']))
       .default([])
       .describe('Kinds of file that are skipped by default.'),
     overrides: z
