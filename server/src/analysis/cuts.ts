@@ -18,5 +18,12 @@ export function unknownAt(limit: Limit): { state: 'unknown'; reason: string } {
 }
 
 export function blindSpotAt(at: Span, limit: Limit): BlindSpot {
-  return { at, module: `code past ${limitPhrase(limit)}`, reason: stoppedAt(limit), calls: [], limit };
+  return {
+    at,
+    module: `code past ${limitPhrase(limit)}`,
+    reason: stoppedAt(limit),
+    sites: [at],
+    calls: [],
+    limit,
+  };
 }

@@ -34,6 +34,10 @@ export const INPUTS = {
   config: input((workspace, file: string): FileConfig => workspace.configFor(file), ofObject),
   package: input((workspace, file: string): PackageInfo | undefined => workspace.packageOf(file), ofObject),
   version: input((workspace, name: string, file: string) => workspace.versionOf(name, file), String),
+  networkClient: input(
+    (workspace, name: string, file: string) => workspace.networkClientOf(name, file),
+    String,
+  ),
   group: input((workspace, file: string): string => indexOf(workspace).groupOf(file), String),
   reach: input((workspace, file: string) => indexOf(workspace).reachOf(file), ofReach),
   files: input(filesWith, ofList),
@@ -56,7 +60,7 @@ export function inputKey(name: InputName, given: readonly string[]): string {
 }
 
 /** Which files exist and their settings decide these, so an edit of source code leaves them as they are. */
-const OF_LAYOUT = /^(resolution|config|package|version)\0/;
+const OF_LAYOUT = /^(resolution|config|package|version|networkClient)\0/;
 
 export function inputsOf(workspace: Workspace): InputSource {
   const ofLayout = new Map<string, string>();

@@ -362,6 +362,10 @@ export interface BlindSpot {
   module: string;
   limit?: Limit;
   reason: string;
+  /** Each callee in the file, of which `at` is the first. */
+  sites: Span[];
+  /** The one that the package depends on, where the lock file shows any. */
+  networkClient?: string;
   /** The members that are called, in the form that `clients` in seawall.json takes. */
   calls: string[];
 }

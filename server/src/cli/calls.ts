@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
-import { append } from '../collections';
-import type { BlindSpot, OutboundCall } from '../analysis/inventory';
+import type { OutboundCall } from '../analysis/inventory';
 import { holdCaveats } from '../rules/hold-wording';
 import { counted } from '../rules/wording';
 import { factsAbout } from '../summary/call-facts';
 import { calleeOf, coverageOf, dependenciesByNeed, type DependencyCalls } from '../summary/coverage';
 import type { Workspace } from '../workspace/workspace';
+import { blindSpotsAsJson, blindSpotsAsText, unknownsLine, unknownsOf } from './blind-spots';
 import { jsonPlace } from './positions';
 import { reportOnReview, type ReviewedFile } from './review-targets';
 import { shownPlace, type ReviewOptions } from './targets';
@@ -18,13 +18,6 @@ interface CallsOptions extends ReviewOptions {
 interface Located {
   workspace: Workspace;
   call: OutboundCall;
-}
-
-interface BlindModule {
-  workspace: Workspace;
-  first: BlindSpot;
-  /** The entry for `clients` in seawall.json that would cover it. */
-  client: { module: string; calls: string[] };
 }
 
 export function addCallsCommand(program: Command): void {
@@ -44,27 +37,22 @@ function listCalls(paths: string[], { format, ...options }: CallsOptions): void 
 
 function listOf(files: ReviewedFile[], format: CallsOptions['format']): string[] {
   const calls: Located[] = [];
-  const spots = new Map<string, { workspace: Workspace; spot: BlindSpot }[]>();
   for (const { workspace, inventory } of files) {
     inventory?.calls.forEach((call) => calls.push({ workspace, call }));
-    inventory?.blindSpots.forEach((spot) => append(spots, spot.module, { workspace, spot }));
   }
   const dependencies = dependenciesByNeed(calls, ({ call }) => call);
-  const blind = [...spots].flatMap(([module, uses]): BlindModule[] => {
-    const client = { module, calls: [...new Set(uses.flatMap(({ spot }) => spot.calls))].sort() };
-    return uses.slice(0, 1).map(({ workspace, spot }) => ({ workspace, first: spot, client }));
-  });
   if (format === 'json')
     return asJson({
       version: 1,
       dependencies: dependencies.map(dependencyAsJson),
-      blindSpots: blind.map(blindAsJson),
+      blindSpots: blindSpotsAsJson(files),
+      summary: unknownsOf(files),
     });
   const total = `${counted(dependencies.flatMap((each) => each.calls).length, 'call')} to ${counted(dependencies.length, 'dependency', 'dependencies')}.`;
   return [
     ...dependencies.flatMap(dependencyAsText),
-    ...blindAsText(blind.filter(({ first }) => !first.limit)),
-    ...cutsAsText([...spots.values()].flat()),
+    ...blindSpotsAsText(files),
+    ...unknownsLine(files),
     total,
   ];
 }
@@ -81,27 +69,6 @@ function dependencyAsText({ name, calls }: DependencyCalls<Located>): string[] {
     ),
   ]);
   return [colour.bold(`${plain(name)} (${counted(calls.length, 'call')})`), ...lines, ''];
-}
-
-function blindAsText(blind: BlindModule[]): string[] {
-  if (blind.length === 0) return [];
-  return [
-    colour.bold(
-      'Blind spots. To review one, add its line to "clients" in seawall.json and name its timeout option:',
-    ),
-    ...blind.flatMap(({ workspace, first, client }) => [
-      plain(`  // ${shownPlace(workspace, first.at)}: ${first.reason}`),
-      `  ${plain(JSON.stringify(client))},`,
-    ]),
-    '',
-  ];
-}
-
-function cutsAsText(spots: { workspace: Workspace; spot: BlindSpot }[]): string[] {
-  const lines = spots.flatMap(({ workspace, spot }) =>
-    spot.limit ? [plain(`  ${shownPlace(workspace, spot.at)}: ${spot.reason}`)] : [],
-  );
-  return lines.length > 0 ? [colour.bold('Not fully reviewed:'), ...lines, ''] : [];
 }
 
 function dependencyAsJson({ name, calls }: DependencyCalls<Located>): object {
@@ -131,8 +98,4 @@ function callAsJson({ workspace, call }: Located): object {
     bulkhead: { state: coverage.bulkhead, reason: reasonOf(bulkhead) },
     entryPoints: [...new Set(paths.flatMap(({ entry }) => entry?.name ?? []))],
   };
-}
-
-function blindAsJson({ workspace, first, client }: BlindModule): object {
-  return { ...client, reason: first.reason, limit: first.limit, ...jsonPlace(workspace, first.at) };
 }

@@ -5,6 +5,7 @@ import { coverageOf, dependenciesByNeed } from '../summary/coverage';
 import { PROTECTIONS, shareOf } from '../summary/protections';
 import { SKIPPED_KINDS } from '../summary/skipped';
 import type { Workspace } from '../workspace/workspace';
+import { blindSpotLine, unknownsLine } from './blind-spots';
 import type { ReviewedFile } from './review-targets';
 import { shownPlace } from './targets';
 import { colour, plain, table } from './terminal';
@@ -34,6 +35,7 @@ export function checkAsText(files: ReviewedFile[]): string[] {
     ...dependencyTable(files),
     ...blindSpotLine(files),
     ...newerRulesLine(files),
+    ...unknownsLine(files),
     ...totals(files),
   ];
 }
@@ -75,17 +77,6 @@ function dependencyTable(files: ReviewedFile[]): string[] {
     ...(rest > 0 ? [`and ${rest} more; "seawall calls" lists them all`] : []),
     '',
   ];
-}
-
-function blindSpotLine(files: ReviewedFile[]): string[] {
-  const modules = new Set(
-    files.flatMap(
-      ({ inventory }) => inventory?.blindSpots.flatMap(({ module, limit }) => (limit ? [] : module)) ?? [],
-    ),
-  );
-  if (modules.size === 0) return [];
-  const names = plain([...modules].sort().join(', '));
-  return [`Not followed, and may reach the network: ${names}. "seawall calls" shows how to cover them.`, ''];
 }
 
 function newerRulesLine(files: ReviewedFile[]): string[] {

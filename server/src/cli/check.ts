@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { SEVERITIES } from '../severity';
+import { unknownsOf } from './blind-spots';
 import { checkAsSarif } from './check-sarif';
 import { checkAsText } from './check-text';
 import { jsonPlace } from './positions';
@@ -57,5 +58,5 @@ function checkAsJson(files: ReviewedFile[]): object {
       newerThanBaseline: isNewerThanBaseline,
     })),
   );
-  return { version: 1, findings };
+  return { version: 1, findings, summary: unknownsOf(files) };
 }

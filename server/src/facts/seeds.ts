@@ -1,6 +1,5 @@
-import { isBuiltin } from 'node:module';
-import { clientsOf, isCataloguedModule, policiesOf } from '../catalog/lookup';
-import { neverCallsOut } from '../catalog/uncatalogued';
+import { clientsOf, policiesOf } from '../catalog/lookup';
+import { isUnknownModule } from '../catalog/uncatalogued';
 import type { Workspace } from '../workspace/workspace';
 import { CLIENT, UNKNOWN_MODULE, type Marks, type Seeds } from './reach';
 
@@ -24,5 +23,5 @@ export function seedsOf(workspace: Workspace): Seeds {
 
 function marksOfPackage(module: string): Marks {
   if (clientsOf(module).length + policiesOf(module).length > 0) return CLIENT;
-  return isBuiltin(module) || isCataloguedModule(module) || neverCallsOut(module) ? 0 : UNKNOWN_MODULE;
+  return isUnknownModule(module) ? UNKNOWN_MODULE : 0;
 }

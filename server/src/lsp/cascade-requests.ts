@@ -2,11 +2,10 @@ import type { OutboundCall } from '../analysis/inventory';
 import { callAt } from '../cascade/call-at';
 import { cascadeOfCall } from '../cascade/cascade-of-call';
 import { bookmarkOf, followCall } from '../cascade/follow-call';
-import { type Rewrite, saveFigures } from '../cascade/save-figures';
-import type { FileChange } from '../fixes/fix';
+import { saveFigures } from '../cascade/save-figures';
 import { protectWith } from '../fixes/policy/chosen-values';
 import { workOut } from '../fixes/work-out';
-import { toWorkspaceEdit } from './fix-edits';
+import { smallestChange, toWorkspaceEdit } from './fix-edits';
 import type { CascadeTarget } from './protocol';
 import { onRequest } from './requests';
 import type { Session } from './session';
@@ -63,15 +62,4 @@ function find(session: Session, { uri, position, bookmark }: CascadeTarget): Out
 
 function callsIn(session: Session, file: string): OutboundCall[] {
   return session.review(file).inventory?.calls ?? [];
-}
-
-/** Replaces only the stretch that differs, so that cursors and folds elsewhere stay put. */
-function smallestChange({ file, before, after }: Rewrite): FileChange {
-  const old = before ?? '';
-  const shorter = Math.min(old.length, after.length);
-  let [start, kept] = [0, 0];
-  while (start < shorter && old[start] === after[start]) start++;
-  while (start + kept < shorter && old.at(-1 - kept) === after.at(-1 - kept)) kept++;
-  const text = after.slice(start, after.length - kept);
-  return { file, before, edits: [{ start, end: old.length - kept, text }] };
 }

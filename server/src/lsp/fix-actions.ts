@@ -12,6 +12,7 @@ import {
 import type { Changes } from '../fixes/fix';
 import { fixTimeoutsIn } from '../fixes/fix-all';
 import { usesPrettier } from '../fixes/formatting/prettier-config';
+import { blindSpotActions, declarationEdit, type Declaring } from './blind-spot-actions';
 import { toWorkspaceEdit } from './fix-edits';
 import { offersAt, type Offer } from './fix-offers';
 import { onCommand } from './requests';
@@ -73,6 +74,10 @@ async function actionsFor(
     if (!('withheld' in result)) return [{ ...(await withChanges(session, action, result)), isPreferred }];
     return support?.disabledSupport ? [{ ...action, disabled: { reason: sentence(result.withheld) } }] : [];
   });
+  if (isAskedFor(CodeActionKind.QuickFix))
+    pending.push(
+      blindSpotActions(session, file, range, { defers, showsDisabled: support?.disabledSupport ?? false }),
+    );
   const quick = (await Promise.all(pending)).flat();
   if (!isAskedFor(FIX_ALL)) return quick;
 
@@ -85,6 +90,8 @@ async function actionsFor(
 
 async function resolve(session: Session, action: CodeAction): Promise<CodeAction> {
   if (!action.data) return action;
+  if ('declares' in action.data)
+    return { ...action, edit: await declarationEdit(session, action.data as Declaring) };
   const { uri, range, version, title } = action.data as Deferred;
   const isCurrent = session.documents.get(uri)?.version === version;
   const offer = isCurrent ? offersAt(session, uri, range).find(({ fix }) => fix.title === title) : undefined;

@@ -1,5 +1,6 @@
 import { CreateFile, TextDocumentEdit, type WorkspaceEdit } from 'vscode-languageserver';
-import type { Changes } from '../fixes/fix';
+import type { Rewrite } from '../cascade/save-figures';
+import type { Changes, FileChange } from '../fixes/fix';
 import { formattedChanges } from '../fixes/formatting/formatted';
 import type { Session } from './session';
 
@@ -25,4 +26,15 @@ export async function toWorkspaceEdit(session: Session, changes: Changes): Promi
     return before === undefined ? [CreateFile.create(uri), change] : [change];
   });
   return { documentChanges };
+}
+
+/** Replaces only the stretch that differs, so that cursors and folds elsewhere stay put. */
+export function smallestChange({ file, before, after }: Rewrite): FileChange {
+  const old = before ?? '';
+  const shorter = Math.min(old.length, after.length);
+  let [start, kept] = [0, 0];
+  while (start < shorter && old[start] === after[start]) start++;
+  while (start + kept < shorter && old.at(-1 - kept) === after.at(-1 - kept)) kept++;
+  const text = after.slice(start, after.length - kept);
+  return { file, before, edits: [{ start, end: old.length - kept, text }] };
 }

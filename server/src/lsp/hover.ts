@@ -2,8 +2,9 @@ import { basename } from 'node:path/posix';
 import { MarkupKind, Range, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { append } from '../collections';
-import type { OutboundCall, Span } from '../analysis/inventory';
+import type { BlindSpot, OutboundCall, Span } from '../analysis/inventory';
 import { factsAbout } from '../summary/call-facts';
+import { blindSpotIn } from './blind-spot-actions';
 import { offersAt } from './fix-offers';
 import { isBefore } from './positions';
 import type { Session } from './session';
@@ -15,8 +16,14 @@ export function registerHover(session: Session): void {
     const range = call && session.rangeOf(call.at);
     // The arguments have hovers of their own.
     const isOnCallee = call && range && !isBefore(range.end, position);
-    if (session.fileOf(uri) === undefined || (call && !isOnCallee)) return null;
-    const parts = [...(call ? [describe(session, call)] : []), ...withheldAt(session, uri, position)];
+    const file = session.fileOf(uri);
+    if (file === undefined || (call && !isOnCallee)) return null;
+    const spot = call ? undefined : blindSpotIn(session, file, { start: position, end: position });
+    const parts = [
+      ...(spot ? [describeBlindSpot(spot)] : []),
+      ...(call ? [describe(session, call)] : []),
+      ...withheldAt(session, uri, position),
+    ];
     if (parts.length === 0) return null;
     return { range, contents: { kind: MarkupKind.Markdown, value: parts.join('\n\n') } };
   });
@@ -48,6 +55,10 @@ function describe(session: Session, call: OutboundCall): string {
     ({ label, text, at }) => `- ${label}: ${asText(text)}${at ? `, at ${link(at)}` : ''}`,
   );
   return [`Seawall: a call to **${asText(call.dependency.name)}**`, '', ...lines].join('\n');
+}
+
+function describeBlindSpot({ module, reason }: BlindSpot): string {
+  return `Seawall: this call into **${asText(module)}** is not reviewed: ${asText(reason)}. A quick fix declares it.`;
 }
 
 /** Names come from the user's code, and must not turn into links, images or icons. */

@@ -62,8 +62,13 @@ export class Session {
     return [...this.openUris.keys()];
   }
 
+  /** The innermost of the workspace's folders that holds the file. */
+  folderAround(file: string): string | undefined {
+    return this.folders.find((each) => isWithin(each, file));
+  }
+
   reviewerOf(file: string): Reviewer {
-    const folder = this.folders.find((each) => isWithin(each, file));
+    const folder = this.folderAround(file);
     const alone = { folder: folderOf(file), isFile: true, workingFolder: folderOf(file) };
     return this.reviewerAt(this.roots.ofFile(file, folder === undefined ? alone : this.scopeOf(folder)));
   }

@@ -114,6 +114,10 @@ export class DiskWorkspace implements Workspace {
     return this.layout.versions.versionOf(packageName, folderOf(importer));
   }
 
+  networkClientOf(packageName: string, importer: string): string | undefined {
+    return this.layout.versions.networkClientOf(packageName, folderOf(importer));
+  }
+
   compilerSettingsFor(file: string): CompilerSettings {
     return this.layout.tsconfigs.settingsOf(folderOf(file));
   }

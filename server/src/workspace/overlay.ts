@@ -48,6 +48,7 @@ export function overlay(base: Workspace, texts: ReadonlyMap<string, string>): Wo
     configFiles: () => base.configFiles(),
     packageOf: (file) => base.packageOf(file),
     versionOf: (name, importer) => base.versionOf(name, importer),
+    networkClientOf: (name, importer) => base.networkClientOf(name, importer),
     configFor: (file) => base.configFor(file),
     baselineFor: (file) => base.baselineFor(file),
     notesFor: (file) => base.notesFor(file),

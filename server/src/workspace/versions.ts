@@ -3,11 +3,13 @@ import validRange from 'semver/ranges/valid';
 import { getOrCreate } from '../collections';
 import type { Declaration, Declarations } from './declarations';
 import type { LockFiles, Locked } from './lock-files/lock-files';
+import { networkClientBehind } from './lock-files/network-client';
 import type { Packages } from './packages';
 
 /** What is known of the packages that a folder's code imports. */
 export class Versions {
   private readonly versions = new Map<string, string | undefined>();
+  private readonly networkClients = new Map<string, string | undefined>();
 
   constructor(
     private readonly packages: Packages,
@@ -23,6 +25,13 @@ export class Versions {
       return (
         this.locked(name, folder)?.version ?? this.packages.installed(installedAs, folder)?.version ?? lowest
       );
+    });
+  }
+
+  networkClientOf(name: string, folder: string): string | undefined {
+    return getOrCreate(this.networkClients, `${name}\0${this.packages.nearest(folder)?.folder}`, () => {
+      const locked = this.locked(name, folder);
+      return locked && networkClientBehind(locked);
     });
   }
 

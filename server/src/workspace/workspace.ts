@@ -41,6 +41,8 @@ export interface Workspace {
   packageOf(file: string): PackageInfo | undefined;
   /** The version in the lock file or, failing that, the installed one, or the lowest declared one. */
   versionOf(packageName: string, importer: string): string | undefined;
+  /** The network client that a package depends on, at any depth, as the lock file has it. */
+  networkClientOf(packageName: string, importer: string): string | undefined;
   /** What the nearest tsconfig, and those beside it, ask of new code. */
   compilerSettingsFor(file: string): CompilerSettings;
   /** The nearest seawall.json with its overrides applied, or the defaults. */

@@ -1,53 +1,106 @@
-import { isBuiltin } from 'node:module';
+import picomatch from 'picomatch';
 import ts from 'typescript';
-import { isCataloguedModule, packageNameOf } from '../../catalog/lookup';
-import { mayReachNetwork, neverCallsOut } from '../../catalog/uncatalogued';
+import { packageNameOf } from '../../catalog/lookup';
+import { isUnknownMember } from '../../catalog/uncatalogued';
+import { groupBy } from '../../collections';
+import { calleeName, isAccess, isCall, receiverOf, spanOf, unwrap, type CallNode } from '../../syntax/nodes';
+import { waitingFor } from '../../syntax/waiting';
 import { libraryCallsAt } from '../clients/library-call';
-import { append } from '../../collections';
 import { imposedBy } from '../guards/surroundings';
 import type { BlindSpot } from '../inventory';
 import type { Project } from '../project';
-import { isAwaited, spanOf, withWrappers, type CallNode } from '../../syntax/nodes';
+import { memberNamesOf } from '../values/declared-externals';
 import { asDeclared } from '../values/declared-types';
 import { evaluate } from '../values/evaluate';
-import { invocationOf, openPoint } from '../values/frames';
-import { GLOBALS, ofKind, type External, type Invocation } from '../values/value';
+import { invocationOf, openPoint, type Frame } from '../values/frames';
+import { invoke } from '../values/invoke';
+import { member } from '../values/members';
+import { ANY_KEY, GLOBALS, ofKind, unionOver, type External, type Values } from '../values/value';
 
-const HTTP_VERBS = /(^|\.)(get|post|put|patch|delete|request|fetch)$/;
+/** They go on from a call that is a site of its own. */
+const READS_RESULT = /^(toPromise|json|text|arrayBuffer|blob)$/;
+/** Where a result is only returned, these make or convert a value, and send nothing. */
+const ANSWERS_AT_ONCE =
+  /^((is|to|as|with|parse|format|encode|decode|serialize|stringify|define|use|on|once|off)([A-Z].*)?|create\w*(Client|Provider|Stream|Logger|Server|Middleware))$/;
 
-/** The imports that a file calls and waits for, that could not be followed and may reach the network. */
+/** A framework's function that the code is handed and calls back. */
+const CALLBACK_TYPE = /(Callback|Next\w*|Done\w*)!$/;
+
+interface Site {
+  node: ts.CallExpression;
+  callee: External;
+}
+
+/** The imports that a file calls and waits for, which could not be followed and are not known to be local. */
 export function blindSpotsAmong(project: Project, nodes: readonly CallNode[]): BlindSpot[] {
-  const byModule = new Map<string, { call: Invocation; callee: External }[]>();
-  for (const node of nodes) {
-    const isWaitedFor = isAwaited(node) || ts.isReturnStatement(withWrappers(node).parent);
-    if (!isWaitedFor || ts.isNewExpression(node)) continue;
-    const call = invocationOf(openPoint(project, node));
-    const [callee] = ofKind(asDeclared(evaluate(node.expression, call.frame)), 'external');
-    if (callee && isBlind(call, callee)) append(byModule, callee.module, { call, callee });
-  }
-  return [...byModule].flatMap(([module, uses]) => {
-    const calls = [
-      ...new Set(
-        uses.map(({ callee }) => callee.path.replaceAll(/\(\)|!/g, '').replace(/^\./, '') || 'default'),
-      ),
-    ];
-    const [first] = uses;
-    if (!first) return [];
-    const at = spanOf(first.call.node.expression);
-    const isMissing = project.workspace.resolve(module, at.file).kind !== 'package';
-    const reason = isMissing ? 'the import leads to no source file' : 'the package is not in the catalog';
-    return { at, module, reason, calls };
+  const sites = nodes.filter(ts.isCallExpression).flatMap((node) => siteAt(project, node) ?? []);
+  return [...groupBy(sites, ({ callee }) => callee.module)].flatMap(([module, uses]) => {
+    const spans = uses.map(({ node }) => spanOf(node.expression));
+    const [at] = spans;
+    if (!at) return [];
+    const calls = [...new Set(uses.map(({ callee }) => memberNamesOf(callee).join('.') || 'default'))];
+    return { at, module, calls, sites: spans, ...causeOf(project, module, at.file) };
   });
 }
 
-function isBlind(call: Invocation, { module, path }: External): boolean {
-  if (module === GLOBALS || isBuiltin(module) || isCataloguedModule(module) || path.includes('<'))
+function causeOf(
+  project: Project,
+  module: string,
+  file: string,
+): Pick<BlindSpot, 'reason' | 'networkClient'> {
+  if (isMissing(project, module, file)) return { reason: 'the import leads to no source file' };
+  const networkClient = project.read('networkClient', packageNameOf(module), file);
+  const reason = 'the package is not in the catalog';
+  return networkClient === undefined
+    ? { reason }
+    : { reason: `${reason}, and depends on the network client ${networkClient}`, networkClient };
+}
+
+function siteAt(project: Project, node: ts.CallExpression): Site | undefined {
+  const waiting = waitingFor(node);
+  const name = calleeName(node) ?? '';
+  if (!waiting || (waiting !== 'awaited' && answersAtOnce(node))) return undefined;
+  const call = invocationOf(openPoint(project, node));
+  const file = node.getSourceFile().fileName;
+  const callee = ofKind(calleeValues(node.expression, call.frame), 'external').find(
+    (each) =>
+      isUnknownCode(project, each, file) &&
+      !(READS_RESULT.test(name) && each.parent?.step?.kind === 'call' && each.parent.path !== '()') &&
+      (waiting !== 'returned' || !isMissing(project, each.module, file)),
+  );
+  if (!callee) return undefined;
+  return libraryCallsAt(call).length + imposedBy(call).guards.length > 0 ? undefined : { node, callee };
+}
+
+/** A function with a capital, such as `Ok(…)`, makes a value. A method with one may be a remote procedure. */
+function answersAtOnce(node: ts.CallExpression): boolean {
+  const name = calleeName(node) ?? '';
+  return ANSWERS_AT_ONCE.test(name) || (/^[A-Z]/.test(name) && !receiverOf(node));
+}
+
+/** With the declared type of a receiver whose value cannot be followed. */
+function calleeValues(expression: ts.Expression, frame: Frame): Values {
+  const values = asDeclared(evaluate(expression, frame));
+  if (!values.some(({ kind }) => kind === 'unknown')) return values;
+  const declared = unionOver(ofKind(values, 'unknown'), ({ declaredAs = [] }) => declaredAs);
+  const node = unwrap(expression);
+  if (declared.length > 0 || !(isAccess(node) || isCall(node))) return [...values, ...declared];
+  const before = ofKind(calleeValues(node.expression, frame), 'external');
+  const reached = isCall(node)
+    ? invoke(before, invocationOf({ node, frame }))
+    : member(before, ts.isPropertyAccessExpression(node) ? node.name.text : ANY_KEY);
+  return [...values, ...reached];
+}
+
+function isUnknownCode(project: Project, { module, path }: External, file: string): boolean {
+  if (module === GLOBALS || path.includes('<') || CALLBACK_TYPE.test(path) || !isUnknownMember(module, path))
     return false;
-  if (neverCallsOut(module) || libraryCallsAt(call).length > 0 || imposedBy(call).guards.length > 0)
-    return false;
-  const isMissing =
-    call.frame.project.workspace.resolve(module, call.node.getSourceFile().fileName).kind === 'missing';
-  if (isMissing) return isAwaited(call.node);
-  const takesUrl = /url|uri|endpoint|https?:/i.test(call.args[0]?.getText().slice(0, 80) ?? '');
-  return mayReachNetwork(packageNameOf(module), path) || (takesUrl && (path === '' || HTTP_VERBS.test(path)));
+  const { localModules } = project.workspace.configFor(file).config;
+  return !localModules.some(
+    (local) => `${module}/`.startsWith(`${local}/`) || picomatch.isMatch(packageNameOf(module), local),
+  );
+}
+
+function isMissing({ workspace }: Project, module: string, file: string): boolean {
+  return workspace.resolve(module, file).kind !== 'package';
 }

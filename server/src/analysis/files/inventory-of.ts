@@ -1,4 +1,5 @@
-import { UNKNOWN_MODULE } from '../../facts/reach';
+import { CLIENT, UNKNOWN_MODULE } from '../../facts/reach';
+import { mayCallPackage } from '../../syntax/waiting';
 import { blindSpotsAmong } from './blind-spots';
 import { outboundCallsAmong } from '../calls/calls-in-file';
 import { leaksIn, mayTakeConnection } from '../connections/leaks';
@@ -24,7 +25,13 @@ export function inventoryOf(project: Project, file: string): FileInventory | und
   // The policy module that a fix writes is taken at its word, like a library.
   if (holdsPolicyFactory(source)) return { ...emptyInventory(file), comments: commentsIn(source) };
   const marked = callsInMarkedCode(source, reach);
-  const evaluated = callsWithMarkedCallee(source, reach);
+  const declaresClients = project.workspace.configFor(file).config.clients.length > 0;
+  const evaluated = callsWithMarkedCallee(
+    source,
+    reach,
+    CLIENT,
+    declaresClients ? mayCallPackage : undefined,
+  );
   const { calls, cutShort } = outboundCallsAmong(project, evaluated);
   const isUnserved = calls.length > 0 && calls.every(({ paths }) => paths.every(({ entry }) => !entry));
   if (isUnserved && isBrowserHelper(project, file)) return emptyInventory(file);
@@ -37,7 +44,10 @@ export function inventoryOf(project: Project, file: string): FileInventory | und
       retries: retriesAmong(project, marked, policies),
       fallbacks: fallbacksAmong(project, marked, policies),
       leaks: leaksIn(project, source),
-      blindSpots: blindSpotsAmong(project, callsWithMarkedCallee(source, reach, UNKNOWN_MODULE)),
+      blindSpots: blindSpotsAmong(
+        project,
+        callsWithMarkedCallee(source, reach, UNKNOWN_MODULE, mayCallPackage),
+      ),
     };
   });
   const elsewhere = cuts

@@ -26,10 +26,11 @@ export function callsWithMarkedCallee(
   code: ts.Node,
   reach: FileReach | undefined,
   mark = CLIENT,
+  isCandidate = (call: CallNode): boolean => !isEverydayCall(call),
 ): CallNode[] {
   const source = code.getSourceFile();
   return callsInMarkedCode(code, reach, mark).filter(
-    (call) => !isEverydayCall(call) && !(reach && startsAtUnmarkedSymbol(call, source, reach, mark)),
+    (call) => isCandidate(call) && !(reach && startsAtUnmarkedSymbol(call, source, reach, mark)),
   );
 }
 

@@ -60,6 +60,14 @@ export function policyMarkerOn(declaration: ts.Node): string | undefined {
   return statement && policyFactoriesIn(source).get(statement);
 }
 
+/** The way to a callee, as `calls` in seawall.json spells it. */
+export function memberNamesOf({ path }: External): string[] {
+  return path
+    .replaceAll(/\(\)|!/g, '')
+    .split('.')
+    .filter(Boolean);
+}
+
 /** The entry of seawall.json that names a callee, as seen from a file. */
 export function findDeclared<Entry extends Declared>(
   entries: readonly Entry[],
@@ -67,10 +75,7 @@ export function findDeclared<Entry extends Declared>(
   project: Project,
   file: string,
 ): Entry | undefined {
-  const names = callee.path
-    .replaceAll(/\(\)|!/g, '')
-    .split('.')
-    .filter(Boolean);
+  const names = memberNamesOf(callee);
   const isCallee = (path: string): boolean => {
     const wanted = path.split('.').filter((name) => name !== 'default');
     return (

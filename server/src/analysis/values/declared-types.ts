@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { isCataloguedModule, isCataloguedType } from '../../catalog/lookup';
+import { isUnknownModule } from '../../catalog/uncatalogued';
 import { callsWithin } from '../../syntax/file-index';
 import { calleeName, contains, isFunction, keyOf } from '../../syntax/nodes';
 import { declarationOf, typeDeclarationOf } from '../../syntax/scopes';
@@ -11,6 +12,7 @@ import { evaluate } from './evaluate';
 import { moduleFrame, openFrame, openPoint, type Frame } from './frames';
 import { replay, resultOf } from './invoke';
 import { isNamed, member, memberAt, MISSING, slots, type Slot } from './members';
+import { importModule } from './modules';
 import {
   constant,
   extend,
@@ -20,6 +22,7 @@ import {
   union,
   unionOver,
   WHEN_CUT,
+  type External,
   type Value,
   type Values,
 } from './value';
@@ -44,6 +47,7 @@ const valuesOfTypeIn = recursiveQuery(WHEN_CUT, (project: Project, type: ts.Type
   if (ts.isFunctionTypeNode(type)) return [{ kind: 'unknown', signature: type }];
   if (ts.isTypeReferenceNode(type)) return referencedType(type.typeName, type, frame);
   if (ts.isExpressionWithTypeArguments(type)) return referencedType(type.expression, type, frame);
+  if (ts.isImportTypeNode(type)) return importedType(type, frame);
   if (ts.isTypeQueryNode(type)) return entityValues(type.exprName, frame, false);
   if (ts.isParenthesizedTypeNode(type) || ts.isTypeOperatorNode(type)) return valuesOfType(type.type, frame);
   if (ts.isArrayTypeNode(type)) return collectionOf(type.elementType, frame);
@@ -82,6 +86,18 @@ function referencedType(name: ts.Node, type: ts.NodeWithTypeArguments, frame: Fr
     });
   }
   return instancesOf(entityValues(name, frame, true), type, frame);
+}
+
+/** As in `import('pkg').Client`. */
+function importedType(type: ts.ImportTypeNode, frame: Frame): Values {
+  const module = importModule(
+    ts.isLiteralTypeNode(type.argument) ? keyOf(type.argument.literal) : undefined,
+    frame,
+  );
+  const within = (name: ts.EntityName): Values =>
+    ts.isIdentifier(name) ? member(module, name.text) : member(within(name.left), name.right.text);
+  const values = type.qualifier ? within(type.qualifier) : module;
+  return type.isTypeOf ? values : instancesOf(values, type, frame);
 }
 
 function instancesOf(values: Values, node: ts.Node, frame: Frame): Values {
@@ -170,10 +186,32 @@ export function withDeclaredType(values: Values, type: ts.TypeNode | undefined, 
   if (!type || values.some(isSeen)) return values;
   const kept = values.filter((value) => !isOpaque(value));
   const isTraced = kept.some(({ kind }) => kind !== 'nothing');
-  const typed = valuesOfType(type, frame).filter(
-    (value) => isFollowed(value) && (!isTraced || value.kind === 'external' || value.kind === 'instance'),
+  const declared = valuesOfType(type, frame);
+  const typed = declared.filter(
+    (value) =>
+      (isFollowed(value) || isDeclaredClient(value, type, frame)) &&
+      (!isTraced || value.kind === 'external' || value.kind === 'instance'),
   );
-  return typed.length > 0 ? union(kept, typed) : values;
+  if (typed.length > 0) return union(kept, typed);
+  return isTraced ? values : withUnknownType(values, declared);
+}
+
+function isOfUnknownModule(value: Value): value is External {
+  return value.kind === 'external' && value.module !== GLOBALS && isUnknownModule(value.module);
+}
+
+function isDeclaredClient(value: Value, at: ts.Node, { project }: Frame): boolean {
+  if (!isOfUnknownModule(value)) return false;
+  const { clients } = project.workspace.configFor(at.getSourceFile().fileName).config;
+  return clients.some(({ module }) => module === value.module);
+}
+
+/** The value stays as unknown as it was. The type is kept only to tell whose blind spot a call on it is. */
+function withUnknownType(values: Values, declared: Values): Values {
+  const declaredAs = declared.filter(isOfUnknownModule);
+  if (declaredAs.length === 0 || !values.some(isOpaque) || values.some(isOfUnknownModule)) return values;
+  const [unknown] = ofKind(values, 'unknown');
+  return [...values.filter((value) => value !== unknown), { ...unknown, kind: 'unknown', declaredAs }];
 }
 
 /** Reads each parameter as its declared type, without looking for callers. */
@@ -205,5 +243,6 @@ export function compiledParameterType(assignment: ts.Node, frame: Frame): Values
   );
   const types = metadata?.arguments?.[1];
   if (!types || index < 0) return [];
-  return instancesOf(member(evaluate(types, frame), String(index)), owner.parent, frame).filter(isFollowed);
+  const declared = instancesOf(member(evaluate(types, frame), String(index)), owner.parent, frame);
+  return declared.some(isOfUnknownModule) ? withUnknownType(UNKNOWN, declared) : declared.filter(isFollowed);
 }

@@ -46,6 +46,8 @@ export interface Unknown {
   origin?: ts.Node;
   /** Declared to be a function, so that its callers may show which one. */
   signature?: ts.SignatureDeclaration;
+  /** Its declared type, where that is of a package which the catalog does not know. */
+  declaredAs?: Values;
 }
 
 /** An object with the later changes that can come before `readAt`. */

@@ -68,6 +68,9 @@ export function configSchemaFor(ruleIds: readonly string[]) {
       .array(client)
       .default([])
       .describe('Clients and wrappers that Seawall cannot work out itself.'),
+    localModules: globs
+      .default([])
+      .describe('Packages that never call out, and so are no blind spots. "*" is a wildcard.'),
     protections: z.array(protection).default([]).describe("The team's own breakers, bulkheads and timeouts."),
     services: servicesSchema.default({}),
   });
