@@ -25,7 +25,7 @@ function driver(honoursTimeoutMs: boolean): Omit<StoreEntry, 'id' | 'versions'> 
       wait: 'pool',
       because: 'the wait for a connection never ends',
       caveat: RUNNING_QUERIES,
-      falseBounds: optionOrUrl('timeoutMS').map((place) => ({
+      falseBounds: (honoursTimeoutMs ? [] : optionOrUrl('timeoutMS')).map((place) => ({
         ...place,
         because: 'does nothing in this version',
       })),
