@@ -14,6 +14,8 @@ const INTRODUCTION = `# Clients
 Seawall knows a client by its import, global or declared type. Where versions differ, it takes the
 [one in use](analysis.md#versions). For any other client, use \`clients\` in seawall.json.
 
+- Each entry holds for the **versions** beside it. [Outside all of them](analysis.md#versions), Seawall takes the
+  nearest entry and says so. After a client's first section, those for its other versions list only what differs.
 - A **default** above 30 s does not count as a timeout. 5 min is where Node's fetch gives up on a silent server.
 - A timeout is **total** if it ends a body that keeps dripping, **idle** if each chunk restarts it, and
   **headers** if it leaves the body untimed.
@@ -27,16 +29,18 @@ Seawall knows a client by its import, global or declared type. Where versions di
 - **Run** means that \`npm run test:clients\` checks the entry against the real package and a loopback server:
   each bound and what it covers, each option that does not bound, the attempts and the sleeps between them, how a failure shows and the
   socket limits. Defaults above 30 s are only checked to be that long. Where an entry names several packages,
-  the first is run; for AWS, that is S3, with one call through DynamoDB. **Read** entries come from the
+  the first is run, usually in its latest major and the one before; for AWS, that is S3, with one call through DynamoDB. **Read** entries come from the
   package's source.`;
 
 const ADDING = `## Add a client
 
 1. Copy the nearest file in \`server/src/catalog/clients/\` and list its entry in \`index.ts\`. The fields are
-   described in \`server/src/catalog/client-entry.ts\`.
+   described in \`server/src/catalog/client-entry.ts\`. State its \`versions\`, and give releases that behave
+   differently an entry of their own.
 2. Add an example to \`test/catalog/\`: an unbounded call, each way to bound it and any local look-alikes.
 3. Install the package in \`test/clients/\` and add a driver to \`test/clients/drivers/\`, with fake credentials and
-   the loopback server's address. The checks are made from the entry. If the package cannot be run that way, set
+   the loopback server's address. The checks are made from the entry, and \`onReleases\` runs them on the
+   previous major too, installed under an alias. If the package cannot be run that way, set
    \`evidence: 'read'\`.
 4. If its methods take their options in different positions, list it in \`test/clients/signatures/sdks.ts\` and run
    \`npx tsx test/clients/signatures/generate.ts\`. Run that after updating such a package too.
@@ -44,27 +48,46 @@ const ADDING = `## Add a client
 
 export async function clientsPage(): Promise<string> {
   const entries = CLIENTS.toSorted((first, second) => first.label.localeCompare(second.label, 'en'));
-  const page = [INTRODUCTION, overview(entries), ADDING, ...entries.map(section)].join('\n\n');
+  const page = [
+    INTRODUCTION,
+    overview(entries),
+    ADDING,
+    ...entries.map((entry) => section(entry, entries)),
+  ].join('\n\n');
   return format(page, { ...(await resolveConfig(CLIENTS_PAGE)), filepath: CLIENTS_PAGE });
 }
 
 function overview(entries: ClientEntry[]): string {
   const rows = entries.map((entry) => [
-    titleOf(entry),
+    labelOf(entry),
+    entry.versions ? code(entry.versions).replaceAll('|', '\\|') : 'any',
     entry.defaultTimeout ? duration(entry.defaultTimeout.ms) : 'none',
     attemptsText(entry.retries),
     entry.evidence === 'ran' ? 'run' : 'read',
   ]);
-  return [['Client', 'Default', 'Attempts', 'Evidence'], ['-', '-', '-', '-'], ...rows]
+  return [['Client', 'Versions', 'Default', 'Attempts', 'Evidence'], ['-', '-', '-', '-', '-'], ...rows]
     .map((cells) => `| ${cells.join(' | ')} |`)
     .join('\n');
 }
 
-function section(entry: ClientEntry): string {
-  const { packages, calls, bounds, decoys = [], retries, failure, socketLimits = [] } = entry;
+function section(entry: ClientEntry, entries: ClientEntry[]): string {
+  const first = entries.find(({ label }) => label === entry.label) ?? entry;
+  const shared = first === entry ? new Map<string, string>() : factsOf(first);
+  const lines = [...factsOf(entry)].flatMap(([name, text]) =>
+    text === (shared.get(name) ?? '') ? [] : `- **${name}:** ${text || 'none'}.`,
+  );
+  return `## ${titleOf(entry)}\n\n${lines.join('\n') || 'Only its row in the table differs.'}`;
+}
+
+function factsOf(entry: ClientEntry): Map<string, string> {
+  const { packages, calls, bounds, decoys = [], retries, failure, socketLimits = [], alsoWith } = entry;
   const common = bounds.map(boundText);
   const facts: [name: string, items: string[]][] = [
-    ['From', packages.map(packageText)],
+    ['From', packages.map((name) => packageText(name, entry))],
+    [
+      'Also for',
+      alsoWith ? [`${code(alsoWith.own)} with ${code(alsoWith.package)} ${code(alsoWith.versions)}`] : [],
+    ],
     ['Bounded by', bounds.filter((bound) => !isTransport(bound)).map(boundText)],
     [
       'For some calls only',
@@ -89,10 +112,7 @@ function section(entry: ClientEntry): string {
     ['Sockets capped by', socketLimits.map(optionText)],
     ['An error status', [failureText(failure)]],
   ];
-  const lines = facts.flatMap(([name, items]) =>
-    items.length > 0 ? `- **${name}:** ${[...new Set(items)].join('; ')}.` : [],
-  );
-  return `## ${titleOf(entry)}\n\n${lines.join('\n')}`;
+  return new Map(facts.map(([name, items]) => [name, [...new Set(items)].join('; ')]));
 }
 
 const FAILURES = { throws: 'is thrown', resolves: 'comes with the result', callback: 'goes to the callback' };
@@ -102,20 +122,24 @@ function failureText({ shows, status }: Failure): string {
   return shows === 'throws' ? 'is thrown, with no field for the status' : 'does not reach the caller';
 }
 
-function titleOf({ label, versions }: ClientEntry): string {
-  return [label.includes('$') ? code(label) : label, versions && code(versions)].filter(Boolean).join(' ');
+function labelOf({ label }: ClientEntry): string {
+  return label.includes('$') ? code(label) : label;
 }
 
-function packageText(name: string | RegExp): string {
+function titleOf(entry: ClientEntry): string {
+  return [labelOf(entry), entry.versions && code(entry.versions)].filter(Boolean).join(' ');
+}
+
+function packageText(name: string | RegExp, { otherVersions, versionedBy }: ClientEntry): string {
   if (name === 'globalThis') return 'a global';
-  return code(
-    typeof name === 'string' ? name : name.source.replace('[\\w-]+', '*').replaceAll(/[\\()]/g, ''),
-  );
+  if (typeof name !== 'string') return code(name.source.replace('[\\w-]+', '*').replaceAll(/[\\()]/g, ''));
+  if (versionedBy && versionedBy !== name) return `${code(name)}, by the version of ${code(versionedBy)}`;
+  return [name, ...(otherVersions?.[name] ? [otherVersions[name]] : [])].map(code).join(' ');
 }
 
 function attemptsText(retries: Retries | undefined): string {
   if (!retries || retries.attempts === 1) return '1';
-  return `${retries.attempts}${retries.readsOnly ? ' for reads' : ''}${retries.afterTimeout ? ', also after a timeout' : ''}`;
+  return `${retries.attempts}${retries.readsOnly ? ` for ${['reads', ...(retries.alsoMethods ?? [])].join(', ')}` : ''}${retries.afterTimeout ? ', also after a timeout' : ''}`;
 }
 
 function sleepsText(retries: Retries | undefined): string[] {
@@ -147,6 +171,8 @@ function boundText(bound: Bound): string {
         bound.inSeconds && 'in seconds',
         bound.atLeastMs && `also times its long polls, so a fix writes at least ${duration(bound.atLeastMs)}`,
         bound.spansAttempts && 'across attempts',
+        bound.skipsStreams && 'headers for a stream',
+        bound.zeroIsEndless && '0 waits for ever',
         bound.needs && `needs ${code(bound.needs)}`,
         bound.droppedBy && `ignored beside ${code(bound.droppedBy)}`,
       ];

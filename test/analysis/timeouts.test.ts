@@ -59,7 +59,7 @@ checkEach({
 
   'a Request object': `
     export const a = (url: string) => fetch(new Request(url, { method: 'POST' })); // expect: missing-timeout, missing-breaker, missing-bulkhead
-    export const b = (url: string) => fetch(new Request(url, { signal: AbortSignal.timeout(500) }));
+    export const b = (url: string) => fetch(new Request(url, { signal: AbortSignal.timeout(500) })); // expect: ineffective-timeout
     export const c = (request: Request) => fetch(request); // expect: missing-breaker, missing-bulkhead`,
 
   'controllers and signals': `

@@ -1,8 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { CLIENTS } from '../../server/src/catalog/clients';
+import { clientsOf } from '../../server/src/catalog/lookup';
+import { chooseByVersion } from '../../server/src/catalog/versions';
 import { HTTP_CLIENT_DRIVERS } from './drivers/http-clients';
 import { SDK_DRIVERS } from './drivers/sdks';
-import { claimsOf, uncheckedIn } from './support/claims';
+import { claimsOf, quickClaimsOf, uncheckedIn } from './support/claims';
+import { releaseOf } from './support/releases';
 
 const DRIVERS = { ...HTTP_CLIENT_DRIVERS, ...SDK_DRIVERS };
 const ran = CLIENTS.filter(({ evidence }) => evidence === 'ran');
@@ -16,11 +19,32 @@ test.for(driven)('every claim of $entry.id is reached by a sample call', ({ entr
   expect(uncheckedIn(entry, driver)).toEqual([]);
 });
 
+test.for(driven)('$entry.id is the entry for each release that it is run on', ({ entry, driver }) => {
+  for (const { name, version } of [driver, ...(driver.others ?? [])].flatMap(
+    (each) => releaseOf(entry, each) ?? [],
+  )) {
+    const { entries, outside } = chooseByVersion(clientsOf(name), name, (asked) =>
+      asked === name ? version : undefined,
+    );
+    expect(outside).toBeUndefined();
+    expect(
+      entries.map(({ id }) => id),
+      `${name} ${version}`,
+    ).toContain(entry.id);
+  }
+});
+
 // A busy machine can let a timeout pass before its request is sent. A false claim fails every time.
 describe.concurrent('the real package agrees', { retry: 1 }, () => {
-  const claims = driven.flatMap(({ entry, driver }) =>
-    claimsOf(entry, driver).map(({ text, check }) => ({ name: `${entry.id} ${text}`, check })),
-  );
+  const claims = driven.flatMap(({ entry, driver }) => [
+    ...claimsOf(entry, driver).map(({ text, check }) => ({ name: `${entry.id} ${text}`, check })),
+    ...(driver.others ?? []).flatMap((other) =>
+      quickClaimsOf(entry, other).map(({ text, check }) => ({
+        name: `${entry.id} on ${other.release} ${text}`,
+        check,
+      })),
+    ),
+  ]);
   const waitsLong = ({ name }: { name: string }) => Number(name.includes('by default'));
   for (const { name, check } of claims.toSorted((first, second) => waitsLong(second) - waitsLong(first))) {
     test(name, check);

@@ -38,6 +38,7 @@ export const INPUTS = {
     (workspace, name: string, file: string) => workspace.networkClientOf(name, file),
     String,
   ),
+  openRange: input((workspace, name: string, file: string) => workspace.openRangeOf(name, file), String),
   group: input((workspace, file: string): string => indexOf(workspace).groupOf(file), String),
   reach: input((workspace, file: string) => indexOf(workspace).reachOf(file), ofReach),
   files: input(filesWith, ofList),

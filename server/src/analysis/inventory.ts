@@ -1,4 +1,5 @@
 import type { Effect, OperationKind, TimeoutCover } from '../catalog/client-entry';
+import type { OutsideVersion } from '../catalog/versions';
 import type { Limit } from '../limits';
 import type { Span } from '../syntax/span';
 import type { Attempts } from './attempts';
@@ -30,6 +31,8 @@ export interface OutboundCall {
   /** The id of the catalog entry, and the index of the call form in it. Both describe the library call. */
   client: string;
   form: number;
+  /** Set where the catalog has no entry for the client's version, and took the nearest. */
+  outsideVersion?: OutsideVersion;
   /** Set where the form alone does not say which argument of the library call holds its options. */
   optionsArgument?: OptionsArgument;
   /** The expression that made the client, such as `axios.create(…)`. */
@@ -159,6 +162,8 @@ export type TimeoutFlaw =
   | 'incomplete-option'
   /** The controller, timeout signal or policy call whose signal does not reach the call. */
   | 'signal-not-passed'
+  /** The signal of a `Request` that nothing holds while the call waits. */
+  | 'unheld-request'
   /** The `clearTimeout` that runs before the call has been awaited. */
   | 'timer-cleared-early'
   /** The race, or policy call, that frees the caller and leaves the request open. */

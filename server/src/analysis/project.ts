@@ -10,7 +10,7 @@ import { query } from './query';
 
 type TrackedWorkspace = Pick<
   Workspace,
-  'root' | 'syntax' | 'resolve' | 'configFor' | 'packageOf' | 'versionOf'
+  'root' | 'syntax' | 'resolve' | 'configFor' | 'packageOf' | 'versionOf' | 'openRangeOf'
 >;
 type Reader<Name extends InputName> = (typeof INPUTS)[Name]['read'];
 type Given<Name extends InputName> =
@@ -41,6 +41,7 @@ export class Project {
       configFor: (file) => this.read('config', file),
       packageOf: (file) => this.read('package', file),
       versionOf: (name, importer) => this.read('version', name, importer),
+      openRangeOf: (name, importer) => this.read('openRange', name, importer),
     };
   }
 

@@ -12,8 +12,17 @@ export interface ClientEntry {
   label: string;
   /** Import names, without `node:`; subpaths match too. `globalThis` stands for the globals. */
   packages: (string | RegExp)[];
-  /** A semver range. Where no version is known, an entry without a range is taken, or else the first. */
+  /**
+   * The semver range that it holds for. Outside every range, the nearest entry is taken and the call says so.
+   * Where no version is known, an entry without a range is taken, or else the first.
+   */
   versions?: string;
+  /** In place of `versions`, for those of its packages that are numbered in another way. */
+  otherVersions?: Record<string, string>;
+  /** The package whose version counts, where the others only pass it on. */
+  versionedBy?: string;
+  /** It also holds for its `own` earlier versions, once they are installed with these of a package below them. */
+  alsoWith?: { own: string; package: string; versions: string };
   /** Whether `npm run test:clients` checks the claims against the real package. */
   evidence: 'ran' | 'read';
   /** The dependency's name where no address is given. `$1` is the first group of a package or client pattern. */
@@ -39,6 +48,8 @@ export interface ClientEntry {
   alteredBy?: 'patched-global' | 'interceptors';
   /** A `Request`, with a signal of its own, may stand in place of the URL. */
   takesRequest?: true;
+  /** It stops following the signal of that `Request` once nothing else holds the Request. */
+  losesRequestSignal?: true;
   /** What a call gives: a `Response` as fetch's, or an object with the parsed body in `data`. */
   result?: 'fetch-response' | 'data-field';
   /** Although a call gives an extended promise, a shortcut such as `.json()` gives a plain one. */
@@ -107,6 +118,8 @@ export interface CallForm {
   firstArgument?: 'object' | RegExp;
   /** Narrows the form to calls with just this many arguments. */
   argumentCount?: number;
+  /** Narrows the form to calls that surely leave out this option, or set it to `true`. */
+  unlessOff?: string;
   /** An argument, or an option of the call. */
   url?: number | string;
   /** Which argument holds the call's options. Absent where it takes none. */
@@ -191,6 +204,10 @@ type Mechanism =
       droppedBy?: string;
       /** The call option that stands in for this client option, where its name differs. */
       overriddenBy?: string;
+      /** For a stream it ends at the headers, whatever else it covers. */
+      skipsStreams?: true;
+      /** Zero switches off the library's default too. */
+      zeroIsEndless?: true;
     }
   /** A signal as the call's last argument, wherever that is. No fix writes it. */
   | { mechanism: 'signal-argument' }
@@ -221,6 +238,8 @@ export interface Decoy {
   option: string;
   /** Completes "`option` …", as in "is ignored by fetch". */
   because: string;
+  /** The release from which it works. */
+  until?: string;
 }
 
 export interface Retries {
@@ -228,8 +247,15 @@ export interface Retries {
   attempts: number;
   afterTimeout: boolean;
   readsOnly?: true;
-  /** `retries` leaves the first attempt out of its count. */
-  options: { on: OptionScope; option: string; counts: 'retries' | 'attempts'; ignoresZero?: true }[];
+  /** Methods that it retries although they are no reads. */
+  alsoMethods?: string[];
+  /** `retries` leaves the first attempt out of its count. A `switch` counts only where it is `false`. */
+  options: {
+    on: OptionScope;
+    option: string;
+    counts: 'retries' | 'attempts' | 'switch';
+    ignoresZero?: true;
+  }[];
   /** Absent where it tries again at once. */
   backoff?: Backoff;
   /** Options of the call or the client that replace the backoff. */
@@ -244,6 +270,8 @@ export interface Retries {
 export interface RetryPlugIn {
   package: string;
   defaultRetries: number;
+  /** Methods that it retries although they are no reads. */
+  alsoMethods: string[];
   /** Where `condition` is set, writes may be retried too. */
   options: { retries: string; condition: string; delay: string };
 }

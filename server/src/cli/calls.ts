@@ -84,6 +84,7 @@ function callAsJson({ workspace, call }: Located): object {
   return {
     ...jsonPlace(workspace, at),
     client,
+    outsideVersion: call.outsideVersion,
     effect,
     timeout: {
       state: coverage.timeout,

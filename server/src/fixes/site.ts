@@ -21,6 +21,9 @@ export interface Site {
 }
 
 export function siteOf(draft: Draft, call: OutboundCall): Site {
+  const { outsideVersion: outside } = call;
+  if (outside?.isOlder)
+    withhold(`${outside.package} ${outside.version} is older than Seawall knows, and may lack the option`);
   const node = draft.callAt(call.expression);
   const entry = CLIENTS.find(({ id }) => id === call.client) ?? declaredEntry(draft, call);
   const form = entry.calls[call.form] ?? withhold('its client is not in the catalog');

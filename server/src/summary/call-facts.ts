@@ -1,4 +1,5 @@
 import type { BreakerSettings, OutboundCall, Protection, Span, Timeout } from '../analysis/inventory';
+import { describeOutside } from '../catalog/versions';
 import { describeHold, orLonger } from '../rules/hold-wording';
 import { needsBreaker, needsIsolation } from '../rules/unprotected-calls';
 import { counted, duration } from '../rules/wording';
@@ -30,6 +31,7 @@ export function factsAbout(call: OutboundCall): Fact[] {
       ]),
     },
     { label: 'Reached from', text: entryPointsFact(call) },
+    ...(call.outsideVersion ? [{ label: 'Version', text: describeOutside(call.outsideVersion) }] : []),
   ];
 }
 

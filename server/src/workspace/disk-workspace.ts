@@ -110,6 +110,10 @@ export class DiskWorkspace implements Workspace {
     return this.layout.packages.nearest(folderOf(file));
   }
 
+  openRangeOf(packageName: string, importer: string): string | undefined {
+    return this.layout.versions.openRangeOf(packageName, folderOf(importer));
+  }
+
   versionOf(packageName: string, importer: string): string | undefined {
     return this.layout.versions.versionOf(packageName, folderOf(importer));
   }

@@ -49,6 +49,7 @@ export function overlay(base: Workspace, texts: ReadonlyMap<string, string>): Wo
     packageOf: (file) => base.packageOf(file),
     versionOf: (name, importer) => base.versionOf(name, importer),
     networkClientOf: (name, importer) => base.networkClientOf(name, importer),
+    openRangeOf: (name, importer) => base.openRangeOf(name, importer),
     configFor: (file) => base.configFor(file),
     baselineFor: (file) => base.baselineFor(file),
     notesFor: (file) => base.notesFor(file),

@@ -20,11 +20,8 @@ export class Versions {
   /** The lock file comes first, so that the answer is the same whatever is installed. */
   versionOf(name: string, folder: string): string | undefined {
     return getOrCreate(this.versions, `${name}\0${folder}`, () => {
-      const { installedAs = name, range = '' } = this.declarationOf(name, folder) ?? {};
-      const lowest = /\d/.test(range) && validRange(range) ? minVersion(range)?.version : undefined;
-      return (
-        this.locked(name, folder)?.version ?? this.packages.installed(installedAs, folder)?.version ?? lowest
-      );
+      const range = this.openRangeOf(name, folder);
+      return range === undefined ? this.settled(name, folder) : minVersion(range)?.version;
     });
   }
 
@@ -33,6 +30,17 @@ export class Versions {
       const locked = this.locked(name, folder);
       return locked && networkClientBehind(locked);
     });
+  }
+
+  /** What package.json allows, where nothing says which of those versions is in use. */
+  openRangeOf(name: string, folder: string): string | undefined {
+    const { range = '' } = this.declarationOf(name, folder) ?? {};
+    return /\d/.test(range) && validRange(range) && !this.settled(name, folder) ? range : undefined;
+  }
+
+  private settled(name: string, folder: string): string | undefined {
+    const { installedAs = name } = this.declarationOf(name, folder) ?? {};
+    return this.locked(name, folder)?.version ?? this.packages.installed(installedAs, folder)?.version;
   }
 
   private locked(name: string, folder: string): Locked | undefined {

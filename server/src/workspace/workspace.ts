@@ -43,6 +43,8 @@ export interface Workspace {
   versionOf(packageName: string, importer: string): string | undefined;
   /** The network client that a package depends on, at any depth, as the lock file has it. */
   networkClientOf(packageName: string, importer: string): string | undefined;
+  /** The declared range, where neither a lock file nor an installation settles the version. */
+  openRangeOf(packageName: string, importer: string): string | undefined;
   /** What the nearest tsconfig, and those beside it, ask of new code. */
   compilerSettingsFor(file: string): CompilerSettings;
   /** The nearest seawall.json with its overrides applied, or the defaults. */

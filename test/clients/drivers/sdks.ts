@@ -1,7 +1,5 @@
 import http from 'node:http';
 import https from 'node:https';
-import { createOpenAI } from '@ai-sdk/openai';
-import Anthropic from '@anthropic-ai/sdk';
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { S3 } from '@aws-sdk/client-s3';
 import { DynamoDBDocumentClient, PutCommand } from '@aws-sdk/lib-dynamodb';
@@ -9,33 +7,14 @@ import { Upload } from '@aws-sdk/lib-storage';
 import { AnonymousCredential, BlobServiceClient } from '@azure/storage-blob';
 import { create, createFileRegistry } from '@bufbuild/protobuf';
 import { file_google_protobuf_empty, FileDescriptorProtoSchema } from '@bufbuild/protobuf/wkt';
-import { createClient as createConnectClient } from '@connectrpc/connect';
-import { createConnectTransport } from '@connectrpc/connect-node';
-import { Client as Elasticsearch } from '@elastic/elasticsearch';
-import { GoogleGenAI } from '@google/genai';
+import { Storage } from '@google-cloud/storage';
 import { GoogleGenerativeAI } from '@google/generative-ai';
 import * as grpc from '@grpc/grpc-js';
-import { Octokit } from '@octokit/rest';
-import sendgrid from '@sendgrid/mail';
-import { WebClient } from '@slack/web-api';
-import { IncomingWebhook } from '@slack/webhook';
-import { createClient as createSupabaseClient } from '@supabase/supabase-js';
-import * as ai from 'ai';
 import AWS from 'aws-sdk';
-import { Client as Elasticsearch8 } from 'elasticsearch8';
-import nodemailer from 'nodemailer';
-import nodemailer6 from 'nodemailer6';
-import { Octokit as Octokit18 } from 'octokit18';
-import OpenAI from 'openai';
 import { Resend } from 'resend';
-import { S3 as S3Before910 } from 's3-before-910';
-import Stripe from 'stripe';
-import Stripe13 from 'stripe13';
-import Stripe17 from 'stripe17';
-import Stripe8 from 'stripe8';
-import twilio from 'twilio';
 import type { Driver, Options } from '../support/driver';
 import { loadAfresh } from '../support/load-afresh';
+import { older, onReleases, requireOlder } from '../support/releases';
 import type { Server } from '../support/servers';
 
 const KEY = 'not-a-real-key';
@@ -59,7 +38,7 @@ const awsOptions = ({ url }: Server) => ({
   credentials: { accessKeyId: KEY, secretAccessKey: KEY },
 });
 
-function stripeLike(Library: any): Driver {
+function stripeLike({ default: Library }: any): Driver {
   return {
     client: ({ port }, options) =>
       new Library(KEY, { host: '127.0.0.1', port, protocol: 'http', ...options }),
@@ -72,19 +51,29 @@ function stripeLike(Library: any): Driver {
   };
 }
 
-function elasticsearchLike(Library: any): Driver {
+function elasticsearchLike({ Client: Library }: any): Driver {
   return {
-    client: ({ url }, options) => new Library({ node: url, ...options }),
+    client: ({ url }, options) => {
+      const client = new Library({ node: url, ...options });
+      // Version 7 first asks the server what it is. This marks that as done.
+      const check = Object.getOwnPropertySymbols(client.transport).find(
+        ({ description }) => description === 'product check',
+      );
+      if (client.transport[check!] === 0) client.transport[check!] = 2;
+      return client;
+    },
     calls: [
       { path: 'search', args: () => [{ index: 'books' }] },
-      { path: 'index', args: () => [{ index: 'books', document: {} }] },
+      { path: 'index', args: () => [{ index: 'books', body: {} }] },
     ],
   };
 }
 
-function octokitLike(Library: any): Driver {
+function octokitLike({ Octokit: Library }: any): Driver {
   return {
-    client: ({ url }, options) => new Library({ baseUrl: url, log: silentLogger, ...options }),
+    client: ({ url }, options) =>
+      // The throttle would make the experiments take turns.
+      new Library({ baseUrl: url, log: silentLogger, throttle: { enabled: false }, ...options }),
     calls: [
       { path: 'rest.repos.get', args: () => [{ owner: 'owner', repo: 'repo' }] },
       { path: 'request', args: () => ['POST /markdown'] },
@@ -94,7 +83,7 @@ function octokitLike(Library: any): Driver {
   };
 }
 
-function nodemailerLike(Library: any): Driver {
+function nodemailerLike({ default: Library }: any): Driver {
   return {
     protocol: 'smtp',
     client: ({ port }, options) =>
@@ -114,7 +103,7 @@ function s3(Library: any, server: Server, options: Options) {
   return new Library({ ...awsOptions(server), forcePathStyle: true, logger: silentLogger, ...options });
 }
 
-function awsLike(Library: any): Driver {
+function awsLike({ S3: Library }: any): Driver {
   return {
     client: (server, options) => s3(Library, server, options),
     calls: [
@@ -132,7 +121,140 @@ function awsLike(Library: any): Driver {
   };
 }
 
-const provider = ({ url }: Server) => createOpenAI({ baseURL: url, apiKey: KEY });
+function openaiLike({ OpenAI }: any): Driver {
+  return {
+    client: ({ url }, options) => new OpenAI({ baseURL: url, apiKey: KEY, ...options }),
+    calls: [
+      { path: 'embeddings.create', args: () => [{ model: 'model', input: 'Hello' }] },
+      { path: 'chat.completions.create', args: () => [{ model: 'model', messages: [] }] },
+      { path: 'models.retrieve', args: () => ['model'] },
+    ],
+  };
+}
+
+function anthropicLike({ Anthropic }: any): Driver {
+  return {
+    client: ({ url }, options) => new Anthropic({ baseURL: url, apiKey: KEY, authToken: null, ...options }),
+    calls: [
+      { path: 'messages.countTokens', args: () => [{ model: 'model', messages: [] }] },
+      { path: 'messages.create', args: () => [{ model: 'model', max_tokens: 1, messages: [] }] },
+    ],
+  };
+}
+
+/** Each major of the AI SDK needs its own major of a provider. */
+const PROVIDERS: Record<string, string> = { ai: '@ai-sdk/openai', ai5: 'ai-openai2' };
+
+async function aiLike(ai: unknown, release: string): Promise<Driver> {
+  const name = PROVIDERS[release];
+  const { createOpenAI } = name ? await import(name) : requireOlder('@ai-sdk/openai');
+  const provider = ({ url }: Server) => createOpenAI({ baseURL: url, apiKey: KEY });
+  return {
+    client: () => ai,
+    calls: [
+      {
+        path: 'generateText',
+        args: (server) => [{ model: provider(server).chat('model'), prompt: 'Hello' }],
+      },
+      { path: 'embed', args: (server) => [{ model: provider(server).embedding('model'), value: 'Hello' }] },
+    ],
+  };
+}
+
+function slackLike({ WebClient }: any): Driver {
+  return {
+    client: ({ url }, options) =>
+      new WebClient(KEY, { slackApiUrl: `${url}/`, logger: silentLogger, ...options }),
+    calls: [
+      { path: 'users.list' },
+      { path: 'chat.postMessage', args: () => [{ channel: 'C1', text: 'Hello' }] },
+    ],
+    quickRetries: { retryConfig: { minTimeout: 1, maxTimeout: 1 } },
+  };
+}
+
+function webhookLike({ IncomingWebhook }: any): Driver {
+  return {
+    client: ({ url }, options) => new IncomingWebhook(url, options),
+    calls: [{ path: 'send', args: () => ['Hello'] }],
+  };
+}
+
+function twilioLike({ default: twilio }: any): Driver {
+  return {
+    client: ({ url }, options) => {
+      const client = twilio('AC-not-a-real-account', KEY, options);
+      client.api.baseUrl = url;
+      return client;
+    },
+    calls: [
+      { path: 'messages().fetch' },
+      { path: 'messages.create', args: () => [{ to: '+15005550006', body: 'Hello' }] },
+    ],
+    limitsOnlyTls: true,
+  };
+}
+
+function supabaseLike({ createClient }: any): Driver {
+  return {
+    client: ({ url }, options) =>
+      createClient(url, KEY, {
+        auth: { persistSession: false, autoRefreshToken: false },
+        // Node 20 has no WebSocket, and nothing here opens one.
+        realtime: { transport: Object },
+        ...options,
+      }),
+    calls: [
+      { path: 'from().select' },
+      { path: 'from().insert', args: () => [{ id: 1 }] },
+      { path: 'functions.invoke', args: () => ['hello'] },
+      { path: 'storage.from().list' },
+    ],
+  };
+}
+
+function genaiLike({ GoogleGenAI }: any): Driver {
+  return {
+    client: ({ url }, { config, httpOptions }) => {
+      const client = new GoogleGenAI({
+        apiKey: KEY,
+        vertexai: false,
+        httpOptions: { baseUrl: url, ...httpOptions },
+      });
+      const chat = client.chats.create({ model: 'model', config });
+      return Object.assign(client, { sendMessage: chat.sendMessage.bind(chat) });
+    },
+    calls: [
+      { path: 'sendMessage', args: () => [{ message: 'Hello' }] },
+      { path: 'models.generateContent', args: () => [{ model: 'model', contents: 'Hello' }] },
+      { path: 'interactions.create', args: () => [{ model: 'model', input: 'Hello' }] },
+    ],
+  };
+}
+
+async function connectLike({ createClient }: any, release: string): Promise<Driver> {
+  const isOlder = release === older('@connectrpc/connect');
+  const { createConnectTransport } = isOlder
+    ? requireOlder('@connectrpc/connect-node')
+    : await import('@connectrpc/connect-node');
+  return {
+    client: ({ url }, options) =>
+      createClient(
+        isOlder ? olderPingService() : pingService(),
+        createConnectTransport({ baseUrl: url, httpVersion: '1.1', useBinaryFormat: false, ...options }),
+      ),
+    calls: [{ path: 'ping', args: () => [{}] }],
+    downStatus: grpc.status.UNAVAILABLE,
+  };
+}
+
+function olderPingService() {
+  const { Empty, MethodKind } = requireOlder('@bufbuild/protobuf');
+  return {
+    typeName: 'Pings',
+    methods: { ping: { name: 'Ping', I: Empty, O: Empty, kind: MethodKind.Unary } },
+  };
+}
 
 function pingService() {
   const method = { name: 'Ping', inputType: '.google.protobuf.Empty', outputType: '.google.protobuf.Empty' };
@@ -162,13 +284,13 @@ const GrpcPings = grpc.makeGenericClientConstructor(
 );
 
 export const SDK_DRIVERS: Record<string, Driver> = {
-  stripe: stripeLike(Stripe),
-  'stripe-17': stripeLike(Stripe17),
-  'stripe-13': stripeLike(Stripe13),
-  'stripe-8': stripeLike(Stripe8),
+  stripe: await onReleases(['stripe'], stripeLike),
+  'stripe-17': await onReleases(['stripe17'], stripeLike),
+  'stripe-13': await onReleases(['stripe13'], stripeLike),
+  'stripe-8': await onReleases(['stripe8'], stripeLike),
 
-  aws: awsLike(S3),
-  'aws-before-3.910': awsLike(S3Before910),
+  aws: await onReleases(['@aws-sdk/client-s3'], awsLike),
+  'aws-before-3.910': await onReleases(['s3-before-910'], awsLike),
   'aws-upload': {
     client: (server, { client }) =>
       new Upload({ client: s3(S3, server, client), params: { ...S3_OBJECT, Body: 'Hello' } }),
@@ -184,39 +306,12 @@ export const SDK_DRIVERS: Record<string, Driver> = {
     finish: (request) => request.promise(),
   },
 
-  openai: {
-    client: ({ url }, options) => new OpenAI({ baseURL: url, apiKey: KEY, ...options }),
-    calls: [
-      { path: 'embeddings.create', args: () => [{ model: 'model', input: 'Hello' }] },
-      { path: 'chat.completions.create', args: () => [{ model: 'model', messages: [] }] },
-      { path: 'models.retrieve', args: () => ['model'] },
-    ],
-  },
-
-  anthropic: {
-    client: ({ url }, options) => new Anthropic({ baseURL: url, apiKey: KEY, authToken: null, ...options }),
-    calls: [
-      { path: 'messages.countTokens', args: () => [{ model: 'model', messages: [] }] },
-      { path: 'messages.create', args: () => [{ model: 'model', max_tokens: 1, messages: [] }] },
-    ],
-  },
-
-  'google-genai': {
-    client: ({ url }, { config, httpOptions }) => {
-      const client = new GoogleGenAI({
-        apiKey: KEY,
-        vertexai: false,
-        httpOptions: { baseUrl: url, ...httpOptions },
-      });
-      const chat = client.chats.create({ model: 'model', config });
-      return Object.assign(client, { sendMessage: chat.sendMessage.bind(chat) });
-    },
-    calls: [
-      { path: 'sendMessage', args: () => [{ message: 'Hello' }] },
-      { path: 'models.generateContent', args: () => [{ model: 'model', contents: 'Hello' }] },
-      { path: 'interactions.create', args: () => [{ model: 'model', input: 'Hello' }] },
-    ],
-  },
+  openai: await onReleases(['openai', 'openai5', 'openai4'], openaiLike),
+  'openai-7.5': await onReleases(['openai7'], openaiLike),
+  anthropic: await onReleases(['@anthropic-ai/sdk'], anthropicLike),
+  'anthropic-0': await onReleases(['anthropic0.60', 'anthropic0.137', 'anthropic0.39'], anthropicLike),
+  'google-genai': await onReleases(['@google/genai'], genaiLike),
+  'google-genai-1': await onReleases(['genai1'], genaiLike),
 
   'google-generative-ai': {
     client: ({ url }, options) =>
@@ -224,57 +319,31 @@ export const SDK_DRIVERS: Record<string, Driver> = {
     calls: [{ path: 'generateContent', args: () => ['Hello'] }],
   },
 
-  ai: {
-    client: () => ai,
-    calls: [
-      {
-        path: 'generateText',
-        args: (server) => [{ model: provider(server).chat('model'), prompt: 'Hello' }],
-      },
-      { path: 'embed', args: (server) => [{ model: provider(server).embedding('model'), value: 'Hello' }] },
-    ],
-  },
+  ai: await onReleases(['ai'], aiLike),
+  'ai-5': await onReleases(['ai5'], aiLike),
+  'ai-4': await onReleases([older('ai')], aiLike),
 
-  octokit: octokitLike(Octokit),
-  'octokit-18': octokitLike(Octokit18),
+  octokit: await onReleases(['@octokit/rest', 'octokit20', 'octokit19'], octokitLike),
+  'octokit-with-retries': await onReleases(['octokit'], octokitLike),
+  'octokit-18': await onReleases(['octokit18'], octokitLike),
 
-  slack: {
-    client: ({ url }, options) =>
-      new WebClient(KEY, { slackApiUrl: `${url}/`, logger: silentLogger, ...options }),
-    calls: [
-      { path: 'users.list' },
-      { path: 'chat.postMessage', args: () => [{ channel: 'C1', text: 'Hello' }] },
-    ],
-    quickRetries: { retryConfig: { minTimeout: 1, maxTimeout: 1 } },
-  },
+  slack: await onReleases(['@slack/web-api'], slackLike),
+  'slack-7': await onReleases(['slack7', 'slack6'], slackLike),
+  'slack-webhook': await onReleases(['@slack/webhook'], webhookLike),
+  'slack-webhook-7': await onReleases(['slack-webhook7'], webhookLike),
 
-  'slack-webhook': {
-    client: ({ url }, options) => new IncomingWebhook(url, options),
-    calls: [{ path: 'send', args: () => ['Hello'] }],
-  },
+  twilio: await onReleases(['twilio', 'twilio5'], twilioLike),
+  'twilio-4': await onReleases(['twilio4'], twilioLike),
 
-  twilio: {
-    client: ({ url }, options) => {
-      const client = twilio('AC-not-a-real-account', KEY, options);
-      client.api.baseUrl = url;
-      return client;
-    },
-    calls: [
-      { path: 'messages().fetch' },
-      { path: 'messages.create', args: () => [{ to: '+15005550006', body: 'Hello' }] },
-    ],
-    limitsOnlyTls: true,
-  },
-
-  sendgrid: {
+  sendgrid: await onReleases(['@sendgrid/mail', 'sendgrid7'], ({ default: { MailService } }) => ({
     client: ({ url }) => {
-      const mail = new (sendgrid as any).MailService();
+      const mail = new MailService();
       mail.setApiKey(`SG.${KEY}`);
       mail.client.setDefaultRequest('baseUrl', url);
       return mail;
     },
     calls: [{ path: 'send', args: () => [MAIL] }],
-  },
+  })),
 
   resend: {
     client: ({ url }, options) => new Resend(KEY, { baseUrl: url, ...options }),
@@ -282,6 +351,7 @@ export const SDK_DRIVERS: Record<string, Driver> = {
   },
 
   'resend-4': {
+    release: 'resend4',
     client: ({ url }, options) => {
       // It reads its address from the environment once, as it loads.
       process.env.RESEND_BASE_URL = url;
@@ -290,8 +360,8 @@ export const SDK_DRIVERS: Record<string, Driver> = {
     calls: [{ path: 'emails.send', args: () => [MAIL] }, { path: 'domains.list' }],
   },
 
-  nodemailer: nodemailerLike(nodemailer),
-  'nodemailer-6': nodemailerLike(nodemailer6),
+  nodemailer: await onReleases(['nodemailer'], nodemailerLike),
+  'nodemailer-6': await onReleases(['nodemailer6'], nodemailerLike),
 
   grpc: {
     protocol: 'grpc',
@@ -307,33 +377,28 @@ export const SDK_DRIVERS: Record<string, Driver> = {
     downStatus: grpc.status.UNAVAILABLE,
   },
 
-  connect: {
-    client: ({ url }, options) =>
-      createConnectClient(
-        pingService(),
-        createConnectTransport({ baseUrl: url, httpVersion: '1.1', useBinaryFormat: false, ...options }),
-      ),
-    calls: [{ path: 'ping', args: () => [{}] }],
-    downStatus: grpc.status.UNAVAILABLE,
-  },
+  connect: await onReleases(['@connectrpc/connect', older('@connectrpc/connect')], connectLike),
 
-  elasticsearch: elasticsearchLike(Elasticsearch),
-  'elasticsearch-8': elasticsearchLike(Elasticsearch8),
+  elasticsearch: await onReleases(['@elastic/elasticsearch'], elasticsearchLike),
+  'elasticsearch-8': await onReleases(['elasticsearch8'], elasticsearchLike),
+  'elasticsearch-8.13': await onReleases(['elasticsearch8.13'], elasticsearchLike),
+  'elasticsearch-7': await onReleases(['elasticsearch7'], elasticsearchLike),
 
-  supabase: {
+  supabase: await onReleases(['@supabase/supabase-js'], supabaseLike),
+  'supabase-2': await onReleases(['supabase2.45'], supabaseLike),
+
+  'google-cloud-storage': {
+    // With an endpoint of its own, it asks for no credentials.
     client: ({ url }, options) =>
-      createSupabaseClient(url, KEY, {
-        auth: { persistSession: false, autoRefreshToken: false },
-        // Node 20 has no WebSocket, and nothing here opens one.
-        realtime: { transport: Object as any },
-        ...options,
-      }),
+      new Storage({ apiEndpoint: url, projectId: 'project', ...options }).bucket('books').file('book'),
     calls: [
-      { path: 'from().select' },
-      { path: 'from().insert', args: () => [{ id: 1 }] },
-      { path: 'functions.invoke', args: () => ['hello'] },
-      { path: 'storage.from().list' },
+      { path: 'getMetadata' },
+      { path: 'setMetadata', args: () => [{}] },
+      { path: 'download' },
+      { path: 'save', args: () => ['Hello', { resumable: false }] },
+      { path: 'save', args: () => ['Hello'] },
     ],
+    downBody: { error: { code: 503, message: 'down' } },
   },
 
   'azure-blob': {

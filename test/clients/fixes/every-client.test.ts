@@ -98,6 +98,10 @@ const USES: Record<string, [string, ...string[]]> = {
     'octokit.rest.repos.get({ owner: id, repo: id })',
     "octokit.request('GET /user')",
   ],
+  'octokit with retries': [
+    "import { Octokit } from 'octokit';\nconst octokit = new Octokit();",
+    'octokit.rest.repos.get({ owner: id, repo: id })',
+  ],
   slack: [
     "import { WebClient } from '@slack/web-api';\nconst slack = new WebClient('key');",
     'slack.chat.postMessage({ channel: id, text: id })',
@@ -151,7 +155,7 @@ const client = createTRPCClient<typeof router>({ links: [httpLink({ url: ${URL} 
   ],
   gcs: [
     "import { Storage } from '@google-cloud/storage';\nconst storage = new Storage();",
-    "storage.bucket('b').file(id).save(id)",
+    "storage.bucket('b').file(id).save(id, { resumable: false })",
   ],
   azure: [
     `import { ContainerClient } from '@azure/storage-blob';\nconst container = new ContainerClient(${URL});`,

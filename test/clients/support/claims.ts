@@ -7,6 +7,7 @@ import type {
   Retries,
   TimeoutCover,
 } from '../../../server/src/catalog/client-entry';
+import { isWithin } from '../../../server/src/catalog/signatures';
 import type { Driver } from './driver';
 import {
   formOf,
@@ -18,6 +19,7 @@ import {
   type Setting,
   type Subject,
 } from './experiment';
+import { releaseOf } from './releases';
 import { RETRY_AFTER_MS } from './servers';
 
 export interface Claim {
@@ -62,6 +64,11 @@ export function claimsOf(entry: ClientEntry, driver: Driver): Claim[] {
   return [...new Map(claims.map((claim) => [claim.text, claim])).values()];
 }
 
+/** For a further release of an entry: all but the default and the sleeps, which take most of the time. */
+export function quickClaimsOf(entry: ClientEntry, driver: Driver): Claim[] {
+  return claimsOf(entry, driver).filter(({ text }) => !/: by default|sleep|Retry-After/.test(text));
+}
+
 /** The bounds, decoys and retries of call forms that no sample reaches. */
 export function uncheckedIn(entry: ClientEntry, driver: Driver): unknown[] {
   const stated = (form: Subject['form']) => {
@@ -88,7 +95,8 @@ function claim({ sample }: Subject, text: string, check: () => Promise<void>): C
 }
 
 function attemptsSetting({ on, option, counts }: Retries['options'][number], attempts: number): Setting {
-  return { on, option, value: () => (counts === 'retries' ? attempts - 1 : attempts) };
+  const values = { retries: attempts - 1, attempts, switch: attempts > 1 };
+  return { on, option, value: () => values[counts] };
 }
 
 function runOnce(subject: Subject, experiment: Partial<Experiment>): Promise<Outcome> {
@@ -253,11 +261,12 @@ function retryClaims(subject: Subject, retries: Retries, subjects: Subject[]): C
   const other = attempts === 2 ? 3 : 2;
   const claims = [
     makes(subject, attempts, 'by default'),
-    ...options.map((option) =>
-      makes(subject, other, `with ${option.option} on the ${option.on}`, {
-        settings: [attemptsSetting(option, other)],
-      }),
-    ),
+    ...options.map((option) => {
+      const count = option.counts === 'switch' ? 1 : other;
+      return makes(subject, count, `with ${option.option} on the ${option.on}`, {
+        settings: [attemptsSetting(option, count)],
+      });
+    }),
   ];
   if (attempts === 1) return claims;
   claims.push(...sleepClaims(subject, retries));
@@ -265,6 +274,11 @@ function retryClaims(subject: Subject, retries: Retries, subjects: Subject[]): C
   const write = subjects.find((each) => each !== subject && retriesOf(each) === retries);
   if (write) claims.push(makes(write, readsOnly ? 1 : attempts, 'at a write'));
   else if (readsOnly) throw new Error(`${subject.entry.id} needs a sample of a write`);
+  for (const method of retries.alsoMethods ?? []) {
+    const sample = subjects.find((each) => each.sample.path === method.toLowerCase());
+    if (!sample) throw new Error(`${subject.entry.id} needs a sample of a ${method}`);
+    claims.push(makes(sample, attempts, `at a ${method}`));
+  }
   const perAttempt = boundsOf(subject).find(
     (bound) => bound.mechanism === 'number-option' && !bound.spansAttempts,
   );
@@ -280,7 +294,11 @@ function retryClaims(subject: Subject, retries: Retries, subjects: Subject[]): C
 const LAG_MS = 1_500;
 
 function sleepClaims(quick: Subject, retries: Retries): Claim[] {
-  const { attempts, backoff, retryAfter, sleepsThroughSignal } = retries;
+  const { attempts, backoff, retryAfter, sleepsThroughSignal: versions = false } = retries;
+  const sleepsThroughSignal =
+    typeof versions === 'string'
+      ? isWithin(releaseOf(quick.entry, quick.driver)!.version, versions)
+      : versions;
   const subject = { ...quick, driver: { ...quick.driver, quickRetries: undefined } };
   const behaviour = retryAfter === 'always' ? 'limiting' : 'busy';
   const sleeps = sleepsOf(backoff, Math.min(attempts, 4));
@@ -310,7 +328,7 @@ function sleepClaims(quick: Subject, retries: Retries): Claim[] {
   const check = async () => {
     const outcome = await run(subject, { ...usageOf(signal), behaviour, waitMs: BACKOFF_PATIENCE_MS });
     expectEnded(outcome);
-    expect(outcome.elapsedMs > RETRY_AFTER_MS - 100).toBe(sleepsThroughSignal !== undefined);
+    expect(outcome.elapsedMs > RETRY_AFTER_MS - 100).toBe(sleepsThroughSignal);
   };
   return [
     ...claims,

@@ -4,6 +4,10 @@ export type Options = Record<string, any>;
 
 /** How to point one real package at a server. Where the options go, and what they do, is left to the catalog. */
 export interface Driver {
+  /** The folder in node_modules that it runs, where that is not the entry's first package. */
+  release?: string;
+  /** The same entry on further releases. */
+  others?: Driver[];
   protocol?: Protocol;
   /** Makes a client with fake credentials. */
   client: (server: Server, options: Options) => any;

@@ -43,9 +43,11 @@ export interface Outcome {
 
 /** The form that the analysis would choose for a sample. */
 export function formOf(entry: ClientEntry, sample: SampleCall): CallForm {
-  const [first] = sample.args?.({ url: 'http://127.0.0.1', port: 80, requests: 0, times: [] }) ?? [];
+  const args: any[] = sample.args?.({ url: 'http://127.0.0.1', port: 80, requests: 0, times: [] }) ?? [];
+  const [first] = args;
   const form = entry.calls.find(
-    ({ path, firstArgument, argumentCount }) =>
+    ({ path, firstArgument, argumentCount, unlessOff, options = 0 }) =>
+      (!unlessOff || args[options]?.[unlessOff] !== false) &&
       matches(path, sample.path) &&
       argumentCount === undefined &&
       (!firstArgument ||

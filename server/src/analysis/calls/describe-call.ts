@@ -12,6 +12,7 @@ import { leavesBodyUnread } from '../timeouts/unread-body';
 import type { Invocation } from '../values/value';
 import { attemptsOf } from '../clients/client-attempts';
 import { clientCreationOf, isExposed } from '../clients/client-creation';
+import { outsideVersionOf } from '../clients/client-versions';
 import { requestPathOf } from '../clients/dependency';
 import { dependencyAt } from './dependency-at';
 import { isInTool } from './tools';
@@ -42,6 +43,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     expression: spanOf(site.node),
     client: found.entry.id,
     form: found.entry.calls.indexOf(found.form),
+    outsideVersion: outsideVersionOf(found),
     optionsArgument: optionsArgumentOf(found),
     clientCreation: creation && spanOf(creation),
     isClientExposed: creation && isExposed(creation, found.call.node),

@@ -13,13 +13,15 @@ import { argumentOf } from '../values/evaluate';
 import { invocationOf, openPoint } from '../values/frames';
 import { madeBy, ofKind, type Invocation } from '../values/value';
 import type { LibraryCall } from './library-call';
+import { methodOf } from './operation';
 import { optionAt, writtenOption } from './options';
 
 export function attemptsOf(found: LibraryCall, effect: Effect): Attempts {
   const retries = found.form.retries ?? found.entry.retries;
   if (!retries) return pluginAttempts(found, effect) ?? { count: 1, afterTimeout: false };
   const { afterTimeout, backoff, backoffOptions = [], retryAfter } = retries;
-  const counted = retries.readsOnly && effect !== 'read' ? { count: 1 } : countOf(found, retries);
+  const counted =
+    retries.readsOnly && !isRepeatable(found, effect, retries) ? { count: 1 } : countOf(found, retries);
   if (counted.count === 1 && retryAfter !== 'always') return { ...counted, afterTimeout };
   const hasOwnBackoff = backoffOptions.some(
     (option) => writtenOption(found, option, new ValueReader('all-callers')).length > 0,
@@ -33,14 +35,25 @@ export function attemptsOf(found: LibraryCall, effect: Effect): Attempts {
   };
 }
 
+function isRepeatable(
+  found: LibraryCall,
+  effect: Effect,
+  { alsoMethods = [] }: Pick<Retries, 'alsoMethods'>,
+): boolean {
+  return effect === 'read' || alsoMethods.includes(methodOf(found) ?? '');
+}
+
 /** Where the version is unknown, it may. */
 function sleepsThroughSignal(
-  { call, client }: LibraryCall,
+  { call, client, entry }: LibraryCall,
   { sleepsThroughSignal: versions }: Retries,
 ): boolean {
   if (typeof versions !== 'string') return versions === true;
   const file = call.node.getSourceFile().fileName;
-  const version = call.frame.project.workspace.versionOf(packageNameOf(client.value.module), file);
+  const version = call.frame.project.workspace.versionOf(
+    entry.versionedBy ?? packageNameOf(client.value.module),
+    file,
+  );
   return version === undefined || isWithin(version, versions);
 }
 
@@ -51,6 +64,7 @@ function countOf(found: LibraryCall, retries: Retries): Pick<Attempts, 'count' |
   for (const { on, option, counts, ignoresZero } of byPlace) {
     const slot = optionAt(found, on, option, new ValueReader('all-callers')).find(({ node }) => node);
     const isOff = slot?.values.every((value) => value.kind === 'constant' && value.value === false);
+    if (counts === 'switch' && !isOff) continue;
     const number = isOff ? 0 : slot && numberFrom(slot.values);
     if (!slot?.node || number === undefined || (ignoresZero && number === 0)) continue;
     return { count: Math.max(1, counts === 'retries' ? number + 1 : number), setAt: spanOf(slot.node) };
@@ -68,7 +82,8 @@ const pluginInstalls = query((project: Project, name: string): Invocation[] =>
 );
 
 /** A call such as `axiosRetry(client, { retries })` makes a client retry its idempotent requests. */
-function pluginAttempts({ call, client, entry }: LibraryCall, effect: Effect): Attempts | undefined {
+function pluginAttempts(found: LibraryCall, effect: Effect): Attempts | undefined {
+  const { call, client, entry } = found;
   if (!entry.retryPlugIn) return undefined;
   const { package: name, defaultRetries, options } = entry.retryPlugIn;
   const install = pluginInstalls(call.frame.project, name).find((each) =>
@@ -79,7 +94,7 @@ function pluginAttempts({ call, client, entry }: LibraryCall, effect: Effect): A
   );
   const retriesWrites =
     install && optionOf(install, 1, options.condition).some(({ kind }) => kind !== 'nothing');
-  if (!install || (effect !== 'read' && !retriesWrites)) return undefined;
+  if (!install || !(retriesWrites || isRepeatable(found, effect, entry.retryPlugIn))) return undefined;
   const retries = numberFrom(optionOf(install, 1, options.retries)) ?? defaultRetries;
   const hasOwnDelay = optionOf(install, 1, options.delay).some(({ kind }) => kind !== 'nothing');
   return {

@@ -1,6 +1,6 @@
-import satisfies from 'semver/functions/satisfies';
 import type { Bound, ClientEntry } from '../../catalog/client-entry';
 import { clientsOf, packageNameOf } from '../../catalog/lookup';
+import { chooseByVersion, type Choice } from '../../catalog/versions';
 import type { DeclaredClient } from '../../workspace/config/schema';
 import type { Project } from '../project';
 import { query } from '../query';
@@ -16,11 +16,11 @@ export function entriesFor(callee: External, { node, frame: { project } }: Invoc
   const declared = findDeclared(project.workspace.configFor(file).config.clients, callee, project, file);
   if (declared) return [declaredEntry(project, declared)];
 
-  const entries = clientsOf(callee.module);
-  if (!entries.some(({ versions }) => versions)) return entries;
-  const version = project.workspace.versionOf(packageNameOf(callee.module), file);
-  const fitting = entries.filter(({ versions }) => !versions || (version && satisfies(version, versions)));
-  return fitting.length > 0 ? fitting : entries;
+  return choiceFor(callee.module, project, file).entries;
+}
+
+export function choiceFor(module: string, { workspace }: Project, file: string): Choice {
+  return chooseByVersion(clientsOf(module), packageNameOf(module), (name) => workspace.versionOf(name, file));
 }
 
 const declaredEntry = query((_: Project, declared: DeclaredClient): ClientEntry => entryFrom(declared));

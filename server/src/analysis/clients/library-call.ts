@@ -2,6 +2,7 @@ import ts from 'typescript';
 import type { CallForm, ClientEntry } from '../../catalog/client-entry';
 import { isClientType, matches } from '../../catalog/lookup';
 import { calleesOf, resolve } from '../graph/resolve';
+import { ValueReader } from '../graph/value-reader';
 import { query } from '../query';
 import { firedBy } from '../values/policy-values';
 import { calleeName } from '../../syntax/nodes';
@@ -113,9 +114,18 @@ function formFor(call: Invocation, { calls }: ClientEntry, path: string): CallFo
     (form) => matches(form.path, path) && !(path === '' && ts.isNewExpression(call.node)),
   );
   return candidates.find(
-    ({ firstArgument, argumentCount = call.args.length }) =>
-      argumentCount === call.args.length && (!firstArgument || firstArgumentFits(call, firstArgument)),
+    ({ firstArgument, argumentCount = call.args.length, unlessOff, options = 0 }) =>
+      argumentCount === call.args.length &&
+      (!firstArgument || firstArgumentFits(call, firstArgument)) &&
+      (!unlessOff || isLeftOn(argumentOf(call, options), unlessOff)),
   );
+}
+
+function isLeftOn(options: Values, option: string): boolean {
+  return new ValueReader('all-callers')
+    .option(options, option)
+    .flatMap(({ values }) => values)
+    .every((value) => value.kind === 'nothing' || (value.kind === 'constant' && value.value === true));
 }
 
 function firstArgumentFits(call: Invocation, wanted: 'object' | RegExp): boolean {

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import type { Bound, TimeoutCover } from '../../catalog/client-entry';
 import { clientsOf } from '../../catalog/lookup';
+import { operationOf } from '../clients/operation';
 import { optionAt, writtenOption } from '../clients/options';
 import type { LibraryCall } from '../clients/library-call';
 import { resolve } from '../graph/resolve';
@@ -143,7 +144,7 @@ function judgeNumberOption(
   found: LibraryCall,
   reader: ValueReader,
 ): TimeoutStatus {
-  const { on, option, covers, spansAttempts, needs, droppedBy, overriddenBy = option } = bound;
+  const { on, option, skipsStreams, spansAttempts, needs, droppedBy, overriddenBy = option } = bound;
   const isSet = (slots: Slot[]): boolean => slots.some(({ values }) => values.some(isOn));
   const isSwitchedOff = (slot: Slot): boolean =>
     (found.entry.unsetClearsTimeout && slot.node !== undefined) ||
@@ -153,6 +154,7 @@ function judgeNumberOption(
   return judgeSlots(optionAt(found, on, option, reader), found, ({ node, values }) => {
     // An object of several timeouts is judged by the bounds that name its members.
     if (values.every(({ kind }) => kind === 'object')) return ABSENT;
+    const covers = skipsStreams && operationOf(found) === 'stream' ? 'headers' : bound.covers;
     const status = judgeNumber(values, node, covers, !spansAttempts);
     if (status.state !== 'present') return status;
     const flawed = {

@@ -17,6 +17,7 @@ import { isController, judgeController } from './controllers';
 import { ownTimeout } from './own-timeout';
 import { earlyClear, readAfterClear } from './timer-lifetime';
 import { toTimeout, type Present } from './timeout-status';
+import { signalOfUnheldRequest } from './unheld-request';
 
 type Ineffective = Extract<Timeout, { state: 'ineffective' }>;
 
@@ -45,7 +46,8 @@ export function effectiveTimeout(calls: [LibraryCall, ...LibraryCall[]], chains:
   return flaw ? { ...flaw, defaultMs: status.defaultMs } : status;
 }
 
-function checkPresent(status: Present, { call, entry, form }: LibraryCall, chains: CallChain[]): Timeout {
+function checkPresent(status: Present, found: LibraryCall, chains: CallChain[]): Timeout {
+  const { call, entry, form } = found;
   const { started, timers = [], ms } = status;
   if (started && runsOnce(started.frame) && !isUsedOnce(call, started, chains)) {
     return { state: 'reused', at: spanOf(started.node), ms };
@@ -54,6 +56,18 @@ function checkPresent(status: Present, { call, entry, form }: LibraryCall, chain
   if (clear) {
     const reason = 'its timer is cleared before the call is awaited';
     return { state: 'ineffective', flaw: 'timer-cleared-early', reason, at: spanOf(clear), ms };
+  }
+  const lost = status.perAttempt ? undefined : signalOfUnheldRequest(found);
+  if (lost) {
+    const reason = "Node's fetch loses the signal of a Request that nothing holds";
+    return {
+      state: 'ineffective',
+      flaw: 'unheld-request',
+      reason,
+      at: spanOf(lost),
+      ms,
+      defaultMs: entry.defaultTimeout?.ms,
+    };
   }
   const readsBodyLater =
     entry.failure.shows === 'resolves' || form.pinnedBody !== undefined || status.covers === 'headers';

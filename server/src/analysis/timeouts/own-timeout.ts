@@ -1,5 +1,6 @@
 import type { Bound } from '../../catalog/client-entry';
 import { policyById } from '../../catalog/lookup';
+import { doubtAbout } from '../clients/client-versions';
 import { withInjectedClients } from '../clients/injected-clients';
 import type { LibraryCall } from '../clients/library-call';
 import { optionAt } from '../clients/options';
@@ -8,20 +9,33 @@ import { numberFrom, type ValueReader } from '../graph/value-reader';
 import { optionOf } from '../guards/settings';
 import { surroundingsOf } from '../guards/surroundings';
 import { callsWithin } from '../../syntax/file-index';
-import { calleeName, spanOf } from '../../syntax/nodes';
+import { calleeName, ownerOf, spanOf } from '../../syntax/nodes';
 import type { Project } from '../project';
 import { query } from '../query';
 import { invocationOf, openPoint } from '../values/frames';
+import { madeBy, type Values } from '../values/value';
 import { isOn, judgeBound, judgeNumber } from './bounds';
 import { misplacedBound } from './misplaced-bound';
-import { ABSENT, acrossBranches, strongest, type TimeoutStatus } from './timeout-status';
+import { ABSENT, acrossBranches, FORWARDED, strongest, type TimeoutStatus } from './timeout-status';
 
 /** A library's default above this is no protection. */
 const LONGEST_USEFUL_DEFAULT_MS = 30_000;
 
 /** What a call's own options and its client do to bound it, whatever surrounds it. */
 export function ownTimeout(calls: LibraryCall[], reader: ValueReader): TimeoutStatus {
-  return acrossBranches(calls.flatMap(withInjectedClients).map((found) => judge(found, reader)));
+  const statuses = calls.flatMap(withInjectedClients).map((found) => judge(found, reader));
+  // That one of a factory's clients cannot be read does not bound the others.
+  const legible = areAlternatives(calls)
+    ? statuses.filter((status) => status.state !== 'unknown' || status === FORWARDED || status.isMixed)
+    : [];
+  return acrossBranches(legible.length > 0 ? legible : statuses);
+}
+
+/** Whether the clients are made side by side in one function, as a transport for each kind of mail service is. */
+function areAlternatives(calls: LibraryCall[]): boolean {
+  const nodes = calls.map(({ client }) => client.creations.at(-1)?.made.node);
+  const owners = new Set(nodes.map((node) => node && ownerOf(node)));
+  return new Set(nodes).size > 1 && owners.size === 1;
 }
 
 function judge(found: LibraryCall, reader: ValueReader): TimeoutStatus {
@@ -45,9 +59,10 @@ function judge(found: LibraryCall, reader: ValueReader): TimeoutStatus {
   // A number in the wrong unit has taken the place of the default.
   if (status.state === 'ineffective' && status.defaultMs !== undefined) return status;
 
-  const dispatcher = globalDispatcher(found);
-  if (dispatcher.state === 'present') return dispatcher;
-  const defaultMs = entry.defaultTimeout?.ms;
+  const dispatcher = globalDispatcher(found, reader);
+  const isEndless = isSetToZero(found, reader) || dispatcher === ENDLESS;
+  if (dispatcher.state === 'present' && !isEndless) return dispatcher;
+  const defaultMs = isEndless ? undefined : entry.defaultTimeout?.ms;
   if (
     entry.defaultTimeout &&
     entry.defaultTimeout.ms <= LONGEST_USEFUL_DEFAULT_MS &&
@@ -57,6 +72,7 @@ function judge(found: LibraryCall, reader: ValueReader): TimeoutStatus {
   }
   const flawed =
     status.state === 'absent' ? (decoyIn(found, reader) ?? misplacedBound(found, reader) ?? status) : status;
+  if (flawed.state === 'unknown') return flawed;
   return defaultMs !== undefined && defaultMs > LONGEST_USEFUL_DEFAULT_MS ? { ...flawed, defaultMs } : flawed;
 }
 
@@ -83,13 +99,29 @@ function isSwitchedOff(found: LibraryCall, reader: ValueReader): boolean {
   );
 }
 
+function isSetToZero(found: LibraryCall, reader: ValueReader): boolean {
+  return (found.form.bounds ?? found.entry.bounds).some(
+    (bound) =>
+      bound.mechanism === 'number-option' &&
+      bound.zeroIsEndless &&
+      optionAt(found, bound.on, bound.option, reader).every(({ values }) => isZero(values)),
+  );
+}
+
+function isZero(values: Values): boolean {
+  return values.length > 0 && values.every((value) => value.kind === 'constant' && value.value === 0);
+}
+
 function decoyIn(
   found: LibraryCall,
   reader: ValueReader,
-): Extract<TimeoutStatus, { state: 'ineffective' }> | undefined {
-  for (const { on, option, because } of found.form.decoys ?? found.entry.decoys ?? []) {
+): Extract<TimeoutStatus, { state: 'ineffective' | 'unknown' }> | undefined {
+  for (const decoy of found.form.decoys ?? found.entry.decoys ?? []) {
+    const { on, option, because } = decoy;
     const slot = optionAt(found, on, option, reader).find(({ node, values }) => node && values.some(isOn));
     if (!slot?.node) continue;
+    const doubt = doubtAbout(decoy, found);
+    if (doubt) return { state: 'unknown', reason: doubt };
     return {
       state: 'ineffective',
       flaw: 'ignored-option',
@@ -114,13 +146,19 @@ function unsubscribed({ form, call }: LibraryCall): TimeoutStatus {
     : ABSENT;
 }
 
-/** undici's `setGlobalDispatcher` also reaches the global fetch. */
-function globalDispatcher({ entry, call }: LibraryCall): TimeoutStatus {
+/** No timeout, and not even the library's default. */
+const ENDLESS: TimeoutStatus = { state: 'absent' };
+
+/** undici's `setGlobalDispatcher` also reaches the global fetch, unless the call brings a dispatcher. */
+function globalDispatcher(found: LibraryCall, reader: ValueReader): TimeoutStatus {
+  const { entry, call } = found;
   const { project } = call.frame;
   const isReached =
     entry.usesGlobalDispatcher ??
     entry.bounds.some((bound) => 'option' in bound && bound.option.endsWith('headersTimeout'));
-  if (!isReached) return ABSENT;
+  const hasOwn = (): boolean =>
+    optionAt(found, 'call', 'dispatcher', reader).every(({ values }) => values.every(madeBy));
+  if (!isReached || hasOwn()) return ABSENT;
   return dispatcherOfPackage(
     project,
     project.workspace.packageOf(call.node.getSourceFile().fileName)?.folder,
@@ -132,12 +170,14 @@ const dispatcherOfPackage = query((project: Project, own: string | undefined): T
     .sourcesUsing('setGlobalDispatcher')
     .filter(({ fileName }) => project.workspace.packageOf(fileName)?.folder === own)
     .flatMap((source) => callsWithin(source).filter((node) => calleeName(node) === 'setGlobalDispatcher'));
+  const settings = setters.map((node) => ({
+    node,
+    values: optionOf(invocationOf(openPoint(project, node)), 0, 'headersTimeout'),
+  }));
+  if (settings.length > 0 && settings.every(({ values }) => isZero(values))) return ENDLESS;
   return strongest(
-    setters.map((node) => {
-      const values = optionOf(invocationOf(openPoint(project, node)), 0, 'headersTimeout');
-      return values.some(({ kind }) => kind === 'constant')
-        ? judgeNumber(values, node, 'idle', true)
-        : ABSENT;
-    }),
+    settings.map(({ node, values }) =>
+      values.some(({ kind }) => kind === 'constant') ? judgeNumber(values, node, 'idle', true) : ABSENT,
+    ),
   );
 });

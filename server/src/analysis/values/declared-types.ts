@@ -19,6 +19,7 @@ import {
   GLOBALS,
   ofKind,
   UNKNOWN,
+  madeBy,
   union,
   unionOver,
   WHEN_CUT,
@@ -192,6 +193,7 @@ export function withDeclaredType(values: Values, type: ts.TypeNode | undefined, 
       (isFollowed(value) || isDeclaredClient(value, type, frame)) &&
       (!isTraced || value.kind === 'external' || value.kind === 'instance'),
   );
+  if (isTraced && typed.every((each) => areAllBuiltFrom(each, values))) return values;
   if (typed.length > 0) return union(kept, typed);
   return isTraced ? values : withUnknownType(values, declared);
 }
@@ -212,6 +214,14 @@ function withUnknownType(values: Values, declared: Values): Values {
   if (declaredAs.length === 0 || !values.some(isOpaque) || values.some(isOfUnknownModule)) return values;
   const [unknown] = ofKind(values, 'unknown');
   return [...values.filter((value) => value !== unknown), { ...unknown, kind: 'unknown', declaredAs }];
+}
+
+/** Where each value is seen to be built with `new` from the type's own package, the type stands for no other. */
+function areAllBuiltFrom(typed: Value, values: Values): boolean {
+  return values.every((value) => {
+    if (value.kind !== 'external' || typed.kind !== 'external') return value.kind === 'nothing';
+    return value.module === typed.module && madeBy(value)?.node.kind === ts.SyntaxKind.NewExpression;
+  });
 }
 
 /** Reads each parameter as its declared type, without looking for callers. */

@@ -1,4 +1,5 @@
-import type { Bound, CallForm, ClientEntry } from '../client-entry';
+import type { Bound, CallForm, ClientEntry, Retries } from '../client-entry';
+import { lacking } from './earlier';
 import { FETCH_DEFAULT } from './fetch';
 
 const signal: Bound = { mechanism: 'signal-option', on: 'call', option: 'abortSignal' };
@@ -11,10 +12,19 @@ const signalOnly = {
   ],
 } satisfies Partial<CallForm>;
 
+const retries: Retries = {
+  attempts: 3,
+  afterTimeout: true,
+  backoff: { firstMs: 2_000, factor: 2 },
+  retryAfter: 'before-retry',
+  options: [{ on: 'call', option: 'maxRetries', counts: 'retries' }],
+};
+
 export const ai: ClientEntry = {
   id: 'ai',
   label: 'AI SDK',
   packages: ['ai'],
+  versions: '>=6.0.14 <8',
   evidence: 'ran',
   service: 'the model provider',
   clients: [{ path: /(?:)/ }, { path: /(ToolLoopAgent|Experimental_Agent)\(\)/, options: 0 }],
@@ -49,12 +59,19 @@ export const ai: ClientEntry = {
     },
   ],
   defaultTimeout: FETCH_DEFAULT,
-  retries: {
-    attempts: 3,
-    afterTimeout: true,
-    backoff: { firstMs: 2_000, factor: 2 },
-    retryAfter: 'before-retry',
-    options: [{ on: 'call', option: 'maxRetries', counts: 'retries' }],
-  },
+  retries,
   failure: { shows: 'throws', status: ['statusCode', 'lastError.statusCode'] },
+};
+
+export const ai5: ClientEntry = {
+  ...lacking(ai, { timeout: '6.0.14', 'timeout.totalMs': '6.0.16', 'timeout.stepMs': '6.0.23' }),
+  id: 'ai-5',
+  versions: '>=5 <6.0.14',
+};
+
+export const ai4: ClientEntry = {
+  ...ai5,
+  id: 'ai-4',
+  versions: '>=3 <5',
+  retries: { ...retries, retryAfter: undefined },
 };

@@ -1,7 +1,7 @@
 import type { ClientEntry } from '../client-entry';
 import { openai } from './openai';
 import { ANTHROPIC_METHODS } from './signatures/anthropic';
-import { STAINLESS_RETRIES, stainlessCalls } from './stainless';
+import { BODY_TIMED_BOUNDS, STAINLESS_RETRIES, stainlessCalls } from './stainless';
 
 /** Both SDKs come from the same generator. */
 export const anthropic: ClientEntry = {
@@ -9,14 +9,20 @@ export const anthropic: ClientEntry = {
   id: 'anthropic',
   label: 'Anthropic',
   packages: ['@anthropic-ai/sdk', '@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk'],
+  versions: '>=1.20 <2',
+  versionedBy: '@anthropic-ai/sdk',
   service: 'api.anthropic.com',
   addressOptions: ['baseURL'],
   clients: [{ path: /(Anthropic(Bedrock|Vertex)?)?\(\)/, options: 0 }],
   calls: stainlessCalls({ package: '@anthropic-ai/sdk', methods: ANTHROPIC_METHODS }, '<0.50'),
-  bounds: [
-    { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total' },
-    { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'total' },
-    { mechanism: 'signal-option', on: 'call', option: 'signal' },
-  ],
+  bounds: BODY_TIMED_BOUNDS,
   retries: STAINLESS_RETRIES,
+};
+
+export const anthropic0: ClientEntry = {
+  ...anthropic,
+  id: 'anthropic-0',
+  versions: '>=0.7 <1.20',
+  bounds: openai.bounds,
+  retries: { ...STAINLESS_RETRIES, sleepsThroughSignal: '<0.126' },
 };

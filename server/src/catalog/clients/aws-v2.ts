@@ -6,6 +6,7 @@ export const awsV2: ClientEntry = {
   id: 'aws-v2',
   label: 'AWS SDK v2',
   packages: ['aws-sdk'],
+  versions: '>=2 <3',
   evidence: 'ran',
   service: 'AWS $1',
   addressOptions: ['endpoint'],

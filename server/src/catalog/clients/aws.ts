@@ -35,6 +35,9 @@ export const aws: ClientEntry = {
   label: 'AWS SDK v3',
   hasOwnSignalType: true,
   packages: [/@aws-sdk\/client-([\w-]+)/, /@aws-sdk\/lib-(dynamodb)/],
+  versions: '>=3.910 <4',
+  // These ask for any 4.x of the handler, and it is the handler that changed.
+  alsoWith: { own: '>=3.723 <3.910', package: '@smithy/node-http-handler', versions: '>=4.4' },
   evidence: 'ran',
   service: 'AWS $1',
   addressOptions: ['endpoint'],
@@ -102,7 +105,8 @@ export const aws: ClientEntry = {
 export const awsBefore910: ClientEntry = {
   ...aws,
   id: 'aws-before-3.910',
-  versions: '<3.910',
+  versions: '>=3 <3.910',
+  alsoWith: undefined,
   retries: { ...retries, retryAfter: undefined },
   bounds: [
     ...aws.bounds.filter((bound) => !('needs' in bound)),

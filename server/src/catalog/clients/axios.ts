@@ -1,4 +1,6 @@
 import type { ClientEntry } from '../client-entry';
+import { lacking } from './earlier';
+import { IDEMPOTENT_WRITES } from './shared-names';
 
 export const axios: ClientEntry = {
   id: 'axios',
@@ -6,6 +8,7 @@ export const axios: ClientEntry = {
   hasOwnSignalType: true,
   looseTypes: { package: 'axios', since: '1.3.4', options: ['data', 'params', 'headers'] },
   packages: ['axios'],
+  versions: '>=0.22 <2',
   evidence: 'ran',
   addressOptions: ['baseURL'],
   addressMember: 'defaults.baseURL',
@@ -41,6 +44,7 @@ export const axios: ClientEntry = {
   retryPlugIn: {
     package: 'axios-retry',
     defaultRetries: 3,
+    alsoMethods: IDEMPOTENT_WRITES,
     options: { retries: 'retries', condition: 'retryCondition', delay: 'retryDelay' },
   },
   failure: { shows: 'throws', status: ['response.status'] },
@@ -49,4 +53,10 @@ export const axios: ClientEntry = {
     { on: 'client', option: 'httpAgent.maxSockets' },
     { on: 'client', option: 'httpsAgent.maxSockets' },
   ],
+};
+
+export const axios021: ClientEntry = {
+  ...lacking(axios, { signal: '0.22' }),
+  id: 'axios-0.21',
+  versions: '>=0.18 <0.22',
 };

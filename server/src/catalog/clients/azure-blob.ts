@@ -8,6 +8,7 @@ export const azureBlob: ClientEntry = {
   label: 'Azure Blob Storage',
   hasOwnSignalType: true,
   packages: ['@azure/storage-blob'],
+  versions: '>=12 <13',
   evidence: 'ran',
   service: 'Azure Blob Storage',
   clients: [

@@ -4,6 +4,7 @@ export const connect: ClientEntry = {
   id: 'connect',
   label: 'Connect',
   packages: ['@connectrpc/connect', '@bufbuild/connect'],
+  versions: '>=0.13 <3',
   evidence: 'ran',
   addressOptions: ['baseUrl'],
   makersWithoutOptions: /create(Promise)?Client/,

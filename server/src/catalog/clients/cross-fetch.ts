@@ -7,7 +7,8 @@ export const crossFetch: ClientEntry = {
   id: 'cross-fetch',
   label: 'cross-fetch',
   packages: ['cross-fetch', 'isomorphic-fetch', 'isomorphic-unfetch'],
-  versions: undefined,
+  versions: '>=3 <5',
+  otherVersions: { 'isomorphic-fetch': '>=3 <4', 'isomorphic-unfetch': '>=3 <4' },
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total', detectOnly: true },

@@ -12,10 +12,17 @@ export const globalFetch: ClientEntry = {
   calls: [{ path: /(?:)/, url: 0, options: 1, effect: 'by-method' }],
   alteredBy: 'patched-global',
   takesRequest: true,
+  losesRequestSignal: true,
   result: 'fetch-response',
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
-    { mechanism: 'number-option', on: 'call', option: 'dispatcher.headersTimeout', covers: 'headers' },
+    {
+      mechanism: 'number-option',
+      on: 'call',
+      option: 'dispatcher.headersTimeout',
+      covers: 'headers',
+      zeroIsEndless: true,
+    },
   ],
   decoys: [{ on: 'call', option: 'timeout', because: 'is ignored by fetch' }],
   defaultTimeout: FETCH_DEFAULT,

@@ -2,17 +2,33 @@ import type { CallForm, ClientEntry } from '../client-entry';
 
 const stream = { returns: 'handle' } satisfies Partial<CallForm>;
 
+/** An upload is resumable unless it says otherwise, and then goes through another HTTP client. */
+const resumable = {
+  unlessOff: 'resumable',
+  effect: 'write',
+  operation: 'upload',
+  bounds: [],
+  decoys: [
+    { on: 'client', option: 'timeout', because: 'reaches an upload only with resumable: false' },
+    { on: 'call', option: 'timeout', because: 'is ignored by a resumable upload' },
+  ],
+  retries: { attempts: 1, afterTimeout: false, options: [] },
+} satisfies Partial<CallForm>;
+
 export const googleCloudStorage: ClientEntry = {
   id: 'google-cloud-storage',
   label: 'Google Cloud Storage',
   packages: ['@google-cloud/storage'],
-  evidence: 'read',
+  versions: '>=5 <10',
+  evidence: 'ran',
   service: 'storage.googleapis.com',
   addressOptions: ['apiEndpoint'],
   clients: [{ path: /Storage\(\)/, options: 0 }],
   derivations: [{ path: /(bucket|file)\(\)/ }],
   types: /Bucket|File/,
   calls: [
+    { ...resumable, path: /upload|save/, options: 1 },
+    { ...resumable, ...stream, path: /createWriteStream/, options: 0 },
     { path: /upload|save/, options: 1, effect: 'write', operation: 'upload' },
     { ...stream, path: /createWriteStream/, options: 0, effect: 'write', operation: 'upload' },
     { ...stream, path: /createReadStream|get\w+Stream/, effect: 'read', operation: 'download' },
@@ -25,7 +41,7 @@ export const googleCloudStorage: ClientEntry = {
   ],
   // Signing is remote only without a private key, which the code does not show.
   localCalls: /getSignedUrl|setEncryptionKey|setUserProject/,
-  bounds: [{ mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'total' }],
+  bounds: [{ mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers' }],
   retries: {
     attempts: 4,
     afterTimeout: true,
@@ -33,8 +49,7 @@ export const googleCloudStorage: ClientEntry = {
     backoffOptions: ['retryOptions.retryDelayMultiplier', 'retryOptions.maxRetryDelay'],
     readsOnly: true,
     options: [
-      // Only `false` counts here.
-      { on: 'client', option: 'retryOptions.autoRetry', counts: 'retries' },
+      { on: 'client', option: 'retryOptions.autoRetry', counts: 'switch' },
       { on: 'client', option: 'retryOptions.maxRetries', counts: 'retries', ignoresZero: true },
     ],
   },

@@ -1,4 +1,5 @@
 import type { Bound, CallForm, ClientEntry } from '../client-entry';
+import { covering } from './earlier';
 import { GOOGLE_GENAI_METHODS } from './signatures/google-genai';
 
 const onClient: Bound = {
@@ -32,6 +33,7 @@ export const googleGenai: ClientEntry = {
   id: 'google-genai',
   label: 'Google GenAI',
   packages: ['@google/genai'],
+  versions: '>=2.9 <4',
   evidence: 'ran',
   service: 'generativelanguage.googleapis.com',
   addressOptions: ['httpOptions.baseUrl'],
@@ -75,4 +77,17 @@ export const googleGenai: ClientEntry = {
     },
   ],
   failure: { shows: 'throws', status: ['status'] },
+};
+
+/** Its newer resources came from another generator. */
+const earlierNewer = {
+  bounds: covering(newer.bounds, 'headers'),
+  retries: { ...newer.retries, attempts: 3 },
+} satisfies Partial<CallForm>;
+
+export const googleGenai1: ClientEntry = {
+  ...googleGenai,
+  id: 'google-genai-1',
+  versions: '>=0.7 <2.9',
+  calls: googleGenai.calls.map((form) => (form.signatures ? { ...form, ...earlierNewer } : form)),
 };

@@ -6,6 +6,7 @@ export const googleGenerativeAi: ClientEntry = {
   id: 'google-generative-ai',
   label: 'Google Generative AI',
   packages: ['@google/generative-ai'],
+  versions: '>=0.2 <0.25',
   evidence: 'ran',
   service: 'generativelanguage.googleapis.com',
   addressOptions: ['baseUrl'],

@@ -1,4 +1,5 @@
 import type { Bound, ClientEntry, Decoy, OptionScope, Retries } from '../client-entry';
+import { IDEMPOTENT_WRITES } from './shared-names';
 
 const SCOPES: OptionScope[] = ['call', 'client'];
 
@@ -35,6 +36,7 @@ const retries: Retries = {
   attempts: 3,
   afterTimeout: true,
   readsOnly: true,
+  alsoMethods: IDEMPOTENT_WRITES,
   backoff: { firstMs: 1_100, factor: 2 },
   backoffOptions: ['retry.calculateDelay', 'retry.backoffLimit'],
   retryAfter: 'before-retry',
@@ -45,7 +47,7 @@ export const got: ClientEntry = {
   id: 'got',
   label: 'got',
   packages: ['got', 'got-cjs'],
-  versions: '>=12',
+  versions: '>=12 <17',
   evidence: 'ran',
   addressOptions: ['prefixUrl'],
   clients: [{ path: /(got)?/ }],
@@ -95,7 +97,7 @@ export const got11: ClientEntry = {
   ...got,
   id: 'got-11',
   packages: ['got'],
-  versions: '<12',
+  versions: '>=9 <12',
   bounds: [
     ...bounds,
     ...SCOPES.map((on): Bound => ({ mechanism: 'number-option', on, option: 'timeout', covers: 'total' })),

@@ -4,6 +4,7 @@ export const grpc: ClientEntry = {
   id: 'grpc',
   label: 'gRPC',
   packages: ['@grpc/grpc-js', 'grpc'],
+  versions: '>=1 <2',
   evidence: 'ran',
   clients: [
     {

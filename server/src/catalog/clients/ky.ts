@@ -1,10 +1,28 @@
-import type { ClientEntry } from '../client-entry';
+import type { ClientEntry, Retries } from '../client-entry';
+import { IDEMPOTENT_WRITES } from './shared-names';
+
+const retries: Retries = {
+  attempts: 3,
+  afterTimeout: false,
+  readsOnly: true,
+  alsoMethods: IDEMPOTENT_WRITES,
+  backoff: { firstMs: 300, factor: 2 },
+  backoffOptions: ['retry.delay', 'retry.backoffLimit'],
+  retryAfter: 'before-retry',
+  options: [
+    { on: 'call', option: 'retry.limit', counts: 'retries' },
+    { on: 'call', option: 'retry', counts: 'retries' },
+    { on: 'client', option: 'retry.limit', counts: 'retries' },
+    { on: 'client', option: 'retry', counts: 'retries' },
+  ],
+};
 
 export const ky1: ClientEntry = {
   id: 'ky-1',
   label: 'ky',
   packages: ['ky', 'ky-universal'],
-  versions: '<2',
+  versions: '>=1.2 <2',
+  versionedBy: 'ky',
   evidence: 'ran',
   addressOptions: ['prefixUrl'],
   clients: [{ path: /(?:)/ }],
@@ -28,20 +46,7 @@ export const ky1: ClientEntry = {
   ],
   unsetClearsTimeout: true,
   defaultTimeout: { ms: 10_000, covers: 'headers' },
-  retries: {
-    attempts: 3,
-    afterTimeout: false,
-    readsOnly: true,
-    backoff: { firstMs: 300, factor: 2 },
-    backoffOptions: ['retry.delay', 'retry.backoffLimit'],
-    retryAfter: 'before-retry',
-    options: [
-      { on: 'call', option: 'retry.limit', counts: 'retries' },
-      { on: 'call', option: 'retry', counts: 'retries' },
-      { on: 'client', option: 'retry.limit', counts: 'retries' },
-      { on: 'client', option: 'retry', counts: 'retries' },
-    ],
-  },
+  retries,
   failure: { shows: 'throws', status: ['response.status'] },
 };
 
@@ -50,7 +55,7 @@ export const ky: ClientEntry = {
   ...ky1,
   id: 'ky',
   packages: ['ky'],
-  versions: '>=2',
+  versions: '>=2 <3',
   addressOptions: ['baseUrl', 'prefix'],
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total' },
@@ -66,4 +71,16 @@ export const ky: ClientEntry = {
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
   ],
   defaultTimeout: { ms: 10_000, covers: 'total' },
+};
+
+/** Its limit counts the first attempt. */
+export const ky0: ClientEntry = {
+  ...ky1,
+  id: 'ky-0',
+  versions: '>=0.20 <1.2',
+  retries: {
+    ...retries,
+    attempts: 2,
+    options: retries.options.map((option) => ({ ...option, counts: 'attempts' })),
+  },
 };

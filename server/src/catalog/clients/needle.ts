@@ -1,9 +1,11 @@
 import type { ClientEntry } from '../client-entry';
+import { lacking } from './earlier';
 
 export const needle: ClientEntry = {
   id: 'needle',
   label: 'needle',
   packages: ['needle'],
+  versions: '>=3.3 <5',
   evidence: 'ran',
   clients: [{ path: /(?:)/ }],
   calls: [
@@ -40,4 +42,10 @@ export const needle: ClientEntry = {
   ],
   parsesBody: true,
   failure: { shows: 'resolves', status: ['statusCode'] },
+};
+
+export const needle2: ClientEntry = {
+  ...lacking(needle, { signal: '3.3' }),
+  id: 'needle-2',
+  versions: '>=2 <3.3',
 };

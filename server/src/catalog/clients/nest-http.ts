@@ -8,6 +8,7 @@ export const nestHttp: ClientEntry = {
   id: 'nest-http',
   label: 'NestJS HttpService',
   packages: ['@nestjs/axios'],
+  versions: '<13',
   clients: [{ path: /HttpService\(\)/, options: 0 }],
   derivations: undefined,
   wrapsDefaultOf: 'axios',

@@ -4,7 +4,7 @@ export const nodeFetch: ClientEntry = {
   id: 'node-fetch',
   label: 'node-fetch',
   packages: ['node-fetch'],
-  versions: '>=3',
+  versions: '>=3 <4',
   evidence: 'ran',
   clients: [{ path: /(?:)|fetch/ }],
   calls: [{ path: /(?:)/, url: 0, options: 1, effect: 'by-method' }],
@@ -20,7 +20,7 @@ export const nodeFetch: ClientEntry = {
 export const nodeFetch2: ClientEntry = {
   ...nodeFetch,
   id: 'node-fetch-2',
-  versions: '<3',
+  versions: '>=2 <3',
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total' },
     { mechanism: 'signal-option', on: 'call', option: 'signal' },

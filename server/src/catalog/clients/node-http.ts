@@ -4,6 +4,7 @@ export const nodeHttp: ClientEntry = {
   id: 'node-http',
   label: 'node:http',
   packages: ['http', 'https', 'follow-redirects'],
+  otherVersions: { 'follow-redirects': '>=1 <2' },
   evidence: 'ran',
   clients: [{ path: /(https?)?/ }],
   calls: [

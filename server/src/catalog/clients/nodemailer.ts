@@ -4,7 +4,7 @@ export const nodemailer6: ClientEntry = {
   id: 'nodemailer-6',
   label: 'Nodemailer',
   packages: ['nodemailer'],
-  versions: '<10.5',
+  versions: '>=4 <10.5',
   evidence: 'ran',
   service: 'the mail server',
   addressOptions: ['host'],
@@ -37,7 +37,7 @@ export const nodemailer6: ClientEntry = {
 export const nodemailer: ClientEntry = {
   ...nodemailer6,
   id: 'nodemailer',
-  versions: '>=10.5',
+  versions: '>=10.5 <11',
   bounds: [
     ...nodemailer6.bounds,
     { mechanism: 'signal-option', on: 'call', option: 'signal', detectOnly: true },

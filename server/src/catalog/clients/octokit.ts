@@ -17,7 +17,6 @@ export const octokit: ClientEntry = {
   id: 'octokit',
   label: 'Octokit',
   packages: [
-    'octokit',
     '@octokit/rest',
     '@octokit/core',
     '@octokit/action',
@@ -26,6 +25,15 @@ export const octokit: ClientEntry = {
     '@octokit/graphql',
     '@actions/github',
   ],
+  versions: '>=19 <23',
+  otherVersions: {
+    '@octokit/core': '>=4 <8',
+    '@octokit/action': '>=4 <9',
+    '@octokit/app': '>=13 <17',
+    '@octokit/request': '>=6 <11',
+    '@octokit/graphql': '>=5 <10',
+    '@actions/github': '>=6 <10',
+  },
   evidence: 'ran',
   service: 'api.github.com',
   addressOptions: ['baseUrl'],
@@ -68,12 +76,45 @@ export const octokit: ClientEntry = {
   failure: { shows: 'throws', status: ['status'] },
 };
 
+/** This package comes with the retry plug-in, which takes an abort for a server's error too. */
+export const retryingOctokit: ClientEntry = {
+  ...octokit,
+  id: 'octokit-with-retries',
+  label: 'octokit',
+  packages: ['octokit'],
+  versions: '>=2 <6',
+  otherVersions: undefined,
+  retries: {
+    attempts: 4,
+    afterTimeout: true,
+    // It sleeps for 1, 4 and 9 s.
+    backoff: { firstMs: 1_100, factor: 3.1 },
+    backoffOptions: ['retry.retryAfterBaseValue'],
+    sleepsThroughSignal: true,
+    options: [
+      { on: 'client', option: 'retry.enabled', counts: 'switch' },
+      { on: 'call', option: 'request.retries', counts: 'retries' },
+      { on: 'client', option: 'request.retries', counts: 'retries' },
+      { on: 'client', option: 'retry.retries', counts: 'retries' },
+    ],
+  },
+};
+
 /** These are built on node-fetch 2, which honours `timeout`. */
 export const octokit18: ClientEntry = {
   ...octokit,
   id: 'octokit-18',
-  packages: ['@octokit/rest'],
-  versions: '<19',
+  packages: [...octokit.packages, 'octokit'],
+  versions: '>=17 <19',
+  otherVersions: {
+    octokit: '>=1 <2',
+    '@octokit/core': '>=2 <4',
+    '@octokit/action': '>=2 <4',
+    '@octokit/app': '>=10 <13',
+    '@octokit/request': '>=5 <6',
+    '@octokit/graphql': '>=4 <5',
+    '@actions/github': '>=3 <6',
+  },
   calls: octokit.calls.map((form) =>
     form.bounds ? { ...form, bounds: [clientTimeout, ...onClient] } : form,
   ),

@@ -1,11 +1,12 @@
 import type { ClientEntry } from '../client-entry';
 import { OPENAI_METHODS } from './signatures/openai';
-import { STAINLESS_RETRIES, stainlessCalls } from './stainless';
+import { BODY_TIMED_BOUNDS, STAINLESS_RETRIES, stainlessCalls } from './stainless';
 
 export const openai: ClientEntry = {
   id: 'openai',
   label: 'OpenAI',
   packages: ['openai'],
+  versions: '>=4 <7.5',
   evidence: 'ran',
   service: 'api.openai.com',
   addressOptions: ['baseURL', 'endpoint'],
@@ -25,4 +26,11 @@ export const openai: ClientEntry = {
   defaultTimeout: { ms: 300_000, covers: 'idle' },
   retries: { ...STAINLESS_RETRIES, sleepsThroughSignal: '<7.17' },
   failure: { shows: 'throws', status: ['status'] },
+};
+
+export const openai7: ClientEntry = {
+  ...openai,
+  id: 'openai-7.5',
+  versions: '>=7.5 <8',
+  bounds: BODY_TIMED_BOUNDS,
 };

@@ -5,6 +5,7 @@ export const openapiFetch: ClientEntry = {
   id: 'openapi-fetch',
   label: 'openapi-fetch',
   packages: ['openapi-fetch'],
+  versions: '>=0.7 <0.18',
   evidence: 'ran',
   addressOptions: ['baseUrl'],
   clients: [{ path: /(createPathBasedClient)?\(\)/, options: 0 }],

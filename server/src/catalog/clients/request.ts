@@ -4,6 +4,12 @@ export const request: ClientEntry = {
   id: 'request',
   label: 'request',
   packages: ['request', 'request-promise', 'request-promise-native', 'postman-request', '@cypress/request'],
+  versions: '>=2 <3',
+  otherVersions: {
+    'request-promise': '>=4 <5',
+    'request-promise-native': '>=1 <2',
+    '@cypress/request': '>=2 <5',
+  },
   evidence: 'ran',
   addressOptions: ['baseUrl', 'uri'],
   clients: [{ path: /(?:)/ }],

@@ -8,7 +8,7 @@ export const resend: ClientEntry = {
   id: 'resend',
   label: 'Resend',
   packages: ['resend'],
-  versions: '>=6.37',
+  versions: '>=6.37 <7',
   evidence: 'ran',
   service: 'api.resend.com',
   clients: [{ path: /Resend\(\)/, options: 1 }],
@@ -30,7 +30,7 @@ export const resend: ClientEntry = {
 export const resend4: ClientEntry = {
   ...resend,
   id: 'resend-4',
-  versions: '<6.37',
+  versions: '>=2 <6.37',
   calls: [
     { path: /(\w+\.)+(get|list)/, effect: 'read', bounds: [], decoys: [] },
     { path: /(\w+\.)+\w+/, options: 1, effect: 'write' },

@@ -4,6 +4,7 @@ export const sendgrid: ClientEntry = {
   id: 'sendgrid',
   label: 'SendGrid',
   packages: ['@sendgrid/mail'],
+  versions: '>=7 <9',
   evidence: 'ran',
   service: 'api.sendgrid.com',
   clients: [{ path: /(MailService\(\))?/ }],

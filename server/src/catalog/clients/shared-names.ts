@@ -13,3 +13,6 @@ export const PATCHES_FETCH: [word: string, pattern: RegExp][] = [
   ],
   ['setGlobalDispatcher', /setGlobalDispatcher\((?!\s*new \w*Agent\((?![^;]*\.compose\())/],
 ];
+
+/** The methods that HTTP clients retry as readily as a read. */
+export const IDEMPOTENT_WRITES = ['PUT', 'DELETE'];

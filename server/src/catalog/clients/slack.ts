@@ -1,10 +1,12 @@
 import type { ClientEntry } from '../client-entry';
+import { covering } from './earlier';
 import { FETCH_DEFAULT } from './fetch';
 
 export const slack: ClientEntry = {
   id: 'slack',
   label: 'Slack Web API',
   packages: ['@slack/web-api'],
+  versions: '>=8 <9',
   evidence: 'ran',
   service: 'slack.com',
   addressOptions: ['slackApiUrl'],
@@ -39,6 +41,7 @@ export const slackWebhook: ClientEntry = {
   id: 'slack-webhook',
   label: 'Slack incoming webhook',
   packages: ['@slack/webhook'],
+  versions: '>=8 <9',
   evidence: 'ran',
   service: 'hooks.slack.com',
   clients: [{ path: /IncomingWebhook\(\)/, address: 0, options: 1 }],
@@ -47,3 +50,12 @@ export const slackWebhook: ClientEntry = {
   defaultTimeout: FETCH_DEFAULT,
   failure: { shows: 'throws', status: ['statusCode', 'original.response.status'] },
 };
+
+/** Before version 8, both were built on axios. */
+function onAxios(entry: ClientEntry, versions: string): ClientEntry {
+  const bounds = covering(entry.bounds, 'idle');
+  return { ...entry, id: `${entry.id}-7`, versions, bounds, defaultTimeout: undefined };
+}
+
+export const slack7: ClientEntry = onAxios(slack, '>=6.3 <8');
+export const slackWebhook7: ClientEntry = onAxios(slackWebhook, '>=6.1 <8');

@@ -1,4 +1,4 @@
-import type { CallForm, Retries, Signatures } from '../client-entry';
+import type { Bound, CallForm, Retries, Signatures } from '../client-entry';
 
 // What the SDKs of OpenAI and Anthropic have from the generator that they share.
 
@@ -12,6 +12,13 @@ export const STAINLESS_RETRIES: Retries = {
   backoff: { firstMs: 500, factor: 2, maxMs: 8_000 },
   retryAfter: 'before-retry',
 };
+
+/** In later releases the timeout runs on while a whole body is read. */
+export const BODY_TIMED_BOUNDS: Bound[] = [
+  { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'total', skipsStreams: true },
+  { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'total', skipsStreams: true },
+  { mechanism: 'signal-option', on: 'call', option: 'signal' },
+];
 
 const OPTION_KEYS = [
   'headers',

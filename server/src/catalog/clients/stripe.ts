@@ -57,7 +57,7 @@ export const stripe: ClientEntry = {
   id: 'stripe',
   label: 'Stripe',
   packages: ['stripe'],
-  versions: '>=22',
+  versions: '>=22 <24',
   evidence: 'ran',
   service: 'api.stripe.com',
   addressOptions: ['host'],
@@ -94,6 +94,6 @@ export const stripe13: ClientEntry = {
 export const stripe8: ClientEntry = {
   ...stripe17,
   id: 'stripe-8',
-  versions: '<13',
+  versions: '>=8 <13',
   retries: retries(1, 2_000),
 };

@@ -1,4 +1,5 @@
 import type { Bound, CallForm, ClientEntry } from '../client-entry';
+import { lacking } from './earlier';
 import { FETCH_DEFAULT } from './fetch';
 
 const customFetch: Bound = { mechanism: 'transport-option', on: 'client', option: 'global.fetch' };
@@ -15,6 +16,8 @@ export const supabase: ClientEntry = {
   id: 'supabase',
   label: 'Supabase',
   packages: ['@supabase/supabase-js', '@supabase/ssr'],
+  versions: '>=2.102 <3',
+  versionedBy: '@supabase/supabase-js',
   evidence: 'ran',
   service: 'Supabase',
   clients: [{ path: /(createClient|createServerClient|SupabaseClient)\(\)/, address: 0, options: 2 }],
@@ -64,3 +67,25 @@ export const supabase: ClientEntry = {
   defaultTimeout: FETCH_DEFAULT,
   failure: { shows: 'resolves', status: ['status', 'error.status', 'error.context.status'] },
 };
+
+const unretried: ClientEntry = {
+  ...supabase,
+  evidence: 'read',
+  calls: supabase.calls.map((form) => ({ ...form, retries: undefined })),
+};
+
+export const EARLIER_SUPABASE: ClientEntry[] = [
+  { ...unretried, id: 'supabase-2.94', versions: '>=2.94 <2.102' },
+  { ...lacking(unretried, { 'db.timeout': '2.94' }), id: 'supabase-2.81', versions: '>=2.81 <2.94' },
+  {
+    ...lacking(unretried, { 'db.timeout': '2.94', timeout: '2.81' }),
+    id: 'supabase-2.58',
+    versions: '>=2.58 <2.81',
+  },
+  {
+    ...lacking(unretried, { 'db.timeout': '2.94', timeout: '2.81', signal: '2.58' }),
+    id: 'supabase-2',
+    versions: '>=2 <2.58',
+    evidence: 'ran',
+  },
+];

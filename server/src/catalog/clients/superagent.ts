@@ -4,6 +4,7 @@ export const superagent: ClientEntry = {
   id: 'superagent',
   label: 'superagent',
   packages: ['superagent'],
+  versions: '>=3 <11',
   evidence: 'ran',
   clients: [{ path: /(agent\(\))?/ }],
   derivations: [{ path: /(use|set|auth|type|accept|query|retry|ok|redirects|timeout|ca|key|cert)\(\)/ }],

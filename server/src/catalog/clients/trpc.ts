@@ -5,6 +5,7 @@ export const trpc: ClientEntry = {
   id: 'trpc',
   label: 'tRPC',
   packages: ['@trpc/client'],
+  versions: '>=10 <12',
   evidence: 'ran',
   addressOptions: ['links.*.url'],
   clients: [{ path: /createTRPC(Proxy)?Client\(\)/, options: 0 }],

@@ -1,9 +1,11 @@
 import type { ClientEntry } from '../client-entry';
+import { lacking } from './earlier';
 
 export const twilio: ClientEntry = {
   id: 'twilio',
   label: 'Twilio',
   packages: ['twilio'],
+  versions: '>=5.3.6 <7',
   evidence: 'ran',
   service: 'api.twilio.com',
   clients: [{ path: /(Twilio)?\(\)/, options: 2 }],
@@ -20,4 +22,11 @@ export const twilio: ClientEntry = {
   defaultTimeout: { ms: 30_000, covers: 'idle' },
   failure: { shows: 'throws', status: ['status'] },
   socketLimits: [{ on: 'client', option: 'maxSockets' }],
+};
+
+export const twilio4: ClientEntry = {
+  ...lacking(twilio, { timeout: '5.3.6' }),
+  id: 'twilio-4',
+  versions: '>=3 <5.3.6',
+  socketLimits: undefined,
 };

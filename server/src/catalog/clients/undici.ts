@@ -1,11 +1,14 @@
 import type { ClientEntry } from '../client-entry';
 import { FETCH_DEFAULT, globalFetch } from './fetch';
 
+const VERSIONS = '>=5 <9';
+
 export const undiciFetch: ClientEntry = {
   ...globalFetch,
   id: 'undici-fetch',
   label: 'undici fetch',
   packages: ['undici'],
+  versions: VERSIONS,
   alteredBy: undefined,
 };
 
@@ -13,6 +16,7 @@ export const undici: ClientEntry = {
   id: 'undici',
   label: 'undici',
   packages: ['undici'],
+  versions: VERSIONS,
   evidence: 'ran',
   addressOptions: ['origin'],
   clients: [
@@ -44,9 +48,27 @@ export const undici: ClientEntry = {
   ],
   bounds: [
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
-    { mechanism: 'number-option', on: 'call', option: 'headersTimeout', covers: 'headers' },
-    { mechanism: 'number-option', on: 'call', option: 'dispatcher.headersTimeout', covers: 'headers' },
-    { mechanism: 'number-option', on: 'client', option: 'headersTimeout', covers: 'headers' },
+    {
+      mechanism: 'number-option',
+      on: 'call',
+      option: 'headersTimeout',
+      covers: 'headers',
+      zeroIsEndless: true,
+    },
+    {
+      mechanism: 'number-option',
+      on: 'call',
+      option: 'dispatcher.headersTimeout',
+      covers: 'headers',
+      zeroIsEndless: true,
+    },
+    {
+      mechanism: 'number-option',
+      on: 'client',
+      option: 'headersTimeout',
+      covers: 'headers',
+      zeroIsEndless: true,
+    },
   ],
   decoys: [
     { on: 'call', option: 'timeout', because: 'is ignored by undici' },

@@ -5,6 +5,7 @@ export const wretch: ClientEntry = {
   id: 'wretch',
   label: 'wretch',
   packages: ['wretch'],
+  versions: '>=1 <4',
   evidence: 'ran',
   clients: [{ path: /\(\)/, address: 0, options: 1 }],
   derivations: [

@@ -90,3 +90,45 @@ export const cockatiel: PolicyEntry = {
     },
   ],
 };
+
+const HANDLES = String.raw`Policy\.handle\w+\(\)(\.or\w+\(\))*`;
+const ofSecond = (name: RegExp, option: string): Setting => ({ argument: 1, option, madeBy: ['', name] });
+
+/** Before version 3, policies were built from the class `Policy`. No fix changes them. */
+export const cockatiel2: PolicyEntry = {
+  id: 'cockatiel 2',
+  packages: ['cockatiel'],
+  runMethods: cockatiel.runMethods,
+  observers: cockatiel.observers,
+  forms: [
+    { path: /Policy\.wrap\(\)/, runs, provides: 'arguments' },
+    // Its callback is given a cancellation token, which no client takes.
+    { path: /Policy\.timeout\(\)/, runs, provides: [{ kind: 'timeout', ms: { argument: 0 }, ends: 'wait' }] },
+    {
+      path: /Policy\.bulkhead\(\)/,
+      runs,
+      provides: [{ kind: 'bulkhead', limit: { argument: 0 }, queue: { argument: 1, otherwise: 0 } }],
+    },
+    { path: new RegExp(String.raw`${HANDLES}\.fallback\(\)`), runs, provides: [{ kind: 'fallback' }] },
+    {
+      path: new RegExp(String.raw`${HANDLES}\.retry\(\)(\.\w+\(\))*\.attempts\(\)`),
+      runs: /(\.\w+\(\))*\.execute\(\)/,
+      provides: [{ kind: 'retry', attempts: { argument: 0, plus: 1 } }],
+    },
+    {
+      path: new RegExp(String.raw`${HANDLES}\.circuitBreaker\(\)`),
+      runs,
+      provides: [
+        {
+          kind: 'breaker',
+          settings: {
+            windowMs: [ofSecond(/SamplingBreaker/, 'duration')],
+            consecutiveFailures: [ofSecond(/ConsecutiveBreaker/, '0')],
+            threshold: [ofSecond(/SamplingBreaker/, 'threshold')],
+            openMs: [{ argument: 0 }],
+          },
+        },
+      ],
+    },
+  ],
+};

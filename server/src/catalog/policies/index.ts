@@ -1,5 +1,5 @@
 import type { PolicyEntry } from '../policy-entry';
-import { cockatiel } from './cockatiel';
+import { cockatiel, cockatiel2 } from './cockatiel';
 import { generatedPolicy, releasedPolicy } from './generated-policy';
 import { limiters } from './limiters';
 import { opossum } from './opossum';
@@ -8,6 +8,7 @@ import { retriers } from './retriers';
 
 export const POLICIES: readonly PolicyEntry[] = [
   cockatiel,
+  cockatiel2,
   opossum,
   generatedPolicy,
   releasedPolicy,

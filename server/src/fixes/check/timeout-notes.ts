@@ -1,6 +1,7 @@
 import { append, getOrCreate } from '../../collections';
 import type { OutboundCall } from '../../analysis/inventory';
 import { CLIENTS } from '../../catalog/clients';
+import { describeOutside } from '../../catalog/versions';
 import { isUnbounded, repeats } from '../../plan/timeout';
 import { describeHold, holdCaveats } from '../../rules/hold-wording';
 import { duration, listed, subject } from '../../rules/wording';
@@ -37,6 +38,7 @@ function sentencesOn(call: OutboundCall): string[] {
         ]
       : []),
     ...holdCaveats(call),
+    ...(call.outsideVersion ? [`Check the option, as ${describeOutside(call.outsideVersion)}.`] : []),
     ...(call.readsBodyLate && timeout.covers === 'total'
       ? ['The timeout runs on while other work is awaited, so read the body first.']
       : []),

@@ -15,6 +15,7 @@ import { referencesTo } from '../../syntax/scopes';
 import { takesSignal } from '../../plan/bounds';
 import { keptMs, timesOnePhase } from '../../plan/plan';
 import type { Draft } from '../edits/draft';
+import { removeProperty } from '../edits/lists';
 import { bare, operand, replaceValue, setOptions, valueOf } from '../edits/options';
 import { withhold } from '../fix';
 import { optionsOf } from '../options-argument';
@@ -30,6 +31,7 @@ export function repairInPlace(draft: Draft, site: Site, timeout: Flawed): void {
   const at = draft.nodeAt(timeout.at);
   if (timeout.state === 'reused') return makeSignalPerCall(draft, at);
   if (timeout.flaw === 'signal-not-passed') return passSignal(draft, site, unusedSignal(draft, site, at));
+  if (timeout.flaw === 'unheld-request') return passRequestSignal(draft, site, at);
   if (
     timeout.flaw === 'ignored-option' &&
     site.form.signatures &&
@@ -56,6 +58,8 @@ export function repairInPlace(draft: Draft, site: Site, timeout: Flawed): void {
 
 /** How a new timeout takes over from one that does not work. */
 export function takeOver(draft: Draft, site: Site, timeout: Flawed): Bounding {
+  if (timeout.state === 'ineffective' && timeout.flaw === 'unheld-request')
+    withhold("its signal must move from the Request to fetch's options");
   const ms = keptMs(site.call);
   if (timeout.state === 'reused') return { duration: { ms }, overrides: true };
   // An option that times one phase says nothing about how long the whole call may take.
@@ -99,6 +103,25 @@ function moveSignal(draft: Draft, site: Site, property: Property): void {
   if (given.code) withhold('it has another signal');
   const value = valueOf(property).getText();
   setOptions(draft, slot, [{ name, value, overridesSpread: !given.mayHide, replaces: property }]);
+}
+
+/** From the `Request` to the call's options, where fetch holds on to it. */
+function passRequestSignal(draft: Draft, site: Site, signal: ts.Node): void {
+  const slot = optionsOf(site);
+  if (slot.given) withhold("its options may replace the Request's signal");
+  const isInCall = contains(site.node, signal);
+  const isNextStatement =
+    ts.findAncestor(signal, ts.isVariableStatement)?.end ===
+    ts.findAncestor(site.node, ts.isReturnStatement)?.pos;
+  if (
+    !(isInCall || isNextStatement) ||
+    !(ts.isPropertyAssignment(signal) || ts.isShorthandPropertyAssignment(signal))
+  )
+    withhold('its Request is made too far from the call');
+  const { parent: init } = signal;
+  if (init.properties.length > 1 || !ts.isNewExpression(init.parent)) removeProperty(draft, signal);
+  else draft.edit(site.file, init.parent.arguments?.[0]?.end ?? init.pos, init.end, '');
+  setOptions(draft, slot, [{ name: 'signal', value: valueOf(signal).getText() }]);
 }
 
 /** `const signal = AbortSignal.timeout(ms)` becomes a function, which each use calls. */
