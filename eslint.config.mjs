@@ -36,6 +36,7 @@ const ANALYSIS_LAYERS = [
   'calls',
   'constructs',
   'connections',
+  'stores',
   'files',
 ];
 const READERS = ['rules', 'summary', 'plan', 'fixes', 'cascade', 'lsp', 'cli'];

@@ -272,7 +272,7 @@ checkEach({
     import { WebSocket } from 'ws';
     import { db } from './db';
     const axios = new Map<string, string>();
-    const client = new Redis();
+    const client = new Redis({ commandTimeout: 1000 });
     const app = express();
     class Store { fetch(id: string) { return id; } }
     async function load(fetch: (id: string) => Promise<string>) { return fetch('a'); }

@@ -49,7 +49,7 @@ describe('numbers', () => {
 });
 
 describe('slots', () => {
-  const pool = `import { Pool } from 'pg';\nconst pool = new Pool({ max: 7 });`;
+  const pool = `import { Pool } from 'pg';\nconst pool = new Pool({ max: 7, connectionTimeoutMillis: 10_000 });`;
 
   test('are a database pool while the call is in a transaction', () => {
     const body = `const client = await pool.connect();\nawait client.query('BEGIN');\n${PAY}\nawait client.query('COMMIT');\nclient.release();`;

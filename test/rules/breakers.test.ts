@@ -85,7 +85,7 @@ import CircuitBreaker from 'opossum';
 import { Pool } from 'pg';
 import { Repository } from 'typeorm';
 const prisma = new PrismaClient();
-const pool = new Pool();
+const pool = new Pool({ connectionTimeoutMillis: 10_000 });
 export const a = new CircuitBreaker((id: string) => prisma.user.findUnique({ where: { id } })); // expect: breaker-on-database, breaker-tuning, breaker-no-jitter, unobserved-breaker
 export const b = new CircuitBreaker(pool.query.bind(pool)); // expect: breaker-on-database, breaker-tuning, breaker-no-jitter, unobserved-breaker
 export class Users {

@@ -9,7 +9,7 @@ import { Pool } from 'pg';
 import { Sequelize } from 'sequelize';
 import { DataSource, EntityManager } from 'typeorm';
 const notify = () => fetch('https://a.example.com'); // expect: call-in-transaction, missing-timeout, missing-breaker, missing-bulkhead
-const pool = new Pool();
+const pool = new Pool({ connectionTimeoutMillis: 10_000 });
 const db = drizzle(pool);
 const sequelize = new Sequelize('');
 export const a = (prisma: PrismaClient) => prisma.$transaction(async (tx) => notify());
@@ -48,7 +48,7 @@ export class Orders {
   'a home-made transaction helper, and a decorator': `
 import { Pool } from 'pg';
 import { Transactional } from 'typeorm-transactional';
-const pool = new Pool();
+const pool = new Pool({ connectionTimeoutMillis: 10_000 });
 async function withTransaction<T>(work: (client: unknown) => Promise<T>) {
   const client = await pool.connect();
   try {

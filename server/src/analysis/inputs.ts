@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { storesOf } from '../catalog/lookup';
+import { CREATION_NAMES } from '../catalog/stores';
 import { getOrCreate } from '../collections';
 import { exportedName, WHOLE_MODULE } from '../facts/file-facts';
 import { indexOf } from '../facts/index-of';
@@ -48,6 +50,7 @@ export const INPUTS = {
     ofList,
   ),
   callsMethod: input(callsMethod, String),
+  storeNames: input(storeNames, String),
   exports: input(exportsOf, ofList),
   defaultNames: input((workspace, file: string) => indexOf(workspace).defaultNamesOf(file), ofList),
   browserOnly: input((workspace, file: string) => indexOf(workspace).isImportedOnlyByBrowser(file), String),
@@ -106,6 +109,14 @@ function callsMethod(workspace: Workspace, file: string, names: string): boolean
   return names
     .split(',')
     .some((name) => used?.includes(name) !== false && workspace.text(file)?.includes(`.${name}(`));
+}
+
+/** Whether a file imports a store's library itself, or only uses a name that one of their creations has. */
+function storeNames(workspace: Workspace, file: string): 'imported' | 'named' | 'none' {
+  const { imports = [], names = [] } = indexOf(workspace).factsOf(file) ?? {};
+  if (imports.some(({ specifier, isTypeOnly }) => !isTypeOnly && storesOf(specifier).length > 0))
+    return 'imported';
+  return names.some((name) => CREATION_NAMES.has(name)) ? 'named' : 'none';
 }
 
 /** With `*` where it may export any name. */

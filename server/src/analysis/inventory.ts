@@ -4,6 +4,7 @@ import type { Limit } from '../limits';
 import type { Span } from '../syntax/span';
 import type { Attempts } from './attempts';
 import type { FileComments } from './comments';
+import type { StoreClient } from './store-client';
 
 export type { Span };
 
@@ -19,6 +20,8 @@ export interface FileInventory {
   retries: Retry[];
   fallbacks: Fallback[];
   leaks: ConnectionLeak[];
+  /** The clients of stores, queues and sockets that are made here. Their queries are not listed. */
+  stores: StoreClient[];
   blindSpots: BlindSpot[];
   comments: FileComments;
 }

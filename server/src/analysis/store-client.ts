@@ -15,12 +15,15 @@ export interface StoreClient {
   dependency: Dependency;
   /** Absent for a single connection. */
   pool?: Pool;
+  /** How many jobs a worker takes at once. */
+  concurrency?: Pool;
   waits: Partial<Record<WaitName, Wait>>;
   pileUp: PileUpRisk;
   /** What is set and only seems to bound the wait. */
   falseBounds: { name: string; because: string; at: Span }[];
   /** Absent where the options are not written at the creation, as for a subclass with no constructor. */
   options?: OptionsPlace;
+  /** It is followed only where the options leave the finding open. Otherwise all of this is false. */
   use: ClientUse;
 }
 

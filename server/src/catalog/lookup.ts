@@ -5,6 +5,7 @@ import type { FrameworkEntry } from './framework-entry';
 import { FRAMEWORKS } from './frameworks';
 import { POLICIES } from './policies';
 import type { PolicyEntry } from './policy-entry';
+import { STORES } from './stores';
 
 interface Entry {
   packages: readonly (string | RegExp)[];
@@ -44,6 +45,7 @@ function byModule<Found extends Entry>(entries: readonly Found[]): (module: stri
 export const clientsOf = byModule(CLIENTS);
 export const policiesOf = byModule(POLICIES);
 export const frameworksOf = byModule(FRAMEWORKS);
+export const storesOf = byModule(STORES);
 export const databasesOf = byModule(DATABASES);
 
 /** The inventory names a guard's library and an entry point's framework by id. What the user wrote has no entry. */
@@ -76,7 +78,7 @@ function isSupportModule(module: string): boolean {
 }
 
 export function isCataloguedModule(module: string): boolean {
-  return clientsOf(module).length > 0 || isSupportModule(module);
+  return clientsOf(module).length + storesOf(module).length > 0 || isSupportModule(module);
 }
 
 /** A class that makes a client is also its type. */

@@ -27,12 +27,19 @@ export interface StoreEntry {
   addressOptions?: string[];
   /** It may be given a client that was made elsewhere, whose pool and waits are then the ones that count. */
   wraps?: { option?: string; isStillListed?: true };
-  pool?: { size: Limiter[]; default?: number };
+  pool?: SizeEntry;
   /** A wait that is left out does not apply, or is not known. */
   waits: Partial<Record<WaitName, WaitEntry>>;
   /** Absent where the defaults bound the main wait, or no safe bound is known. */
   pileUp?: PileUp;
+  /** Why an entry without `pileUp` is left alone, where that is not for its defaults. */
+  noAdvice?: string;
   methods?: StoreMethods;
+}
+
+export interface SizeEntry {
+  size: Limiter[];
+  default?: number;
 }
 
 export type StoreKind = 'store' | 'queue' | 'socket';
@@ -57,6 +64,8 @@ export interface CreationForm {
   needsOption?: string[];
   /** It takes jobs or events, and is meant to wait. */
   isWorker?: true;
+  /** How many jobs it takes at once. */
+  concurrency?: SizeEntry;
   /** Workers get the same options, if the project imports this name from the same package. */
   sharedWithWorkers?: string;
   /** The call's result is not the client, so its uses cannot be followed. */
@@ -130,6 +139,10 @@ export interface StoreMethods {
   blocking?: string[];
   /** These do so only with an argument that mentions the word. */
   blockingWith?: { names: string[]; word: RegExp };
+  /** Of the blocking names, those that other objects have too. */
+  everyday?: RegExp;
+  /** They send the command that their first argument names. */
+  sendingByName?: RegExp;
   subscribing?: RegExp;
   /** A command whose text starts like this subscribes. */
   subscribingText?: RegExp;

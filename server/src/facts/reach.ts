@@ -10,7 +10,9 @@ export const CLIENT: Marks = 1;
 export const UNKNOWN_MODULE: Marks = 2;
 /** A caller may hand it a client. */
 const HANDED: Marks = 4;
-const REACHES: Marks = CLIENT | UNKNOWN_MODULE;
+/** It may make or use a store's client. Only creations are looked for there, so queries are not evaluated. */
+export const STORE: Marks = 8;
+const REACHES: Marks = CLIENT | UNKNOWN_MODULE | STORE;
 
 export interface FileReach {
   /** By the id of a summary. */

@@ -15,6 +15,7 @@ import { retryOutsideBreaker } from './retry-outside-breaker';
 import { reusedTimeoutSignal } from './reused-timeout-signal';
 import { sharedBreaker } from './shared-breaker';
 import { timeoutExceedsCaller } from './timeout-exceeds-caller';
+import { unboundedClient } from './unbounded-client';
 import { unboundedFanOut } from './unbounded-fan-out';
 import { unboundedRetry } from './unbounded-retry';
 import { unobservedBreaker } from './unobserved-breaker';
@@ -45,6 +46,7 @@ export const RULES = [
   unsafeFallback,
   unboundedFanOut,
   callInTransaction,
+  unboundedClient,
   unreleasedConnection,
   unreadBody,
   unboundedRetry,

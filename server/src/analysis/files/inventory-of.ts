@@ -1,4 +1,4 @@
-import { CLIENT, UNKNOWN_MODULE } from '../../facts/reach';
+import { CLIENT, STORE, UNKNOWN_MODULE } from '../../facts/reach';
 import { mayCallPackage } from '../../syntax/waiting';
 import { blindSpotsAmong } from './blind-spots';
 import { outboundCallsAmong } from '../calls/calls-in-file';
@@ -12,13 +12,16 @@ import { blindSpotAt } from '../cuts';
 import type { FileInventory } from '../inventory';
 import type { Project } from '../project';
 import { commentsIn } from '../read-comments';
+import { mayCreateStore } from '../stores/creations';
+import { storesIn } from '../stores/stores-in-file';
 import { holdsPolicyFactory } from '../values/declared-externals';
 import { callsInMarkedCode, callsWithMarkedCallee } from '../graph/marked-calls';
 
 /** Nothing for a file that cannot be parsed. One in which no code may reach a client is not parsed at all. */
 export function inventoryOf(project: Project, file: string): FileInventory | undefined {
   const reach = project.reachOf(file);
-  if (reach && !reach.statements.some(Boolean) && !mayTakeConnection(project, file))
+  const mayCall = !reach || reach.statements.some((marks) => marks & ~STORE);
+  if (!mayCall && !mayCreateStore(project, file, reach) && !mayTakeConnection(project, file))
     return emptyInventory(file);
   const source = project.workspace.syntax(file);
   if (!source) return undefined;
@@ -44,6 +47,7 @@ export function inventoryOf(project: Project, file: string): FileInventory | und
       retries: retriesAmong(project, marked, policies),
       fallbacks: fallbacksAmong(project, marked, policies),
       leaks: leaksIn(project, source),
+      stores: storesIn(project, source, reach),
       blindSpots: blindSpotsAmong(
         project,
         callsWithMarkedCallee(source, reach, UNKNOWN_MODULE, mayCallPackage),
@@ -72,6 +76,7 @@ export function emptyInventory(file: string): FileInventory {
     retries: [],
     fallbacks: [],
     leaks: [],
+    stores: [],
     blindSpots: [],
     comments: { ignores: [], settings: [], problems: [] },
   };

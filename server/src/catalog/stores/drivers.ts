@@ -13,6 +13,8 @@ export const POSTGRESQL = 'PostgreSQL';
 export const MYSQL = 'MySQL';
 export const ANY_DATABASE = 'SQL database';
 
+export const UNMEASURED = 'no bound has been measured for it';
+
 export const DRIVERS: readonly Driver[] = [
   { service: POSTGRESQL, names: /pg|pgnative|postgres|postgresql/, packages: ['pg'] },
   { service: 'CockroachDB', names: /cockroachdb/, packages: [] },

@@ -32,4 +32,4 @@ export const GENERATED_CLASSES: readonly string[] = STORES.flatMap(
 
 /** Words in a variable's or a host's name that say only what kind of server it is. */
 export const USUAL_ADDRESS_WORDS =
-  /redis|valkey|postgres(ql)?|pg(host)?|mysql|mongo(db)?|database|db|sql|typeorm|rabbit(mq)?|amqp|kafka|nats|clickhouse|ldap|brokers?|servers?|url|uri|dsn|host(name)?|port|connection|conn|string|address|default/i;
+  /redis|valkey|postgres(ql)?|pg(host)?|mysql|mongo(db)?|database|db|sql|typeorm|rabbit(mq)?|amqp|kafka|nats|clickhouse|ldap|ws|websocket|brokers?|servers?|url|uri|dsn|host(name)?|port|connection|conn|string|address|default/i;

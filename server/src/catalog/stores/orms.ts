@@ -1,5 +1,5 @@
 import type { CreationForm, StoreEntry } from '../store-entry';
-import { ANY_DATABASE, MYSQL, POSTGRESQL } from './drivers';
+import { ANY_DATABASE, MYSQL, POSTGRESQL, UNMEASURED } from './drivers';
 import { PG_URL_FALSE_BOUNDS, RUNNING_QUERIES } from './sql-drivers';
 
 const LONGEST_POOL_WAIT_MS = 30_000;
@@ -57,6 +57,7 @@ const typeorm: StoreEntry = {
   addressOptions: ['url', 'host', 'replication.master.host'],
   pool: { size: [{ option: 'extra.max' }, { option: 'extra.connectionLimit' }, { option: 'poolSize' }] },
   waits: {},
+  noAdvice: UNMEASURED,
   methods: {
     maintaining: /runMigrations|undoLastMigration|showMigrations|synchronize|dropDatabase/,
     chaining: /initialize|setOptions/,
@@ -122,6 +123,7 @@ const sequelize: StoreEntry = {
   addressOptions: ['host', 'uri'],
   pool: { size: [{ option: 'pool.max' }], default: 5 },
   waits: { pool: SEQUELIZE_POOL },
+  noAdvice: UNMEASURED,
   methods: { opening: /authenticate/, closing: /close/ },
 };
 

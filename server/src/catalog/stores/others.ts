@@ -20,7 +20,11 @@ const ws: StoreEntry = {
       conditions: ['error-listener'],
     },
   },
-  methods: { chaining: /on|once|off/, closing: /close|terminate/ },
+  methods: {
+    chaining: /on|once|off/,
+    closing: /close|terminate/,
+    local: /readyState|(add|remove)\w*Listeners?/,
+  },
 };
 
 const clickhouse: StoreEntry = {

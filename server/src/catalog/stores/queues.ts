@@ -1,4 +1,5 @@
 import type { PileUp, StoreEntry } from '../store-entry';
+import { UNMEASURED } from './drivers';
 import { ioredisFalseBounds, ioredisWaits } from './redis';
 
 const ADDING_HANGS: PileUp = {
@@ -24,7 +25,13 @@ const bullmq: StoreEntry = {
   service: 'BullMQ',
   creations: [
     { paths: ['Queue'], nameArgument: 0, options: [1] },
-    { paths: ['Worker'], nameArgument: 0, options: [2], isWorker: true },
+    {
+      paths: ['Worker'],
+      nameArgument: 0,
+      options: [2],
+      isWorker: true,
+      concurrency: { size: [{ option: 'concurrency' }], default: 1 },
+    },
     { paths: ['QueueEvents', 'QueueScheduler'], nameArgument: 0, options: [1], isWorker: true },
   ],
   addressOptions: ['connection.url', 'connection.host'],
@@ -57,6 +64,7 @@ const bull: StoreEntry = {
   creations: [{ paths: [''], nameArgument: 0, address: 1, options: [1, 2] }],
   addressOptions: ['url', 'redis', 'redis.host'],
   waits: ioredisWaits('redis.'),
+  noAdvice: 'its workers block on a connection with the same options',
 };
 
 const amqplib: StoreEntry = {
@@ -78,7 +86,13 @@ const amqplib: StoreEntry = {
     ],
     fix: { set: [{ option: 'timeout', value: '10_000' }], isAutomatic: true },
   },
-  methods: { closing: /close/ },
+  methods: {
+    subscribing: /consume/,
+    chaining: /create(Confirm)?Channel|on|once/,
+    closing: /close/,
+    // A consumer's own housekeeping.
+    local: /(assert|check|bind)(Queue|Exchange)|prefetch|n?ack|reject|cancel/,
+  },
 };
 
 const kafkajs: StoreEntry = {
@@ -118,6 +132,7 @@ export const QUEUES: StoreEntry[] = [
     evidence: 'read',
     creations: [{ paths: ['FlowProducer'], options: [0] }],
     pileUp: undefined,
+    noAdvice: UNMEASURED,
   },
   {
     ...bullmq,

@@ -1,4 +1,5 @@
 import type { FalseBound, Limiter, PileUp, StoreEntry, StoreMethods } from '../store-entry';
+import { UNMEASURED } from './drivers';
 
 const EVENTS = 'on|once|off|addListener|removeListener|removeAllListeners|setMaxListeners';
 
@@ -7,6 +8,8 @@ const IOREDIS_METHODS: StoreMethods = {
     .flatMap((name) => [name, `${name}Buffer`])
     .concat('wait', 'waitaof'),
   blockingWith: { names: ['xread', 'xreadgroup', 'xreadBuffer', 'xreadgroupBuffer'], word: /block/i },
+  everyday: /wait/,
+  sendingByName: /call(Buffer)?|send_command/,
   subscribing: /[ps]?(un)?subscribe|monitor/,
   copying: /duplicate/,
   chaining: new RegExp(EVENTS),
@@ -148,6 +151,8 @@ const nodeRedis6: StoreEntry = {
   methods: {
     blocking: NODE_REDIS_BLOCKING.flatMap((name) => [name, name.toUpperCase()]),
     blockingWith: { names: ['xRead', 'xReadGroup', 'XREAD', 'XREADGROUP'], word: /block/i },
+    everyday: /wait/i,
+    sendingByName: /sendCommand/,
     subscribing: /[ps]?(un)?subscribe|monitor/i,
     copying: /duplicate/,
     chaining: new RegExp(`${EVENTS}|connect|withTypeMapping`),
@@ -216,5 +221,6 @@ export const REDIS_STORES: StoreEntry[] = [
     evidence: 'read',
     creations: [{ paths: ['createCluster', 'createSentinel', 'createClientPool'], options: [0] }],
     waits: {},
+    noAdvice: UNMEASURED,
   },
 ];

@@ -211,6 +211,7 @@ export const SQL_DRIVERS: StoreEntry[] = [
     pool: undefined,
     waits: { connect: MYSQL_CONNECT, command: { limiters: [] } },
     pileUp: undefined,
+    noAdvice: 'only each query can be given a timeout',
   },
   throughDrizzle(pg, 'node-postgres', 'connectionString'),
   throughDrizzle(postgres4, 'postgres-js', 'url'),
