@@ -33,6 +33,10 @@ export const TOLD_APART = {
   readingsPerHost: 12,
   /** The alternatives for one value. Of further chains of calls, only those that add a call are kept. */
   chains: 24,
+  /** The ways through one function that only some of its callers take, by the object or the key that they pass. */
+  conditions: 8,
+  /** Calls inside calls that carry a registry along. */
+  containerDepth: 3,
 } as const;
 
 /** How far a fix looks. None of these decides a finding. */

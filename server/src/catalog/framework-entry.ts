@@ -4,6 +4,8 @@ export type EntryKind = 'route' | 'function' | 'job' | 'schedule' | 'command' | 
 export interface FrameworkEntry {
   id: string;
   packages: string[];
+  /** Its packages make calls of their own too, so that knowing its handlers does not make them known. */
+  callsOut?: true;
   /** Calls that take a handler. */
   registrations?: Registration[];
   /** Decorators on a method, matched by their path. */
@@ -37,6 +39,18 @@ export interface Registration {
   period?: Place[];
   /** The calls before it in the chain whose first arguments name it. */
   namedBy?: RegExp;
+  /** What the first argument must read, where it is an event's name. */
+  event?: RegExp;
+  /** For one that has no path: the word before its name, as in `hook onRequest`. */
+  called?: string;
+  /** Where its name is, if not in the first argument. */
+  nameAt?: Place[];
+  /** It takes an object of handlers, each of which goes by its key. */
+  isNamedByHandler?: true;
+  /** For a route whose path and method are the first two groups in its file's name. */
+  file?: RegExp;
+  /** The method of a route whose name is none. */
+  method?: string;
 }
 
 export interface MethodConvention {
@@ -51,6 +65,12 @@ export interface PropertyConvention {
   kind: EntryKind;
   /** A key that the object must have too, whose value names the handler. */
   beside?: RegExp;
+  /** The object must be the default export of a file of this name, whose first group is the route's path. */
+  exportedFrom?: RegExp;
+  /** The name of that export, if it is not the default. */
+  exportedAs?: string;
+  /** The method of such a route. */
+  method?: string;
 }
 
 export interface ExportConvention {
@@ -58,6 +78,12 @@ export interface ExportConvention {
   file: RegExp;
   name: RegExp;
   kind: EntryKind;
+  /** A package that the file's own must depend on, where the name alone says too little. */
+  needs?: RegExp;
+  /** The method of a route whose name is none. */
+  method?: string;
+  /** Dots in the file's name part the path, and `$id` is a parameter. */
+  isFlat?: true;
   /** A directive that the file must start with. */
   directive?: string;
   /** A name that the file must export too, whose value names the handler. */

@@ -74,7 +74,8 @@ export function isClientGlobal(name: string): boolean {
 }
 
 function isSupportModule(module: string): boolean {
-  return policiesOf(module).length + frameworksOf(module).length + databasesOf(module).length > 0;
+  const frameworks = frameworksOf(module).filter(({ callsOut }) => !callsOut);
+  return policiesOf(module).length + frameworks.length + databasesOf(module).length > 0;
 }
 
 export function isCataloguedModule(module: string): boolean {

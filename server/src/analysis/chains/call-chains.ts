@@ -1,31 +1,16 @@
-import ts from 'typescript';
 import { getOrCreate } from '../../collections';
-import { LIMITS, stoppedAt, type Limit } from '../../limits';
+import { LIMITS, stoppedAt, TOLD_APART, type Limit } from '../../limits';
 import { withLimit } from '../cuts';
-import { decoratedEntry } from '../entry-points/decorated';
-import { exportedEntry } from '../entry-points/exported';
-import { heldEntry } from '../entry-points/held';
-import { registeredBy } from '../entry-points/registrations';
-import { topLevelEntry } from '../entry-points/top-level';
-import {
-  BARE,
-  imposedBy,
-  imposedByDecorators,
-  nest,
-  surroundingsOf,
-  type Surroundings,
-} from '../guards/surroundings';
-import { fanOutByGraphql } from '../guards/field-resolvers';
-import { query } from '../query';
+import { BARE, imposedBy, nest, surroundingsOf, type Surroundings } from '../guards/surroundings';
 import { firedBy } from '../values/policy-values';
 import type { EntryPoint } from '../inventory';
 import { isLeftRunning } from '../../syntax/control-flow';
-import { calleeName, type CallNode } from '../../syntax/nodes';
-import { frameOf, pointOf, type Frame } from '../values/frames';
+import type { CallNode } from '../../syntax/nodes';
+import type { Frame } from '../values/frames';
 import type { Invocation, ProgramPoint } from '../values/value';
-import type { Use } from '../graph/function-flow';
-import { calleesOf, flowOf } from '../graph/resolve';
-import { aroundMethod, aroundRoute } from './middleware/around-entry';
+import { calleesOf } from '../graph/resolve';
+import { both, throughCall, type Condition } from '../graph/run-conditions';
+import { edgesFrom, type Edge } from './edges';
 import { endsInUntakenBranch } from './untaken-branches';
 
 /** One way from an entry point, or from a function with no known caller, down to a call. */
@@ -43,16 +28,13 @@ export interface CallLink extends ProgramPoint<CallNode> {
   below?: CallLink;
 }
 
-/** A way up from a function: to a call of it or, for an entry point, out of the project. */
-interface Edge extends Surroundings {
-  call?: Invocation;
-  entry?: EntryPoint;
-  /** It runs at some later time, so what surrounds the call that takes it does not surround it. */
+/** A chain that is still being climbed. */
+interface Climb extends CallChain {
+  /** What the callers of its top must meet for it to lead to the call. */
+  condition?: Condition;
+  /** It passed a timer or an event, so that nothing further up surrounds the call. */
   isDeferred?: boolean;
 }
-
-const DEFERS =
-  /^(on|once|addListener|addEventListener|subscribe|setTimeout|setImmediate|nextTick|consume|afterCommit|runOnTransactionCommit)$/;
 
 /**
  * The chains to a call, shortest first. Of the chains through one function, only those that differ in their
@@ -67,8 +49,8 @@ export function callChainsTo(point: Invocation): CallChain[] {
 
 function searchFrom(point: Invocation, readsBranches: boolean): CallChain[] {
   const fired = firedBy(calleesOf(point)).length > 0 ? imposedBy(point) : BARE;
-  const pending: CallChain[] = [climb(point, fired)];
-  const seen = new Map<Frame, Set<string>>();
+  const pending: Climb[] = [climb(point, fired)];
+  const visits = new Visits();
   const runs = new HelperRuns();
   const chains: CallChain[] = [];
   for (const chain of pending) {
@@ -81,20 +63,47 @@ function searchFrom(point: Invocation, readsBranches: boolean): CallChain[] {
     if (limit) chains.push({ ...chain, cutAt: limit, uncertainty: stoppedAt(limit) });
     else if (edges.length === 0) chains.push(chain);
     for (const edge of edges) {
-      const inner = nest(chain.isDetached ? withoutTransactions(edge) : edge, chain);
-      if (!edge.call || edge.isDeferred) {
+      const inner = nest(asSeenBy(chain, edge), chain);
+      if (!edge.call) {
         chains.push({ guards: inner.guards, uncertainty: inner.uncertainty, entry: edge.entry, top });
         continue;
       }
-      const next = climb(edge.call, inner, chain, readsBranches);
-      const kinds = getOrCreate(seen, edge.call.frame, () => new Set());
-      const signature = signatureOf(next);
-      if (!kinds.has(signature)) pending.push(next);
-      kinds.add(signature);
+      const inherited = chain.condition && throughCall(chain.condition, edge.call.node, top.frame.owner);
+      const condition = both(inherited, edge.condition);
+      const isMet = condition ? condition(edge.call.frame) : true;
+      if (isMet === false) continue;
+      const next = climb(edge.call, inner, chain, edge, readsBranches);
+      const admitted = visits.admit(isMet ? next : { ...next, condition });
+      if (admitted) pending.push(admitted);
     }
   }
   // Functions that only call each other have no way out. The last chain has passed the most guards.
   return chains.length > 0 ? chains : pending.slice(-1);
+}
+
+/** The kinds of chain that have reached each function. */
+class Visits {
+  private readonly kinds = new Map<Frame, Set<string>>();
+  private readonly conditional = new Map<Frame, number>();
+
+  admit(chain: Climb): Climb | undefined {
+    const { frame } = chain.top;
+    const kinds = getOrCreate(this.kinds, frame, () => new Set());
+    const signature = signatureOf(chain);
+    if (kinds.has(signature)) return undefined;
+    // A chain with a condition cannot stand for another, as it leaves out some callers.
+    const count = this.conditional.get(frame) ?? 0;
+    if (chain.condition && count < TOLD_APART.conditions && isNearItsStart(chain.condition)) {
+      this.conditional.set(frame, count + 1);
+      return chain;
+    }
+    kinds.add(signature);
+    return { ...chain, condition: undefined };
+  }
+}
+
+function isNearItsStart({ depth = 0 }: Condition): boolean {
+  return depth < TOLD_APART.callDepth;
 }
 
 /** Helpers that each wrap a function twice, as in `(f) => inner(inner(f))`, double the layers around it. */
@@ -112,66 +121,38 @@ class HelperRuns {
   }
 }
 
-function signatureOf({ guards, uncertainty, isDetached }: CallChain): string {
+function signatureOf({ guards, uncertainty, isDetached, isDeferred }: Climb): string {
   // A fan-out of a known size must not hide one over a list of any length.
   const names = guards.map((guard) => (guard.kind === 'fan-out' && !guard.size ? 'open' : guard.kind));
   const kinds = names.length > 0 ? [...new Set(names)].sort().join() : '';
-  return kinds + (uncertainty === undefined ? '' : '?') + (isDetached ? '&' : '');
+  return kinds + (uncertainty === undefined ? '' : '?') + (isDetached ? '&' : '') + (isDeferred ? '>' : '');
 }
 
-function climb(call: Invocation, inner: Surroundings, below?: CallChain, readsBranches = false): CallChain {
+function climb(
+  call: Invocation,
+  inner: Surroundings,
+  below?: Climb,
+  edge?: Edge,
+  readsBranches = false,
+): Climb {
   const top = { node: call.node, frame: call.frame, below: below?.top };
+  const isDeferred = below?.isDeferred === true || edge?.isDeferred === true;
   const isDetached =
-    below?.isDetached === true || isLeftRunning(call.node) || (readsBranches && endsInUntakenBranch(top));
-  const around = surroundingsOf(call);
-  const { guards, uncertainty } = nest(isDetached ? withoutTransactions(around) : around, inner);
-  return { guards, uncertainty, isDetached, top };
+    isDeferred ||
+    below?.isDetached === true ||
+    edge?.isPossible === true ||
+    isLeftRunning(call.node) ||
+    (readsBranches && endsInUntakenBranch(top));
+  const { guards, uncertainty } = nest(asSeenBy({ isDetached, isDeferred }, surroundingsOf(call)), inner);
+  return { guards, uncertainty, isDetached, isDeferred, top };
 }
 
-function withoutTransactions({ guards, uncertainty }: Surroundings): Surroundings {
-  return { guards: guards.filter(({ kind }) => kind !== 'transaction'), uncertainty };
+/** As much of what is further up as holds for a call that nothing waits for. */
+function asSeenBy(chain: Pick<Climb, 'isDetached' | 'isDeferred'>, outer: Surroundings): Surroundings {
+  if (chain.isDeferred) return BARE;
+  if (!chain.isDetached) return outer;
+  return {
+    guards: outer.guards.filter(({ kind }) => kind !== 'transaction'),
+    uncertainty: outer.uncertainty,
+  };
 }
-
-const edgesFrom = query((frame: Frame): Edge[] => {
-  const { owner, closure, call } = frame;
-  if (!closure) return [{ ...BARE, entry: topLevelEntry(frame) }];
-  const resolved = fanOutByGraphql(owner);
-  const own = nest(
-    resolved ? { guards: [resolved] } : BARE,
-    imposedByDecorators({ node: owner, frame: closure }),
-  );
-  const entry = ts.isMethodDeclaration(owner) && !call ? decoratedEntry(owner, closure) : undefined;
-  const { uses, holders } = call
-    ? { uses: [{ kind: 'called', call } as const], holders: [] }
-    : flowOf(frameOf(owner, closure));
-  const held = holders.flatMap((holder) => heldEntry(holder) ?? []);
-  // The call that takes the object is how the framework hears of the handler, not another way to it.
-  const others = held.length > 0 ? uses.filter(({ kind }) => kind === 'called') : uses;
-  const edges: Edge[] = [
-    ...(entry && ts.isMethodDeclaration(owner) ? [{ ...aroundMethod(entry, owner, closure), entry }] : []),
-    ...held.map((each) => ({ ...BARE, entry: each })),
-    ...others.flatMap((use) => edgeFor(use, frame) ?? []),
-  ];
-  if (own === BARE) return edges;
-  return edges.length > 0
-    ? edges.map((edge) => ({ ...edge, ...nest(edge, own), call: edge.call, entry: edge.entry }))
-    : [own];
-});
-
-function edgeFor(use: Use, from: Frame): Edge | undefined {
-  if (use.kind === 'exported') {
-    const entry = exportedEntry(from.project, use.name, use.node);
-    return entry && { ...BARE, entry };
-  }
-  const { call } = use;
-  const entry = use.kind === 'handed' ? registeredBy(call) : undefined;
-  if (entry) return { ...aroundRoute(entry, call, from.owner), entry };
-  const imposed = imposedBy(call);
-  if (use.kind === 'called') return { ...imposed, call };
-  const name = calleeName(call.node) ?? '';
-  // At the top of a module, a function that is handed to an unknown library is being registered, not run.
-  const isRegistered = !pointOf(call.node, call.frame).frame.closure && !RUNS_AT_ONCE.test(name);
-  return { ...imposed, call, isDeferred: DEFERS.test(name) || isRegistered };
-}
-
-const RUNS_AT_ONCE = /^(map|flatMap|forEach|reduce|then|catch|finally|Promise|listen)$/;

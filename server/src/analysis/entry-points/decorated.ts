@@ -1,42 +1,80 @@
 import ts from 'typescript';
+import type { Registration } from '../../catalog/framework-entry';
 import { FRAMEWORKS } from '../../catalog/frameworks';
+import {
+  COMMON_DECORATORS,
+  CONTROLLER_DECORATOR,
+  QUEUE_DECORATOR,
+} from '../../catalog/frameworks/conventions';
 import { frameworksOf, matches } from '../../catalog/lookup';
 import { calleesOf } from '../graph/resolve';
 import { optionOf } from '../guards/settings';
 import type { EntryPoint } from '../inventory';
-import { calleeName, keyOf, nameOf, spanOf } from '../../syntax/nodes';
-import type { Frame } from '../values/frames';
-import { numberIn, ofKind } from '../values/value';
-import { conventionalEntry } from './class-conventions';
+import { calleeName, keyOf, nameOf, spanOf, type Owner } from '../../syntax/nodes';
+import { pointOf, type Frame } from '../values/frames';
+import { numberIn, ofKind, type Invocation } from '../values/value';
+import { conventionalEntry, methodOf } from './class-conventions';
 import { entryPoint, httpMethodOf, joinRoute } from './entry-point';
 import { periodOf } from './period';
 import { decoratorsOf, textOf } from './places';
+import { routeText } from './route-text';
 
 /** The entry point that a method is by its decorators or, for a worker or a hook, by its name. */
-export function decoratedEntry(method: ts.MethodDeclaration, frame: Frame): EntryPoint | undefined {
-  const onClass = ts.isClassLike(method.parent) ? decoratorsOf(method.parent, frame) : [];
+export function decoratedEntry(owner: Owner, closure: Frame): EntryPoint | undefined {
+  const method = methodOf(owner);
+  if (!method) return undefined;
+  const { frame } = pointOf(method, closure);
   const name = keyOf(method.name) ?? '';
   const at = spanOf(method.name);
   const starter = FRAMEWORKS.find(({ startHooks }) => matches(startHooks, name));
   if (starter) return { name: 'start-up', kind: 'start-up', framework: starter.id, at };
 
-  const processor = onClass.filter(({ node }) => calleeName(node) === 'Processor');
-  for (const decorator of [...decoratorsOf(method, frame), ...(name === 'process' ? processor : [])]) {
-    for (const { module, path } of ofKind(calleesOf(decorator), 'external')) {
-      for (const { id: framework, decorators } of frameworksOf(module)) {
-        const registration = decorators?.find((each) => matches(each.path, path));
-        if (!registration) continue;
-        const { kind } = registration;
-        const everyMs = periodOf(decorator, registration.period);
-        const verb = httpMethodOf(path);
-        const controller = onClass.find(({ node }) => calleeName(node) === 'Controller');
-        const route = verb && joinRoute(controller && textOf(controller), textOf(decorator));
-        const size = numberIn([0, 1].flatMap((index) => optionOf(decorator, index, 'concurrency')));
-        const concurrency = size === undefined ? undefined : { size, at: spanOf(decorator.node) };
-        const label = (processor[0] && textOf(processor[0])) ?? nameOf(method) ?? name;
-        return entryPoint({ kind, framework, at, method: verb, path: route, everyMs, concurrency }, label);
-      }
+  const onClass = (pattern: RegExp): Invocation | undefined =>
+    (ts.isClassLike(method.parent) ? decoratorsOf(method.parent, frame) : []).find(({ node }) =>
+      matches(pattern, calleeName(node) ?? ''),
+    );
+  const queue = onClass(QUEUE_DECORATOR);
+  for (const decorator of decoratorsOf(method, frame)) {
+    const found = meaningOf(decorator);
+    if (!found) continue;
+    const { registration, framework, word } = found;
+    const verb = registration.method ?? httpMethodOf(word.replace(/^http/, ''));
+    const path = verb && joinRoute(...[onClass(CONTROLLER_DECORATOR), decorator].map(pathOf));
+    const everyMs = periodOf(decorator, registration.period);
+    const concurrency = concurrencyOf(decorator);
+    const label = (queue && textOf(queue)) ?? nameOf(owner) ?? name;
+    return entryPoint(
+      { kind: registration.kind, framework, at, method: verb, path, everyMs, concurrency },
+      label,
+    );
+  }
+  const entry = conventionalEntry(method, frame);
+  return entry && queue ? { ...entry, concurrency: concurrencyOf(queue) } : entry;
+}
+
+function meaningOf(
+  decorator: Invocation,
+): { registration: Registration; framework: string; word: string } | undefined {
+  for (const { module, path: word } of ofKind(calleesOf(decorator), 'external')) {
+    for (const { id: framework, decorators } of frameworksOf(module)) {
+      const registration = decorators?.find(({ path }) => matches(path, word));
+      if (registration) return { registration, framework, word };
     }
   }
-  return conventionalEntry(method, frame);
+  const word = calleeName(decorator.node) ?? '';
+  const registration = COMMON_DECORATORS.find(({ path }) => matches(path, word));
+  return registration && { registration, framework: 'unknown', word };
+}
+
+function pathOf(decorator: Invocation | undefined): string | undefined {
+  const first = decorator?.args[0];
+  if (!first) return undefined;
+  return (
+    textOf(decorator) ?? (ts.isObjectLiteralExpression(first) ? undefined : routeText(first, decorator.frame))
+  );
+}
+
+function concurrencyOf(decorator: Invocation): EntryPoint['concurrency'] {
+  const size = numberIn([0, 1].flatMap((index) => optionOf(decorator, index, 'concurrency')));
+  return size === undefined ? undefined : { size, at: spanOf(decorator.node) };
 }

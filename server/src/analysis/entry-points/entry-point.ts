@@ -1,6 +1,6 @@
 import type { EntryPoint } from '../inventory';
 
-const HEALTH_PATH = /(^|\/)_*(health(z|check|-check)?|ready(z|ness)?|readiness|live(z|ness)?|ping)(\/|$)/i;
+const HEALTH_PATH = /(^|[/}])_*(health(z|check|-check)?|ready(z|ness)?|readiness|live(z|ness)?|ping)(\/|$)/i;
 const HTTP_METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)$/;
 
 export function httpMethodOf(word: string | undefined): string | undefined {

@@ -1,4 +1,3 @@
-import { relative } from 'node:path/posix';
 import ts from 'typescript';
 import { FRAMEWORKS } from '../../catalog/frameworks';
 import { matches, matchWhole } from '../../catalog/lookup';
@@ -9,28 +8,35 @@ import { keyOf, spanOf } from '../../syntax/nodes';
 import { member } from '../values/members';
 import { moduleValue } from '../values/modules';
 import { numberIn, stringsIn } from '../values/value';
-import { entryPoint, httpMethodOf, joinRoute } from './entry-point';
+import { entryPoint, httpMethodOf } from './entry-point';
+import { pathFromRoot, routeOfFile, unflattened } from './file-routes';
 
 /** The entry point that an export is by a framework's convention. */
 export function exportedEntry(project: Project, name: string, node: ts.Node): EntryPoint | undefined {
   const source = node.getSourceFile();
-  const file = `/${relative(project.workspace.root, source.fileName)}`;
+  const file = pathFromRoot(project, source);
   for (const { id: framework, exports = [] } of FRAMEWORKS) {
     for (const { kind, directive, deadlineExport, beside, ...convention } of exports) {
       const match = matches(convention.name, name) && matchWhole(convention.file, file);
       if (!match || (directive && !startsWithDirective(source, directive))) continue;
+      if (convention.needs && !dependsOn(project, source, convention.needs)) continue;
       if (beside && !exportsOf(source).named.has(beside)) continue;
       const [label = `${name} in ${file.slice(1)}`] = beside
         ? stringsIn(member(moduleValue(project, source), beside))
         : [];
-      // Folders in parentheses group routes without being part of their path.
-      const path = match[1] === undefined ? undefined : joinRoute(match[1].replaceAll(/\([^/]*\)/g, ''));
+      const path = routeOfFile(convention.isFlat && match[1] ? unflattened(match[1]) : match[1]);
+      const method = httpMethodOf(name) ?? convention.method;
       const at = spanOf(ts.getNameOfDeclaration(node as ts.Declaration) ?? node);
       const deadline = deadlineExport ? deadlineIn(project, source, deadlineExport) : undefined;
-      return entryPoint({ kind, framework, at, method: httpMethodOf(name), path, deadline }, label);
+      return entryPoint({ kind, framework, at, method, path, deadline }, label);
     }
   }
   return undefined;
+}
+
+function dependsOn(project: Project, { fileName }: ts.SourceFile, pattern: RegExp): boolean {
+  const { dependencies = {} } = project.workspace.packageOf(fileName) ?? {};
+  return Object.keys(dependencies).some((name) => matches(pattern, name));
 }
 
 function startsWithDirective({ statements: [first] }: ts.SourceFile, directive: string): boolean {

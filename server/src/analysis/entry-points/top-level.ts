@@ -2,15 +2,11 @@ import { basename, relative } from 'node:path/posix';
 import type ts from 'typescript';
 import { STARTS_SERVING } from '../../catalog/frameworks/commands';
 import { matches } from '../../catalog/lookup';
-import { TOLD_APART } from '../../limits';
-import { isEverydayCall } from '../../syntax/call-shapes';
-import { callsWithin } from '../../syntax/file-index';
 import { calleeName } from '../../syntax/nodes';
+import { nearbyCalls } from '../graph/nearby-calls';
 import type { EntryPoint } from '../inventory';
 import type { Project } from '../project';
-import { evaluate } from '../values/evaluate';
-import { openPoint, type Frame } from '../values/frames';
-import { ofKind } from '../values/value';
+import type { Frame } from '../values/frames';
 import { entryPoint } from './entry-point';
 
 const SOURCE_OR_BUILD = /^(\.\/)?((src|dist|build|lib|out|esm|cjs)\/)*|\.[cm]?[jt]sx?$/g;
@@ -36,14 +32,7 @@ function commandOf(project: Project, { fileName, text }: ts.SourceFile): string 
 
 /** Either answer carries no traffic, so the search may stop early without hiding anything. */
 function startsServing(project: Project, source: ts.SourceFile): boolean {
-  const depths = new Map<ts.Node, number>([[source, 0]]);
-  for (const [code, depth] of depths) {
-    const calls = callsWithin(code).filter((call) => !isEverydayCall(call));
-    if (calls.some((call) => matches(STARTS_SERVING, calleeName(call) ?? ''))) return true;
-    if (depth >= TOLD_APART.callDepth || depths.size >= TOLD_APART.runs) continue;
-    for (const call of calls)
-      for (const { node } of ofKind(evaluate(call.expression, openPoint(project, call).frame), 'function'))
-        if (!depths.has(node)) depths.set(node, depth + 1);
-  }
+  for (const call of nearbyCalls(project, source))
+    if (matches(STARTS_SERVING, calleeName(call) ?? '')) return true;
   return false;
 }

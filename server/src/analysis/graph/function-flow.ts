@@ -6,10 +6,13 @@ import { callsOf } from '../../syntax/file-index';
 import { isExportsObject } from '../../syntax/module-exports';
 import {
   accessOn,
+  calleeName,
   callOf,
   callTaking,
+  isAccess,
   isAssignment,
   isAwaited,
+  isCall,
   isFunction,
   keyOf,
   ownerOf,
@@ -35,7 +38,7 @@ import { referencesByName, type Resolver } from './references';
 export type Use =
   | { kind: 'called'; call: Invocation }
   /** Given to code that cannot be seen into, as an argument or inside one. */
-  | { kind: 'handed'; call: Invocation }
+  | { kind: 'handed'; call: Invocation; isOption?: true }
   | { kind: 'exported'; name: string; node: ts.Node };
 
 /** A property of an object literal that holds a function. Some frameworks find their handlers so. */
@@ -47,6 +50,10 @@ export interface Holder extends ProgramPoint<ts.ObjectLiteralElementLike> {
 export class FunctionFlow {
   /** Those that the function was found in on its way. */
   readonly holders: Holder[] = [];
+  /** Where it is put into an array, a map or an object from which nothing reads it by name. */
+  readonly stores: ProgramPoint[] = [];
+  /** What is being followed is an array that holds the function. */
+  private isInArray = false;
   private readonly seen = new Map<ts.Node, Set<Frame>>();
   /** The runs of each helper, by the call that first handed the function over. */
   private readonly runs = new Map<Invocation, Map<ts.Node, Set<Frame>>>();
@@ -101,6 +108,7 @@ export class FunctionFlow {
     const call = callOf(node);
     if (call) return [{ kind: 'called', call: invocationOf({ node: call, frame }) }];
     const taking = callTaking(node);
+    if (isStored(node)) this.noteStore({ node, frame });
     if (taking) return this.followArgument(invocationOf({ node: taking.call, frame }), taking.index);
     const access = accessOn(node);
     if (access) return this.followAccess(access, frame, values);
@@ -122,11 +130,20 @@ export class FunctionFlow {
     if (ts.isExpressionWithTypeArguments(parent) && ts.isClassLike(parent.parent.parent)) {
       return this.followSubclass(parent.parent.parent, frame);
     }
-    const passesOn =
-      ts.isArrayLiteralExpression(parent) ||
-      (ts.isConditionalExpression(parent) && parent.condition !== node) ||
-      (ts.isBinaryExpression(parent) && CHOICES.has(parent.operatorToken.kind));
-    return passesOn ? this.follow({ node: parent, frame }) : [];
+    if (ts.isArrayLiteralExpression(parent)) return this.followArray({ node: parent, frame });
+    return passesOn(node) ? this.follow({ node: parent, frame }) : [];
+  }
+
+  private followArray(point: ProgramPoint): Use[] {
+    const { isInArray } = this;
+    this.isInArray = true;
+    const uses = this.follow(point);
+    this.isInArray = isInArray;
+    return uses;
+  }
+
+  private noteStore(point: ProgramPoint): void {
+    if (!this.isInArray) this.stores.push(point);
   }
 
   private followAll(nodes: readonly ts.Node[], from: Frame): Use[] {
@@ -195,12 +212,14 @@ export class FunctionFlow {
   }
 
   private followProperty({ node, frame }: ProgramPoint, name: string | undefined, values: Values): Use[] {
-    if (ts.isObjectLiteralElementLike(node) && ts.isObjectLiteralExpression(node.parent))
-      this.holders.push({ node, frame, object: node.parent });
     const named = this.followNamed(name, frame, values);
+    if (ts.isObjectLiteralElementLike(node) && ts.isObjectLiteralExpression(node.parent)) {
+      this.holders.push({ node, frame, object: node.parent });
+      if (named.length === 0) this.noteStore({ node, frame });
+    }
     const taking = ts.isObjectLiteralExpression(node.parent) ? callTaking(node.parent) : undefined;
     if (named.length > 0 || !taking) return named;
-    return [{ kind: 'handed', call: invocationOf(pointOf(taking.call, frame)) }];
+    return [{ kind: 'handed', call: invocationOf(pointOf(taking.call, frame)), isOption: true }];
   }
 
   private followAssignment({ left }: ts.BinaryExpression, frame: Frame, values: Values): Use[] {
@@ -218,9 +237,10 @@ export class FunctionFlow {
   private followResult(frame: Frame): Use[] {
     if (frame.call) return this.follow(frame.call);
     // What holds a factory does not hold the function that it returns.
-    const { length } = this.holders;
+    const [holders, stores] = [this.holders.length, this.stores.length];
     const uses = this.usesOf(frame);
-    this.holders.length = length;
+    this.holders.length = holders;
+    this.stores.length = stores;
     return uses.flatMap((use) => (use.kind === 'called' ? this.follow(use.call) : []));
   }
 
@@ -234,6 +254,31 @@ export class FunctionFlow {
 }
 
 const CHOICES = new Set([ts.SyntaxKind.BarBarToken, ts.SyntaxKind.QuestionQuestionToken]);
+
+/** As a branch of `?:`, `||` or `??` does. */
+export function passesOn(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isConditionalExpression(parent)) return parent.condition !== node;
+  return ts.isBinaryExpression(parent) && CHOICES.has(parent.operatorToken.kind);
+}
+
+/** The methods that put something into an array, a Set or a Map. */
+export const STORES = /^(push|unshift|add|set)$/;
+
+function isStored(node: ts.Node): boolean {
+  const { parent } = node;
+  if (isCall(parent)) return STORES.test(calleeName(parent) ?? '');
+  if (isAssignment(parent))
+    return parent.right === node && isAccess(parent.left) && !isOwnOrExport(parent.left);
+  return ts.isArrayLiteralExpression(parent);
+}
+
+function isOwnOrExport(target: ts.AccessExpression): boolean {
+  const { expression } = target;
+  return (
+    expression.kind === ts.SyntaxKind.ThisKeyword || isExportsObject(expression) || isExportsObject(target)
+  );
+}
 
 /** Whether a library call that takes a function may give one back, as middleware and memoizers do. */
 function mayReturnWrapper(call: CallNode, callees: Values): boolean {

@@ -10,7 +10,7 @@ import { asDeclared } from '../values/declared-types';
 import { evaluate } from '../values/evaluate';
 import { moduleFrame, openPoint } from '../values/frames';
 import { exportNamed } from '../values/modules';
-import { madeBy, type ProgramPoint, type Value, type Values } from '../values/value';
+import { madeBy, unmutated, type ProgramPoint, type Value, type Values } from '../values/value';
 
 /** How far to go in working out what a parameter holds. */
 export type Resolver = (values: Values) => Values;
@@ -72,6 +72,34 @@ export function referencesByName(
   return [...found];
 }
 
+/** The mentions of a name that lead to nothing of the project's own. */
+export function untracedMentionsOf(project: Project, name: string, resolver: Resolver): ts.Expression[] {
+  return mentionsOf(project, name, resolver).untraced;
+}
+
+/** Where files read an exported container. An array has no origin, so the values themselves are compared. */
+export function importsOfValue(name: string, { node, frame }: ProgramPoint<ts.Expression>): ts.Expression[] {
+  const { project } = frame;
+  const source = node.getSourceFile();
+  const names = name === 'default' ? project.defaultNamesOf(source.fileName) : [name];
+  const values = unmutated(evaluate(node, frame)).filter(({ kind }) => kind !== 'nothing');
+  return names
+    .flatMap((each) => project.sourcesUsing(each).flatMap((other) => identifiersNamed(other, each)))
+    .flatMap((identifier) =>
+      isExportedVariable(identifier) ? referencesTo(identifier.parent) : expressionsNamedBy(identifier),
+    )
+    .filter((mention) =>
+      unmutated(evaluate(mention, openPoint(project, mention).frame)).some((value) => values.includes(value)),
+    );
+}
+
+function isExportedVariable(name: ts.MemberName): name is ts.Identifier & { parent: ts.VariableDeclaration } {
+  const { parent } = name;
+  return (
+    ts.isVariableDeclaration(parent) && (ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export) !== 0
+  );
+}
+
 function valueOfAlias(project: Project, alias: ts.ExportSpecifier): Values {
   const source = alias.getSourceFile();
   return exportNamed(source, alias.name.text, moduleFrame(project, source));
@@ -79,15 +107,17 @@ function valueOfAlias(project: Project, alias: ts.ExportSpecifier): Values {
 
 interface Mentions {
   byOrigin: Map<ts.Node, ts.Expression[]>;
+  untraced: ts.Expression[];
   /** Where it is exported under another name. */
   aliases: ts.ExportSpecifier[];
 }
 
 const mentionsOf = query((project: Project, name: string, resolver: Resolver): Mentions => {
-  const mentions: Mentions = { byOrigin: new Map(), aliases: [] };
+  const mentions: Mentions = { byOrigin: new Map(), untraced: [], aliases: [] };
   for (const source of project.sourcesUsing(name)) {
-    const { origins, aliases } = mentionsIn(project, resolver, name, source);
+    const { origins, untraced, aliases } = mentionsIn(project, resolver, name, source);
     origins.forEach(({ origin, node }) => append(mentions.byOrigin, origin, node));
+    mentions.untraced.push(...untraced);
     mentions.aliases.push(...aliases);
   }
   return mentions;
@@ -95,6 +125,7 @@ const mentionsOf = query((project: Project, name: string, resolver: Resolver): M
 
 const mentionsIn = query((project: Project, resolver: Resolver, name: string, source: ts.SourceFile) => {
   const origins: { origin: ts.Node; node: ts.Expression }[] = [];
+  const untraced: ts.Expression[] = [];
   const aliases: ts.ExportSpecifier[] = [];
   for (const identifier of identifiersNamed(source, name)) {
     const { parent } = identifier;
@@ -102,13 +133,13 @@ const mentionsIn = query((project: Project, resolver: Resolver, name: string, so
     for (const node of expressionsNamedBy(identifier)) {
       const values = evaluate(node, openPoint(project, node).frame);
       // Data comes from all over a project, and tracing it would find nothing that is called.
-      for (const origin of new Set(
-        (isUsedAsData(node) ? asDeclared(values) : resolver(values)).map(originOf),
-      ))
-        if (origin) origins.push({ origin, node });
+      const isData = isUsedAsData(node);
+      const traced = isData ? asDeclared(values) : resolver(values);
+      for (const origin of new Set(traced.map(originOf))) if (origin) origins.push({ origin, node });
+      if (!isData && traced.every(({ kind }) => kind !== 'function')) untraced.push(node);
     }
   }
-  return { origins, aliases };
+  return { origins, untraced, aliases };
 });
 
 function expressionsNamedBy(identifier: ts.MemberName): readonly ts.Expression[] {

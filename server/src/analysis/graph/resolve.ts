@@ -20,6 +20,7 @@ import {
   unionOver,
   type Invocation,
   type Parameter,
+  type ProgramPoint,
   type Value,
   type Values,
 } from '../values/value';
@@ -120,9 +121,9 @@ export function usesOf(frame: Frame): Use[] {
   return flowOf(frame).uses;
 }
 
-export const flowOf = query((frame: Frame): { uses: Use[]; holders: Holder[] } => {
+export const flowOf = query((frame: Frame): { uses: Use[]; holders: Holder[]; stores: ProgramPoint[] } => {
   const flow = new FunctionFlow(resolveCallees);
-  return { uses: flow.usesOf(frame), holders: flow.holders };
+  return { uses: flow.usesOf(frame), holders: flow.holders, stores: flow.stores };
 });
 
 /** Found without asking for any other function's callers, so that the search cannot lead back to itself. */

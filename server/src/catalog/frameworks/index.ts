@@ -1,5 +1,7 @@
 import type { FrameworkEntry } from '../framework-entry';
+import { callbacks } from './callbacks';
 import { commands } from './commands';
+import { messages } from './messages';
 import { nest } from './nest';
 import { routers } from './routers';
 import { serverless } from './serverless';
@@ -11,4 +13,6 @@ export const FRAMEWORKS: readonly FrameworkEntry[] = [
   ...commands,
   ...serverless,
   ...workers,
+  ...messages,
+  ...callbacks,
 ];

@@ -1,0 +1,43 @@
+import ts from 'typescript';
+import {
+  MIGRATION_FILE,
+  MIGRATION_METHOD,
+  TASK_CLASS,
+  TASK_METHOD,
+  TASK_NAME,
+} from '../../catalog/frameworks/conventions';
+import { matches } from '../../catalog/lookup';
+import { keyOf, nameOf, spanOf, type Owner } from '../../syntax/nodes';
+import { namesOfClass } from '../graph/class-names';
+import type { Holder } from '../graph/function-flow';
+import type { EntryPoint } from '../inventory';
+import { evaluate } from '../values/evaluate';
+import type { Frame } from '../values/frames';
+import { member } from '../values/members';
+import { stringsIn } from '../values/value';
+import { methodOf } from './class-conventions';
+import { entryPoint } from './entry-point';
+import { pathFromRoot } from './file-routes';
+
+/** What a function with no known caller is by its name and what holds it, as a task or a migration is. */
+export function guessedEntry(owner: Owner, closure: Frame, holders: Holder[]): EntryPoint | undefined {
+  const method = methodOf(owner);
+  const name = nameOf(owner)?.split('.').at(-1) ?? '';
+  const facts = { framework: 'unknown', at: spanOf(method?.name ?? owner) };
+  if (matches(MIGRATION_METHOD, name) && matches(MIGRATION_FILE, pathFromRoot(closure.project, owner)))
+    return entryPoint({ ...facts, kind: 'start-up' }, name);
+  const holder = method?.parent;
+  const isTask =
+    holder &&
+    ts.isClassLike(holder) &&
+    matches(TASK_METHOD, name) &&
+    namesOfClass(holder, closure).some((each) => matches(TASK_CLASS, each));
+  const [task] = isTask ? [keyOf(holder.name) ?? name] : holders.flatMap(taskNamesOf);
+  return task === undefined ? undefined : entryPoint({ ...facts, kind: 'job' }, task);
+}
+
+/** As in `{ name: 'resize', run() {} }`. */
+function taskNamesOf({ node, frame, object }: Holder): string[] {
+  if (!matches(TASK_METHOD, keyOf(node.name) ?? '')) return [];
+  return TASK_NAME.flatMap((key) => stringsIn(member(evaluate(object, frame), key)));
+}

@@ -1,0 +1,25 @@
+import type { Registration } from '../framework-entry';
+
+/**
+ * Many frameworks, and projects that have their own, use the same few words. These count whatever their origin.
+ */
+export const COMMON_DECORATORS: Registration[] = [
+  { path: /(http)?(Get|Post|Put|Patch|Delete|All)/, kind: 'route' },
+  { path: /Query|Mutation|Subscription|FieldResolver|ResolveField|GrpcMethod|OnMessage/, kind: 'route' },
+  { path: /Process|On\w*(Job|Event)|(Rabbit|Event)?Subscribe|RabbitRPC|\w*MessageHandler/, kind: 'job' },
+  { path: /Cron|Scheduled/, kind: 'schedule', period: [{ argument: 0 }] },
+];
+
+/** The class decorators that give the start of each route's path, and those that name a queue. */
+export const CONTROLLER_DECORATOR = /\w*[cC]ontroller|Route/;
+export const QUEUE_DECORATOR = /Processor/;
+
+/** A loader or a queue runs such a class by its name, so that no call of its method can be found. */
+export const TASK_CLASS = /\w*(Task|Job|Processor|Worker|Consumer|Subscriber|Listener|Cron|CommandHandler)/;
+export const TASK_METHOD = /perform|run|execute|process|handler?|work|consume|onFailed/;
+/** The keys that name a task that is an object. */
+export const TASK_NAME = ['id', 'name', 'slug'];
+
+/** A migration runs once, before the service does. */
+export const MIGRATION_FILE = /.*\/(migrations?|seeds?|seeders)\/.+/;
+export const MIGRATION_METHOD = /up|down|seed/;
