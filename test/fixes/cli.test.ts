@@ -72,6 +72,16 @@ test('--dependency fixes only its calls, and refuses a name that nothing calls',
   expect([read(root), read(root, 'b.ts')].map((text) => text.includes('Policy'))).toEqual([true, false]);
 });
 
+test('--dependency also takes the expression that holds the address', () => {
+  const { root } = project({
+    'a.ts': CALL,
+    'b.ts': 'export const bill = (config) => fetch(config.billingUrl);\n',
+  });
+  expect(seawall(root, 'fix', '--dependency', 'config.billingUrl').stdout).toMatch(
+    /^changed b.ts\nMade 1 fix/,
+  );
+});
+
 test("the first release's module is extended in its own form, and mended on request", () => {
   const { root } = project({
     'a.ts': CALL,

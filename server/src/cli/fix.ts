@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { closest } from 'fastest-levenshtein';
 import { append } from '../collections';
-import type { FileInventory } from '../analysis/inventory';
+import type { Dependency, FileInventory } from '../analysis/inventory';
 import { isSelected } from '../fixes/bulk-tasks';
 import { fixAll, type BulkResult } from '../fixes/fix-all';
 import { formattedResult } from '../fixes/formatting/formatted-result';
@@ -57,17 +57,11 @@ function addRule(rule: string, rules: RuleId[] = []): RuleId[] {
 
 async function fix(
   paths: string[],
-  {
-    rule: rules = TIMEOUT_RULES,
-    dependency: dependencies,
-    mendPolicy,
-    dryRun = false,
-    ...options
-  }: FixOptions,
+  { rule: rules = TIMEOUT_RULES, dependency, mendPolicy, dryRun = false, ...options }: FixOptions,
 ): Promise<void> {
   const targets = openTargets(paths, options);
   const reviews = reviewTargets(targets);
-  requireKnown(dependencies ?? [], reviews);
+  const dependencies = dependency?.flatMap((name) => dependenciesNamed(name, reviews));
   const accepted = targets.flatMap(({ reviewer, file }) =>
     reviewer
       .review(file)
@@ -102,18 +96,20 @@ async function fix(
   (dryRun ? process.stderr : process.stdout).write(`${lines.join('\n')}\n`);
 }
 
-/** A misspelt name would otherwise look like a dependency with nothing to fix. */
-function requireKnown(names: string[], reviews: { inventory?: FileInventory }[]): void {
-  const known = reviews
-    .flatMap(({ inventory }) => inventory?.calls ?? [])
-    .map(({ dependency }) => dependency.name);
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown === undefined) return;
+/** By name, or by the expression that holds the address. A misspelt name would look like nothing to fix. */
+function dependenciesNamed(asked: string, reviews: { inventory?: FileInventory }[]): string[] {
+  const all = reviews.flatMap(({ inventory }): { dependency: Dependency }[] =>
+    inventory ? [...inventory.calls, ...inventory.stores] : [],
+  );
+  const known = all.map(({ dependency }) => dependency.name);
+  if (known.includes(asked)) return [asked];
+  const named = known.filter((_, index) => all[index]?.dependency.expression === asked);
+  if (named.length > 0) return named;
   const hint =
     known.length > 0
-      ? ` The nearest is "${closest(unknown, known)}", and \`seawall calls\` lists them all.`
+      ? ` The nearest is "${closest(asked, known)}", and \`seawall calls\` lists them all.`
       : '';
-  throw new UsageError(`no call in these files goes to "${unknown}".${hint}`);
+  throw new UsageError(`no call in these files goes to "${asked}".${hint}`);
 }
 
 function diffOf({ file, before, after }: PendingWrite): string {
