@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { CallOverview, DependencyOverview } from '../../server/src/lsp/protocol';
-import { callsOf, type DependencyNode, showOptions, treeItemOf } from './dependency-items';
+import { type DependencyNode, type Site, showOptions, sitesOf, treeItemOf } from './dependency-items';
 import type { ReviewServer } from './review-server';
 
 const VIEW = 'seawall.dependencies';
@@ -8,7 +7,7 @@ const TYPING_PAUSE_MS = 600;
 
 /** The side bar. It takes a review of every file, so it is kept up to date only while it can be seen. */
 export function registerDependenciesView(context: vscode.ExtensionContext, server: ReviewServer): void {
-  let dependencies: DependencyOverview[] = [];
+  let dependencies: DependencyNode[] = [];
   let pause: NodeJS.Timeout | undefined;
   let loading: vscode.CancellationTokenSource | undefined;
   const changed = new vscode.EventEmitter<void>();
@@ -16,7 +15,7 @@ export function registerDependenciesView(context: vscode.ExtensionContext, serve
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getChildren: (node) => (node ? callsOf(node) : dependencies),
+      getChildren: (node) => (node ? sitesOf(node) : dependencies),
       getTreeItem: treeItemOf,
     },
   });
@@ -54,9 +53,9 @@ export function registerDependenciesView(context: vscode.ExtensionContext, serve
   );
 }
 
-function onWorstCall(command: string, act: (call: CallOverview) => Thenable<unknown>): vscode.Disposable {
+function onWorstCall(command: string, act: (call: Site) => Thenable<unknown>): vscode.Disposable {
   return vscode.commands.registerCommand(command, async (node: DependencyNode) => {
-    const [call] = callsOf(node);
+    const [call] = sitesOf(node);
     if (!call) return;
     await vscode.window.showTextDocument(vscode.Uri.parse(call.uri), showOptions(call));
     await act(call);

@@ -48,7 +48,7 @@ async function currentLook(server: ReviewServer): Promise<Look | undefined> {
   return status ? fileLook(status) : undefined;
 }
 
-function fileLook({ role, calls, findings, blindSpots, notes }: FileStatus): Look {
+function fileLook({ role, calls, stores, findings, blindSpots, notes }: FileStatus): Look {
   const command = notes.length > 0 ? 'seawall.showLog' : 'seawall.dependencies.focus';
   if (role !== 'server') {
     const tooltip = [`This file is not reviewed: ${SKIPPED_KINDS[role].because}.`, ...notes].join('\n');
@@ -58,10 +58,11 @@ function fileLook({ role, calls, findings, blindSpots, notes }: FileStatus): Loo
     ...blindSpots.map((module) => `${module} could not be followed and may reach the network.`),
     ...notes,
   ];
+  const clients = stores > 0 ? ` Clients of stores, queues and sockets: ${stores}.` : '';
   const count = findings > 0 ? `: ${findings}` : '';
   return {
     text: `${gaps.length > 0 ? '$(question)' : '$(shield)'} Seawall${count}`,
-    tooltip: [`Outbound calls in this file: ${calls}. Findings: ${findings}.`, ...gaps].join('\n'),
+    tooltip: [`Outbound calls in this file: ${calls}.${clients} Findings: ${findings}.`, ...gaps].join('\n'),
     command,
   };
 }

@@ -1,13 +1,16 @@
 import { Option, type Command } from 'commander';
 import type { OutboundCall } from '../analysis/inventory';
+import type { StoreClient } from '../analysis/store-client';
 import { holdCaveats } from '../rules/hold-wording';
 import { counted } from '../rules/wording';
-import { factsAbout } from '../summary/call-facts';
+import { factsAbout, type Fact } from '../summary/call-facts';
 import { calleeOf, coverageOf, dependenciesByNeed, type DependencyCalls } from '../summary/coverage';
+import { factsAboutStore, storesByNeed, type StoreClients } from '../summary/store-facts';
 import type { Workspace } from '../workspace/workspace';
 import { blindSpotsAsJson, blindSpotsAsText, unknownsLine, unknownsOf } from './blind-spots';
 import { jsonPlace } from './positions';
 import { reportOnReview, type ReviewedFile } from './review-targets';
+import { storeClientAsJson } from './store-json';
 import { shownPlace, type ReviewOptions } from './targets';
 import { asJson, colour, plain, table } from './terminal';
 
@@ -20,10 +23,15 @@ interface Located {
   call: OutboundCall;
 }
 
+interface LocatedStore {
+  workspace: Workspace;
+  client: StoreClient;
+}
+
 export function addCallsCommand(program: Command): void {
   program
     .command('calls')
-    .description('list every outbound call by dependency, and the blind spots')
+    .description('list every outbound call and store client by dependency, and the blind spots')
     .argument('[path...]', 'files or folders (default: the working directory)')
     .addOption(
       new Option('--format <format>', 'how to print the list').choices(['text', 'json']).default('text'),
@@ -41,38 +49,65 @@ function listOf(files: ReviewedFile[], format: CallsOptions['format']): string[]
     inventory?.calls.forEach((call) => calls.push({ workspace, call }));
   }
   const dependencies = dependenciesByNeed(calls, ({ call }) => call);
+  const clients = files.flatMap(
+    ({ workspace, inventory }) => inventory?.stores.map((client) => ({ workspace, client })) ?? [],
+  );
+  const stores = storesByNeed(clients, ({ client }) => client);
   if (format === 'json')
     return asJson({
       version: 1,
-      dependencies: dependencies.map(dependencyAsJson),
+      dependencies: [...dependencies.map(dependencyAsJson), ...stores.map(storeAsJson)],
       blindSpots: blindSpotsAsJson(files),
       summary: unknownsOf(files),
     });
   const total = `${counted(dependencies.flatMap((each) => each.calls).length, 'call')} to ${counted(dependencies.length, 'dependency', 'dependencies')}.`;
   return [
     ...dependencies.flatMap(dependencyAsText),
+    ...stores.flatMap(storeAsText),
     ...blindSpotsAsText(files),
     ...unknownsLine(files),
-    total,
+    clients.length > 0
+      ? `${total} ${counted(clients.length, 'client')} of stores, queues and sockets.`
+      : total,
   ];
 }
 
 function dependencyAsText({ name, calls }: DependencyCalls<Located>): string[] {
-  const lines = calls.flatMap(({ workspace, call }) => [
-    `  ${plain(shownPlace(workspace, call.at))}  ${colour.cyan(plain(calleeOf(call, workspace)))}`,
+  const lines = calls.flatMap(({ workspace, call }) => factsAsText(workspace, call, factsAbout(call)));
+  return [colour.bold(`${plain(name)} (${counted(calls.length, 'call')})`), ...lines, ''];
+}
+
+function storeAsText({ name, kind, clients }: StoreClients<LocatedStore>): string[] {
+  const lines = clients.flatMap(({ workspace, client }) =>
+    factsAsText(workspace, client, factsAboutStore(client)),
+  );
+  return [colour.bold(`${plain(name)} (${kind}, ${counted(clients.length, 'client')})`), ...lines, ''];
+}
+
+function factsAsText(workspace: Workspace, item: OutboundCall | StoreClient, facts: Fact[]): string[] {
+  return [
+    `  ${plain(shownPlace(workspace, item.at))}  ${colour.cyan(plain(calleeOf(item, workspace)))}`,
     ...table(
-      factsAbout(call).map(({ label, text, at }) => [
+      facts.map(({ label, text, at }) => [
         '  ',
         label,
         at ? `${text}, at ${shownPlace(workspace, at)}` : text,
       ]),
     ),
-  ]);
-  return [colour.bold(`${plain(name)} (${counted(calls.length, 'call')})`), ...lines, ''];
+  ];
 }
 
 function dependencyAsJson({ name, calls }: DependencyCalls<Located>): object {
-  return { name, calls: calls.map(callAsJson) };
+  return { name, kind: 'service', calls: calls.map(callAsJson) };
+}
+
+function storeAsJson({ name, kind, clients }: StoreClients<LocatedStore>): object {
+  return {
+    name,
+    kind,
+    calls: [],
+    clients: clients.map(({ workspace, client }) => storeClientAsJson(workspace, client)),
+  };
 }
 
 function callAsJson({ workspace, call }: Located): object {

@@ -4,6 +4,7 @@ import { counted } from '../rules/wording';
 import { coverageOf, dependenciesByNeed } from '../summary/coverage';
 import { PROTECTIONS, shareOf } from '../summary/protections';
 import { SKIPPED_KINDS } from '../summary/skipped';
+import { storeCoverageOf, storesByNeed, storeSummaryOf } from '../summary/store-facts';
 import type { Workspace } from '../workspace/workspace';
 import { blindSpotLine, unknownsLine } from './blind-spots';
 import type { ReviewedFile } from './review-targets';
@@ -33,6 +34,7 @@ export function checkAsText(files: ReviewedFile[]): string[] {
   return [
     ...reports,
     ...dependencyTable(files),
+    ...storeTable(files),
     ...blindSpotLine(files),
     ...newerRulesLine(files),
     ...unknownsLine(files),
@@ -58,19 +60,39 @@ function dependencyTable(files: ReviewedFile[]): string[] {
     files.flatMap(({ inventory }) => inventory?.calls ?? []),
     (call) => call,
   );
-  if (dependencies.length === 0) return [];
-  const rows = dependencies
-    .slice(0, MAX_SUMMARY_ROWS)
-    .map(({ name, calls }) => [
+  return summaryTable(
+    ['Dependency', 'Calls', 'Timeout', 'Breaker', 'Bulkhead'],
+    dependencies,
+    ({ name, calls }) => [
       name,
       String(calls.length),
       ...PROTECTIONS.map((each) => shareOf(calls.map((call) => coverageOf(call)[each]))),
-    ]);
-  const [heading = '', ...lines] = table([
-    ['Dependency', 'Calls', 'Timeout', 'Breaker', 'Bulkhead'],
-    ...rows,
-  ]);
-  const rest = dependencies.length - rows.length;
+    ],
+  );
+}
+
+function storeTable(files: ReviewedFile[]): string[] {
+  const stores = storesByNeed(
+    files.flatMap(({ inventory }) => inventory?.stores ?? []),
+    (client) => client,
+  );
+  return summaryTable(
+    ['Store, queue or socket', 'Clients', 'Bounded', 'Worst client'],
+    stores,
+    ({ name, clients }) => [
+      name,
+      String(clients.length),
+      shareOf(clients.map(storeCoverageOf)),
+      clients[0] ? storeSummaryOf(clients[0]) : '',
+    ],
+  );
+}
+
+function summaryTable<Item>(headings: string[], items: Item[], rowOf: (item: Item) => string[]): string[] {
+  if (items.length === 0) return [];
+  const rows = items.slice(0, MAX_SUMMARY_ROWS).map(rowOf);
+  const [heading = '', ...lines] = table([headings, ...rows]);
+  const rest = items.length - rows.length;
   return [
     colour.bold(heading),
     ...lines,

@@ -2,31 +2,57 @@ import { basename } from 'node:path/posix';
 import { MarkupKind, Range, type Position } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { append } from '../collections';
-import type { BlindSpot, OutboundCall, Span } from '../analysis/inventory';
-import { factsAbout } from '../summary/call-facts';
+import type { BlindSpot, Span } from '../analysis/inventory';
+import { factsAbout, type Fact } from '../summary/call-facts';
+import { factsAboutStore } from '../summary/store-facts';
 import { blindSpotIn } from './blind-spot-actions';
 import { offersAt } from './fix-offers';
 import { isBefore } from './positions';
+import type { Cursor } from './protocol';
 import type { Session } from './session';
+
+interface Subject {
+  at: Span;
+  /** What it is to the dependency. */
+  relation: string;
+  name: string;
+  facts: Fact[];
+}
 
 export function registerHover(session: Session): void {
   session.capabilities.hoverProvider = true;
   session.connection.onHover(({ textDocument: { uri }, position }) => {
-    const call = session.callAt({ uri, position });
-    const range = call && session.rangeOf(call.at);
-    // The arguments have hovers of their own.
-    const isOnCallee = call && range && !isBefore(range.end, position);
     const file = session.fileOf(uri);
-    if (file === undefined || (call && !isOnCallee)) return null;
-    const spot = call ? undefined : blindSpotIn(session, file, { start: position, end: position });
+    if (file === undefined) return null;
+    const subject = subjectAt(session, file, { uri, position });
+    const range = subject && session.rangeOf(subject.at);
+    // The arguments have hovers of their own.
+    if (range && isBefore(range.end, position)) return null;
+    const spot = subject ? undefined : blindSpotIn(session, file, { start: position, end: position });
     const parts = [
       ...(spot ? [describeBlindSpot(spot)] : []),
-      ...(call ? [describe(session, call)] : []),
+      ...(subject ? [describe(session, subject)] : []),
       ...withheldAt(session, uri, position),
     ];
     if (parts.length === 0) return null;
     return { range, contents: { kind: MarkupKind.Markdown, value: parts.join('\n\n') } };
   });
+}
+
+function subjectAt(session: Session, file: string, cursor: Cursor): Subject | undefined {
+  const client = session.review(file).inventory?.stores.find(({ at }) => {
+    const { start, end } = session.rangeOf(at);
+    return !isBefore(cursor.position, start) && !isBefore(end, cursor.position);
+  });
+  if (client)
+    return {
+      at: client.at,
+      relation: 'a client of',
+      name: client.dependency.name,
+      facts: factsAboutStore(client),
+    };
+  const call = session.callAt(cursor);
+  return call && { at: call.at, relation: 'a call to', name: call.dependency.name, facts: factsAbout(call) };
 }
 
 /** The editor shows no reason on a disabled action, so the reasons stand here. */
@@ -46,15 +72,15 @@ function withheldAt(session: Session, uri: string, position: Position): string[]
   return lines.length > 0 ? ['Fixes that Seawall withholds:', lines.join('\n')] : [];
 }
 
-function describe(session: Session, call: OutboundCall): string {
+function describe(session: Session, { relation, name, facts }: Subject): string {
   const link = (at: Span): string => {
     const line = session.rangeOf(at).start.line + 1;
     return `[${asText(basename(at.file))}:${line}](<${URI.file(at.file).toString()}#L${line}>)`;
   };
-  const lines = factsAbout(call).map(
+  const lines = facts.map(
     ({ label, text, at }) => `- ${label}: ${asText(text)}${at ? `, at ${link(at)}` : ''}`,
   );
-  return [`Seawall: a call to **${asText(call.dependency.name)}**`, '', ...lines].join('\n');
+  return [`Seawall: ${relation} **${asText(name)}**`, '', ...lines].join('\n');
 }
 
 function describeBlindSpot({ module, reason }: BlindSpot): string {

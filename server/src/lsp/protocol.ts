@@ -1,12 +1,13 @@
 import type { Position, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Cascade, Edits, Protections } from '../../../simulation/study/cascade';
 import type { Bookmark } from '../cascade/bookmark';
+import type { StoreKind } from '../catalog/store-entry';
 import type { Coverage, ProtectionName } from '../summary/protections';
 import type { FileRole } from '../workspace/workspace';
 
 /** What the extension asks of the server beyond the standard protocol. The two ship together. */
 export interface Requests {
-  'seawall/dependencies': { params: object; result: DependencyOverview[] };
+  'seawall/dependencies': { params: object; result: (DependencyOverview | StoreOverview)[] };
   'seawall/cascade': { params: CascadeTarget; result: { cascade: Cascade; target: CascadeTarget } | null };
   'seawall/saveFigures': {
     params: CascadeTarget & { edits: Edits };
@@ -48,9 +49,28 @@ export interface CallOverview {
   coverage: Record<ProtectionName, Coverage>;
 }
 
+export interface StoreOverview {
+  name: string;
+  kind: StoreKind;
+  /** The worst first. */
+  clients: ClientOverview[];
+}
+
+export interface ClientOverview {
+  uri: string;
+  range: Range;
+  callee: string;
+  /** Whether the wait in which callers would pile up has a limit. */
+  bounded: Coverage;
+  /** Its pool size and that wait. */
+  summary: string;
+  facts: string[];
+}
+
 export interface FileStatus {
   role: FileRole;
   calls: number;
+  stores: number;
   findings: number;
   /** Imports that could not be followed and may reach the network. */
   blindSpots: string[];

@@ -1,5 +1,5 @@
 import { append } from '../collections';
-import type { OutboundCall } from '../analysis/inventory';
+import type { OutboundCall, Span } from '../analysis/inventory';
 import { needsBreaker, needsIsolation } from '../rules/unprotected-calls';
 import type { Workspace } from '../workspace/workspace';
 import type { Coverage, ProtectionName } from './protections';
@@ -49,7 +49,7 @@ export function dependenciesByNeed<Item>(
     .sort((first, second) => need(second.calls) - need(first.calls) || (first.name < second.name ? -1 : 1));
 }
 
-export function calleeOf({ at }: OutboundCall, workspace: Workspace): string {
+export function calleeOf({ at }: { at: Span }, workspace: Workspace): string {
   const text = (workspace.text(at.file) ?? '').slice(at.start, at.end).replaceAll(/\s*[\r\n]\s*/g, '');
   return text.length > 60 ? `…${text.slice(-59)}` : text;
 }
