@@ -169,7 +169,6 @@ function boundText(bound: Bound): string {
       const notes = [
         bound.covers,
         bound.inSeconds && 'in seconds',
-        bound.atLeastMs && `also times its long polls, so a fix writes at least ${duration(bound.atLeastMs)}`,
         bound.spansAttempts && 'across attempts',
         bound.skipsStreams && 'headers for a stream',
         bound.zeroIsEndless && '0 waits for ever',

@@ -77,6 +77,8 @@ export interface ClientEntry {
    * timer counts as a timeout.
    */
   remedy?: string;
+  /** Its error for a timeout has a 4xx status, which a breaker takes for the caller's fault. */
+  disguisesTimeouts?: true;
   /** Its timeout frees the caller, and does not end the request. */
   leavesSocketOpen?: true;
   /** It sends through Node's fetch, so the timeouts of a global dispatcher reach it. */
@@ -184,8 +186,6 @@ export type Bound = Mechanism & {
   detectOnly?: true;
   /** Its number is seconds. */
   inSeconds?: true;
-  /** The least that a fix may write, since it also times the client's own long polls. */
-  atLeastMs?: number;
 };
 
 type Mechanism =

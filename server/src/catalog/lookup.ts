@@ -48,6 +48,10 @@ export const frameworksOf = byModule(FRAMEWORKS);
 export const storesOf = byModule(STORES);
 export const databasesOf = byModule(DATABASES);
 
+export function clientById(id: string): ClientEntry | undefined {
+  return CLIENTS.find((entry) => entry.id === id);
+}
+
 /** The inventory names a guard's library and an entry point's framework by id. What the user wrote has no entry. */
 export function policyById(id: string): PolicyEntry | undefined {
   return POLICIES.find((entry) => entry.id === id);

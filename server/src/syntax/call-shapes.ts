@@ -23,6 +23,8 @@ export function isEverydayCall(call: CallNode): boolean {
   const name = calleeName(call) ?? '';
   // An array's `reverse` takes no arguments. Stripe's reverses a payout.
   if (name === 'reverse' && call.arguments?.length) return false;
+  // Nobody awaits an array's `find`. A table's fetches a record.
+  if (name === 'find' && ts.isAwaitExpression(call.parent)) return false;
   return receiverOf(call) !== undefined && LANGUAGE_METHODS.has(name);
 }
 

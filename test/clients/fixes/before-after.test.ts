@@ -4,7 +4,10 @@ import path from 'node:path';
 import { buildSync } from 'esbuild';
 import pLimit from 'p-limit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import type { Bound, ClientEntry } from '../../../server/src/catalog/client-entry';
 import { CLIENTS } from '../../../server/src/catalog/clients';
+import { SERVICES } from '../../../server/src/catalog/clients/services';
+import { writableBounds } from '../../../server/src/plan/bounds';
 import { expectNoHarm, OUTLASTS } from './before-after/expectations';
 import { FAN_OUT_KINDS, KINDS } from './before-after/kinds';
 import { ROWS } from './before-after/rows';
@@ -26,8 +29,20 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
+/** A service whose default is short enough, or whose timeout no fix can write. */
+function getsNoTimeoutFix(entry: ClientEntry): boolean {
+  const isTimed = (entry.defaultTimeout?.ms ?? Infinity) <= 30_000;
+  const isWritten = ({ mechanism }: Bound) => /^(number-option|signal-option|setter)$/.test(mechanism);
+  return (
+    SERVICES.includes(entry) &&
+    (isTimed || !entry.calls.some((form) => writableBounds(entry, form).some(isWritten)))
+  );
+}
+
 test('every client that can be run has a row', () => {
-  const ran = CLIENTS.filter(({ evidence }) => evidence === 'ran').map(({ id }) => id);
+  const ran = CLIENTS.filter((entry) => entry.evidence === 'ran' && !getsNoTimeoutFix(entry)).map(
+    ({ id }) => id,
+  );
   expect(Object.keys(ROWS).sort()).toEqual(ran.sort());
 });
 

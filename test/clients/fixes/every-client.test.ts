@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { CLIENTS } from '../../../server/src/catalog/clients';
+import { SERVICES } from '../../../server/src/catalog/clients/services';
 import { fixable, fixed, TIMEOUTS, WRAP } from '../../fixes/support/fixing';
 import { MODULES } from './running';
 
@@ -192,6 +193,9 @@ test('no client of the catalog is forgotten', () => {
   const files = Object.fromEntries(Object.keys(USES).map((name, index) => [`f${index}.ts`, fileOf(name)]));
   const made = fixable(files, MODULES);
   const used = Object.keys(files).flatMap((file) => made.calls(file).map(({ client }) => client));
-  const labels = new Set(CLIENTS.filter(({ id }) => used.includes(id)).map(({ label }) => label));
+  // services.test.ts has the hosted services.
+  const labels = new Set(
+    [...CLIENTS.filter(({ id }) => used.includes(id)), ...SERVICES].map(({ label }) => label),
+  );
   expect([...new Set(CLIENTS.map(({ label }) => label))].filter((label) => !labels.has(label))).toEqual([]);
 });

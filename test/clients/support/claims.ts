@@ -208,7 +208,8 @@ async function observedCover(subject: Subject, usage: Partial<Experiment>): Prom
   const [dripping, stalled] = await Promise.all(
     (['dripping', 'stalled'] as const).map(async (behaviour) => {
       const outcome = await runOnce(subject, { ...usage, behaviour });
-      if (outcome.state !== 'waiting') expectEnded(outcome);
+      if (subject.driver.ignoresBody) expect(outcome).toMatchObject({ state: 'resolved', requests: 1 });
+      else if (outcome.state !== 'waiting') expectEnded(outcome);
       return outcome.state;
     }),
   );

@@ -19,6 +19,8 @@ export interface Driver {
   quickRetries?: Options;
   /** Waits for the call and for its whole body. The default awaits the call. */
   finish?: (result: any) => Promise<unknown>;
+  /** It is done at the headers of a success, so a slow body cannot hold it. */
+  ignoresBody?: boolean;
   /** Its socket limit applies to https addresses only. */
   limitsOnlyTls?: true;
   /** What the client reports for a server that is down, where that is not 503. */

@@ -35,6 +35,7 @@ import { openapiFetch } from './openapi-fetch';
 import { request } from './request';
 import { resend, resend4 } from './resend';
 import { sendgrid } from './sendgrid';
+import { SERVICES } from './services';
 import { slack, slack7, slackWebhook, slackWebhook7 } from './slack';
 import { stripe, stripe13, stripe17, stripe8 } from './stripe';
 import { supabase, EARLIER_SUPABASE } from './supabase';
@@ -105,6 +106,7 @@ export const CLIENTS: readonly ClientEntry[] = [
   resend,
   resend4,
   sendgrid,
+  ...SERVICES,
   slack,
   slack7,
   slackWebhook,

@@ -45,7 +45,11 @@ function sentencesOn(call: OutboundCall): string[] {
     ...(entry?.swallowsAbortedBody
       ? [`If the time runs out during the body, ${entry.label} gives empty data and no error.`]
       : []),
-    ...(entry?.leavesSocketOpen
+    ...(entry?.disguisesTimeouts
+      ? [`${entry.label} reports a timeout as a 4xx, so a breaker does not count it.`]
+      : []),
+    // A signal, which spans the attempts, does end the request.
+    ...(entry?.leavesSocketOpen && timeout.perAttempt
       ? [`${entry.label} frees the caller when the time runs out, and leaves the request open.`]
       : []),
     ...(isCut ? [`A healthy ${operation} that takes over ${duration(timeout.ms)} is cut off too.`] : []),

@@ -58,7 +58,7 @@ function setOnClient(draft: Draft, site: Site, bound: Bound, decide: () => numbe
   const made = call.clientCreation && draft.callAt(call.clientCreation);
   const file = made?.getSourceFile().fileName ?? site.file;
   draft.once(`client timeout ${file} ${made?.pos ?? entry.id}`, () => {
-    const wanted = Math.max(decide(), bound.atLeastMs ?? 0);
+    const wanted = decide();
     const ms = numeral(bound.inSeconds ? wanted / 1000 : wanted, draft.styleOf(file));
     if (bound.mechanism === 'setter') {
       const argument = bound.within ? objectOf([{ name: bound.within, value: ms }]) : ms;

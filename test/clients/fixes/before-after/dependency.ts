@@ -66,6 +66,7 @@ type Answer = (request: string, connection: Writable, exchange: Exchange) => voi
 
 function bodyIn(dialect: Row['dialect'], id: string, padding: string) {
   const item = { id, padding };
+  if (dialect === 'telegram') return { ok: true, result: item };
   if (dialect === 'trpc') return { result: { data: item } };
   if (dialect === 'gemini') return { candidates: [{ content: { parts: [{ text: id + padding }] } }] };
   const message = { role: 'assistant', content: id + padding };
@@ -99,6 +100,8 @@ function httpServer(answer: Answer, dialect: Row['dialect']): net.Server {
       },
       succeed(id, padding) {
         if (isXml) return void head(200, { 'x-amz-version-id': id, 'x-ms-version-id': id }).end();
+        if (dialect === 'rss')
+          return void head(200).end(`<rss version="2.0"><channel><title>${id}</title></channel></rss>`);
         // Connect refuses a field that it does not know.
         const isStrict = request.headers['connect-protocol-version'];
         head(200).end(JSON.stringify(isStrict ? { id, padding } : bodyIn(dialect, id, padding)));
@@ -110,7 +113,7 @@ function httpServer(answer: Answer, dialect: Row['dialect']): net.Server {
         head(status).end(
           isXml
             ? `<Error><Code>${isDown ? 'InternalError' : 'NoSuchKey'}</Code></Error>`
-            : JSON.stringify({ statusCode: status, code, message: 'no', error }),
+            : JSON.stringify({ statusCode: status, error_code: status, code, message: 'no', error }),
         );
       },
       end: () => response.end(),

@@ -5,10 +5,10 @@ import type { Prepared } from './variants';
 
 /** Where a client falls short of the rest. Each is asserted as it is, so that a change shows. */
 const EXCEPTIONS = {
-  /** SMTP's 421 is not counted as a failure. */
-  opensOnlyOnHangs: ['nodemailer', 'nodemailer-6'],
+  /** The policy finds no 5xx in these errors, such as SMTP's 421. */
+  opensOnlyOnHangs: ['rss-parser', 'telegram-bot-api', 'nodemailer', 'nodemailer-6'],
   /** An abort during the body is taken for an empty answer. */
-  emptiesStalledBody: ['octokit'],
+  emptiesStalledBody: ['vonage', 'octokit'],
   /** A signal that has run out already does nothing, so a later call was not failing but untimed. */
   ignoresSpentSignal: ['google-generative-ai'],
   /** The short timeout on its client ends a hang, although the call sets a longer one. */
@@ -98,13 +98,15 @@ function expectEnded(check: Check, variant: Prepared, observed: Observed, condit
       'the note says so',
     );
   } else if (condition === 'hang') {
-    that(hasFailed(after) && !after.isOpen, 'it ends within its hold, and lets go of its connection');
+    that(hasFailed(after), 'it ends within its hold');
+    const staysOpen = /leaves the request open/.test(notes);
+    that(after.isOpen === staysOpen, 'it lets go of its connection, unless the note says otherwise');
   } else if (isWaiting(after)) {
     that(
       isWaiting(before) && (OUTLASTS.test(notes) || keepsTimeout),
       'it ends, or the note says that it may not',
     );
-  } else if (after.result === '""') {
+  } else if (after.result === '""' || after.result === 'null') {
     that(EXCEPTIONS.emptiesStalledBody.includes(client), 'no answer is made up');
     that(/empty data/.test(notes) || keepsTimeout, 'the note says that the data may be empty');
   } else {
@@ -112,11 +114,14 @@ function expectEnded(check: Check, variant: Prepared, observed: Observed, condit
   }
 }
 
-function expectBreaker(check: Check, { client, isTimed, kind }: Prepared, observed: Observed) {
+function expectBreaker(check: Check, { client, isTimed, kind, notes }: Prepared, observed: Observed) {
   const { afterRefusals, afterErrors, afterHangs } = observed;
   expectOwnAnswers(check, [afterRefusals!], 1, '4xx leave the breaker closed');
   check(isRejected(afterErrors!), '5xx open the breaker', afterErrors).toBe(
     !EXCEPTIONS.opensOnlyOnHangs.includes(client),
   );
-  if (!kind.addsNoTimeout) check(isRejected(afterHangs!), 'hangs open the breaker', afterHangs).toBe(isTimed);
+  if (!kind.addsNoTimeout)
+    check(isRejected(afterHangs!), 'hangs open the breaker', afterHangs).toBe(
+      isTimed && !/a breaker does not count it/.test(notes),
+    );
 }

@@ -1,3 +1,5 @@
+import { SERVICE_ROWS } from './service-rows';
+
 /** How a service uses one client. In its code, `base` is the dependency's address and `id` names the caller. */
 export interface Row {
   /** The imports, and the client. `ms` is for a client whose default already counts as a timeout. */
@@ -18,9 +20,11 @@ export interface Row {
   longPoll?: string;
   /** The package that is installed under each name, for an older release. */
   releases?: Record<string, string>;
+  /** The kinds of fix that are tried, where not all are. */
+  kinds?: string[];
   protocol?: 'grpc' | 'smtp';
   /** The form of a healthy answer, where it is not `{ id, padding }`. */
-  dialect?: 'anthropic' | 'blob' | 'chat' | 'gemini' | 's3' | 'trpc';
+  dialect?: 'anthropic' | 'blob' | 'chat' | 'gemini' | 'rss' | 's3' | 'telegram' | 'trpc';
 }
 
 const URL = '`${base}/items/${id}`';
@@ -119,6 +123,7 @@ const resend: Row = {
 
 /** By the id of the catalog's entry. */
 export const ROWS: Record<string, Row> = {
+  ...SERVICE_ROWS,
   fetch: fetchLike(''),
   'undici-fetch': fetchLike("import { fetch } from 'undici';"),
   'node-fetch': nodeFetch,

@@ -34,6 +34,7 @@ export function timedThenWrapped(folder: string, row: Row, { code }: Kind) {
 
 /** Fixes the kind's code. Gives nothing where there is no such code or fix, and the reason where it is withheld. */
 export function prepare(folder: string, row: Row, name: string, kind: Kind): Prepared | string | undefined {
+  if (row.kinds && !row.kinds.includes(name)) return undefined;
   const { shape, hasBreaker, addsNoTimeout, expires } = kind;
   const paces = {
     'fan-out': ['patient'],
