@@ -123,7 +123,7 @@ const azure = new AzureOpenAI({ endpoint: 'https://corp.example.com', timeout: 9
 export async function ask(params: Params, id: string) {
   const answer = await openai.chat.completions.create(params); // => missing kind=model attempts=3 to=api.openai.com
   answer.choices[0].message.content.trim();
-  await openai.responses.create({ stream: true }, { signal: AbortSignal.timeout(500) }); // => bounded kind=stream
+  await openai.responses.create({ stream: true }, { signal: AbortSignal.timeout(500) }); // => bounded kind=stream +deadline-cuts-stream
   await openai.embeddings.create({ input: '', timeout: 500 }); // => ineffective effect=read
   await openai.beta.threads.runs.retrieve(id, {}, { timeout: 500 }); // => bounded effect=read
   await openai.withOptions({ timeout: 700 }).models.list(); // => bounded ms=700

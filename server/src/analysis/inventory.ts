@@ -149,12 +149,16 @@ export type Timeout =
       overallMs?: number;
       /** Where the body is read although the deadline has ended. */
       untimedBodyAt?: Span;
+      /** Where that body is an SDK's stream: what each `for await` reads it from. */
+      streamReadsAt?: Span[];
+      /** A short deadline that runs on while the body is used as a long-lived stream. */
+      cutsStream?: { ms: number; at: Span; setAt?: Span };
     }
   /** `defaultMs` is a library default that is too long to count. */
   | { state: 'absent'; defaultMs?: number }
   | { state: 'ineffective'; flaw: TimeoutFlaw; reason: string; at: Span; ms?: number; defaultMs?: number }
-  /** `at` is the expression that makes the signal. */
-  | { state: 'reused'; at: Span; ms?: number }
+  /** `at` is the expression that makes the signal. `byAttempts`: only the attempts of one retry share it. */
+  | { state: 'reused'; at: Span; ms?: number; byAttempts?: true }
   | { state: 'unknown'; reason: string };
 
 /** With each flaw, what the timeout's `at` points to. */
@@ -167,6 +171,8 @@ export type TimeoutFlaw =
   | 'signal-not-passed'
   /** The signal of a `Request` that nothing holds while the call waits. */
   | 'unheld-request'
+  /** The `??` through which a caller's signal takes the place of the timeout. */
+  | 'signal-replaced'
   /** The `clearTimeout` that runs before the call has been awaited. */
   | 'timer-cleared-early'
   /** The race, or policy call, that frees the caller and leaves the request open. */

@@ -85,6 +85,8 @@ export interface ClientEntry {
   usesGlobalDispatcher?: true;
   /** A timeout that is written on the call replaces the client's, even where it is undefined. */
   unsetClearsTimeout?: true;
+  /** Its `timeout` does not reach a model's stream, which has a `controller` that ends it. */
+  modelStream?: { idleOption?: string };
   /** An abort during the body gives an empty result and no error. */
   swallowsAbortedBody?: true;
   /** For each attempt. Absent where it waits for ever. */

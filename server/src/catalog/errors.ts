@@ -23,14 +23,14 @@ const NETWORK = /Network|Connection|^(Type|Fetch)Error$/;
 
 export const SUCCESS: CallEnd = { label: 'a success', status: 200, codes: [], names: /$^/, message: '' };
 
-const TIMEOUT: CallEnd = {
+export const TIMEOUT: CallEnd = {
   label: 'a timeout',
   codes: ['ETIMEDOUT', 'ECONNABORTED', 'ESOCKETTIMEDOUT', 'UND_ERR_HEADERS_TIMEOUT'],
   names: /Timeout|^AbortError$|^DOMException$/,
   message: 'timeout timed out aborted',
 };
 
-export const RESET: CallEnd = {
+const RESET: CallEnd = {
   label: 'a dropped connection',
   codes: ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'],
   names: NETWORK,

@@ -66,6 +66,11 @@ export function plannedMs(workspace: Workspace, call: OutboundCall, timing: Timi
   return Math.min(ms, defaultMs ?? Infinity, roomFor(call, timing));
 }
 
+/** A model may think for as long between two parts of its answer as before the first. */
+export function longestSilenceMs({ timeout }: OutboundCall): number {
+  return Math.max(USUAL_MS.model, ('ms' in timeout && timeout.ms) || 0);
+}
+
 /** The most that fits under the enclosing deadline. */
 export function roomFor(call: OutboundCall, timing: Timing): number {
   const { enclosingDeadline: deadline, attempts } = call;

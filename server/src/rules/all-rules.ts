@@ -5,6 +5,7 @@ import { breakerOnDatabase } from './breaker-on-database';
 import { breakerPerCall } from './breaker-per-call';
 import { breakerTuning } from './breaker-tuning';
 import { callInTransaction } from './call-in-transaction';
+import { deadlineCutsStream } from './deadline-cuts-stream';
 import { ineffectiveTimeout } from './ineffective-timeout';
 import { invalidComment } from './invalid-comment';
 import { missingBreaker } from './missing-breaker';
@@ -31,6 +32,7 @@ export const RULES = [
   missingTimeout,
   ineffectiveTimeout,
   untimedBody,
+  deadlineCutsStream,
   reusedTimeoutSignal,
   timeoutExceedsCaller,
   missingBreaker,

@@ -11,7 +11,8 @@ export const reusedTimeoutSignal = defineRule({
       const { timeout, dependency } = call;
       if (timeout.state !== 'reused') return [];
       const when = timeout.ms === undefined ? 'once it has expired' : `${duration(timeout.ms)} later`;
-      const message = `This timeout signal is made once: ${when}, every call to ${subject(dependency)} fails at once`;
+      const later = timeout.byAttempts ? 'further attempt to reach' : 'call to';
+      const message = `This timeout signal is made once: ${when}, every ${later} ${subject(dependency)} fails at once`;
       return reportOn(call, message, [{ at: timeout.at, message: 'Its clock starts here' }]);
     }),
 });

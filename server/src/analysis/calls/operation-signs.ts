@@ -21,15 +21,8 @@ import { allHold } from '../values/conditions';
 import type { Invocation } from '../values/value';
 import type { LibraryCall } from '../clients/library-call';
 import { longPollIn, looksLikeMs } from './long-poll';
-import { operationOf } from '../clients/operation';
+import { isModelPath, operationOf } from '../clients/operation';
 import { isUsedAsStream } from './stream-handle';
-
-const MODEL_PATH =
-  /\/(completions|v1\/(messages|responses)|generations|predictions|api\/(chat|generate))$|generateContent|\/audio\//i;
-
-export function isModelPath(path: string): boolean {
-  return MODEL_PATH.test(path);
-}
 
 /** What the arguments of a plain HTTP call give away, the longest kind first. */
 const SIGNS: [OperationKind, RegExp][] = [

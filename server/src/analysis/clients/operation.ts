@@ -8,6 +8,13 @@ import { optionAt } from './options';
 
 const READS = /^(GET|HEAD|OPTIONS)$/;
 
+const MODEL_PATH =
+  /\/(completions|v1\/(messages|responses)|generations|predictions|api\/(chat|generate))$|generateContent|\/audio\//i;
+
+export function isModelPath(path: string): boolean {
+  return MODEL_PATH.test(path);
+}
+
 /** Absent where it is not HTTP or cannot be read. */
 export function methodOf(found: LibraryCall): string | undefined {
   if (found.form.effect !== 'by-method') return undefined;

@@ -3,9 +3,8 @@ import { ACTS, HARMLESS, IDEMPOTENCY_KEY, MAKES, NOTICED, NOTICED_COMMAND } from
 import { AMBIGUOUS_FAILURES } from '../../catalog/errors';
 import { calleeName, isFunction, nameOf, spanOf, unwrap } from '../../syntax/nodes';
 import { dependencyAt } from '../calls/dependency-at';
-import { isModelPath } from '../calls/operation-signs';
 import { requestPathOf } from '../clients/dependency';
-import { effectOf, methodOf, operationOf } from '../clients/operation';
+import { effectOf, isModelPath, methodOf, operationOf } from '../clients/operation';
 import { optionAt } from '../clients/options';
 import { ValueReader } from '../graph/value-reader';
 import { surelyRepeats } from '../guards/retry-fate';

@@ -145,9 +145,21 @@ function unconditionalAnswer({ statements }: ts.Block): ts.Expression | undefine
   const isStraight = statements
     .slice(0, -1)
     .every((each) => ts.isExpressionStatement(each) && !ts.isAwaitExpression(each.expression));
-  return last && isStraight && ts.isReturnStatement(last) && last.expression
-    ? unwrap(last.expression)
-    : undefined;
+  if (!last || !isStraight || !(ts.isReturnStatement(last) || ts.isExpressionStatement(last)))
+    return undefined;
+  const answer = last.expression && unwrap(last.expression);
+  const sent = answer && bodySentBy(answer);
+  if (sent) return statements.some((each) => SETS_OTHER_STATUS.test(each.getText())) ? undefined : sent;
+  return ts.isReturnStatement(last) ? answer : undefined;
+}
+
+const SETS_OTHER_STATUS = /\b(status|code|statusCode|writeHead)\s*[(=](?!\s*20[01]\b)/;
+
+/** The object in `response.json({…})`. A second argument may hold another status. */
+function bodySentBy(answer: ts.Expression): ts.Expression | undefined {
+  if (!ts.isCallExpression(answer) || !/^(json|send)$/.test(calleeName(answer) ?? '')) return undefined;
+  const [body, more] = answer.arguments;
+  return body && !more && ts.isObjectLiteralExpression(body) ? body : undefined;
 }
 
 function isSuccess(value: Value): boolean {

@@ -12,6 +12,7 @@ import type { ProgramPoint, Value } from '../values/value';
 
 const KEEPS_SIZE = /^(map|filter|sort|toSorted|reverse|toReversed|entries|keys|values)$/;
 const CUT_TO_SIZE = /batch|chunk|slice|\bpage\b|partition/i;
+const ASKS_FOR_PAGE = /\b(take|limit|perPage|per_page|pageSize|MaxKeys|maxResults)\s*[:(,}]|\bsize: /;
 const TOO_LONG = /^\.(length|size) >=? (?![01]\b)/;
 
 /** Whether the code itself limits how long a list is. */
@@ -44,12 +45,12 @@ function limitsSize(
       return true;
     if (/^(Object|Array)$/.test(keyOf(receiver) ?? '') || name === 'Set') return isBounded(first);
     if (KEEPS_SIZE.test(name)) return isBounded(receiver);
-    if (
-      /^(take|range|times)$/.test(name) ||
-      /\b(take|limit|perPage|per_page|pageSize|MaxKeys)\s*[:(]/.test(list.getText())
-    )
-      return true;
+    if (/^(take|range|times)$/.test(name) || ASKS_FOR_PAGE.test(list.getText())) return true;
+    if (name === 'split' && /^process\.env\b/.test(receiver?.getText() ?? '')) return true;
   }
+  if (ts.isBinaryExpression(list) && /^(\?\?|\|\|)$/.test(list.operatorToken.getText()))
+    return isBounded(list.left) && isBounded(list.right);
+  if (ts.isPropertyAccessExpression(list) && isPage(list.expression)) return true;
   const declaration = ts.isIdentifier(list) ? declarationOf(list) : undefined;
   if (CUT_TO_SIZE.test(ts.isIdentifier(list) || ts.isElementAccessExpression(list) ? list.getText() : ''))
     return true;
@@ -70,6 +71,31 @@ function limitsSize(
   const values = resolve(evaluate(list, frame));
   return (
     values.some(isWrittenOut) && values.every((value) => isWrittenOut(value) || value.kind === 'nothing')
+  );
+}
+
+/** The answer to a request for one page, or a part of that answer. */
+function isPage(holder: ts.Expression): boolean {
+  const node = unwrap(holder);
+  if (ts.isPropertyAccessExpression(node)) return isPage(node.expression);
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const source = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : node;
+  return source !== undefined && isCall(unwrap(source)) && ASKS_FOR_PAGE.test(source.getText());
+}
+
+/** The things that an operator sets up, of which there are a handful. */
+const SET_UP_BY_HAND =
+  /(config|configuration|provider|region|locale|language|environment|role|scope|plugin|extension|adapter|driver|platform|replica|shard|strategie|backend|genre)s$/i;
+
+export function isNamedLikeShortList(list: ts.Expression): boolean {
+  const node = unwrap(list);
+  if (!isCall(node)) return SET_UP_BY_HAND.test(node.getText());
+  const receiver = receiverOf(node);
+  const inner = /^(Object|Array)$/.test(keyOf(receiver) ?? '') ? node.arguments?.[0] : receiver;
+  return (
+    inner !== undefined &&
+    (calleeName(node) === 'from' || KEEPS_SIZE.test(calleeName(node) ?? '')) &&
+    isNamedLikeShortList(inner)
   );
 }
 

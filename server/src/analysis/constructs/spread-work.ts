@@ -5,6 +5,7 @@ import {
   calleeName,
   callTaking,
   contains,
+  hasModifier,
   isAwaited,
   isCall,
   keyOf,
@@ -23,8 +24,21 @@ interface Spread {
   work: ts.Expression;
 }
 
+/** The work that a call waits for all at once or, with `forEach`, starts and leaves running. */
+export function spreadBy(node: CallNode): Spread | undefined {
+  const name = calleeName(node) ?? '';
+  const receiver = receiverOf(node);
+  const [first] = node.arguments ?? [];
+  if (!receiver || !first) return undefined;
+  if (name === 'forEach')
+    return hasModifier(first, ts.SyntaxKind.AsyncKeyword) ? { list: receiver, work: first } : undefined;
+  return /^(all|allSettled|any)$/.test(name) && keyOf(receiver) === 'Promise'
+    ? spreadIn(first, node)
+    : undefined;
+}
+
 /** How the promises that `join` waits for were started, if that was once for each item of a list. */
-export function spreadIn(promises: ts.Expression, join: CallNode): Spread | undefined {
+function spreadIn(promises: ts.Expression, join: CallNode): Spread | undefined {
   const node = unwrap(promises);
   if (isCall(node)) return mappedIn(node, join);
   if (ts.isArrayLiteralExpression(node))

@@ -3,7 +3,18 @@ import { numberFrom } from '../graph/value-reader';
 import { calleesOf } from '../graph/resolve';
 import type { TimeoutGuard } from '../inventory';
 import { callsWithin } from '../../syntax/file-index';
-import { callTaking, chainedCalls, isAwaited, spanOf, unwrap, withWrappers } from '../../syntax/nodes';
+import {
+  calleeName,
+  callTaking,
+  chainedCalls,
+  contains,
+  isAwaited,
+  isFunction,
+  ownerOf,
+  spanOf,
+  unwrap,
+  withWrappers,
+} from '../../syntax/nodes';
 import { declarationOf, referencesTo } from '../../syntax/scopes';
 import { reachableFrom } from '../search';
 import { argumentOf } from '../values/evaluate';
@@ -14,7 +25,7 @@ import { GLOBALS, isGlobal, ofKind, type Invocation, type ProgramPoint, type Val
 /** The race against a timer that a promise is put in, here or in a helper that it is passed to. */
 export function raceAround(start: ProgramPoint): TimeoutGuard | undefined {
   for (const point of reachableFrom([start], holdersOf, ({ node }) => node)) {
-    const race = raceOf(point);
+    const race = raceOf(point) ?? handMadeRaceOf(point);
     if (race) return race;
   }
   return undefined;
@@ -59,6 +70,36 @@ function raceOf({ node, frame }: ProgramPoint): TimeoutGuard | undefined {
       ends: 'wait',
     }
   );
+}
+
+const ENDS_WORK = /abort|destroy|cancel|close|terminate|kill/i;
+
+/** `new Promise((resolve, reject) => { setTimeout(reject, ms); work.then(resolve) })`, which only frees its caller. */
+function handMadeRaceOf({ node, frame }: ProgramPoint): TimeoutGuard | undefined {
+  const executor = ownerOf(node);
+  const made = isFunction(executor) ? callTaking(executor)?.call : undefined;
+  if (!isFunction(executor) || !made || calleeName(made) !== 'Promise') return undefined;
+  const [resolves = [], rejects = []] = executor.parameters.map((each) => referencesTo(each));
+  const work = chainedCalls(node).at(-1) ?? node;
+  const isWaitedFor = resolves.some(
+    (each) => contains(work, each) || (isAwaited(work) && each.pos >= work.pos),
+  );
+  const calls = callsWithin(executor);
+  if (!isWaitedFor || calls.some((call) => ENDS_WORK.test(calleeName(call) ?? ''))) return undefined;
+  for (const timer of calls) {
+    if (ownerOf(timer) !== executor || ![...resolves, ...rejects].some((each) => contains(timer, each)))
+      continue;
+    const delay = timerDelay(invocationOf(pointOf(timer, frame)));
+    if (delay)
+      return {
+        kind: 'timeout',
+        at: spanOf(timer),
+        library: 'hand-made',
+        ms: numberFrom(delay),
+        ends: 'wait',
+      };
+  }
+  return undefined;
 }
 
 /** The delay of a `setTimeout` call, global or promised. */

@@ -19,8 +19,13 @@ export interface BodyReads {
 
 /** Where the whole body of a call's response is waited for. */
 export function bodyReadsOf(call: ProgramPoint): BodyReads {
-  const [here = [], ...inCallers] = [...reachableFrom([call], receiversOf, ({ node }) => node)].map(readsAt);
+  const [here = [], ...inCallers] = responseMentionsOf(call).map(readsAmong);
   return { here, inCallers: inCallers.flat() };
+}
+
+/** What stands for a call's response in its own function, and then in each caller that it is returned to. */
+export function responseMentionsOf(call: ProgramPoint): ts.Node[][] {
+  return [...reachableFrom([call], receiversOf, ({ node }) => node)].map(mentionsOf);
 }
 
 function mentionsOf(call: ProgramPoint): ts.Node[] {
@@ -28,8 +33,8 @@ function mentionsOf(call: ProgramPoint): ts.Node[] {
   return [node, ...laterMentionsOf(node), ...thenParameterMentions(node)];
 }
 
-function readsAt(call: ProgramPoint): ts.Node[] {
-  return mentionsOf(call).flatMap((mention) => {
+function readsAmong(mentions: ts.Node[]): ts.Node[] {
+  return mentions.flatMap((mention) => {
     const first = accessOn(mention);
     const access = first && /^[Bb]ody$/.test(first.name.text) ? accessOn(first) : first;
     return access && callOf(access) && READS_BODY.test(access.name.text) ? [access] : [];

@@ -6,7 +6,7 @@ import { numberFrom, ValueReader } from '../graph/value-reader';
 import type { CallChain } from '../chains/call-chains';
 import type { Timeout, TimeoutGuard } from '../inventory';
 import { callsOf } from '../../syntax/file-index';
-import { accessOn, spanOf, withWrappers, type Owner } from '../../syntax/nodes';
+import { accessOn, ownerOf, spanOf, withWrappers, type Owner } from '../../syntax/nodes';
 import { perNode } from '../../syntax/per-node';
 import { referencesTo } from '../../syntax/scopes';
 import { argumentOf, evaluate } from '../values/evaluate';
@@ -14,6 +14,8 @@ import { invocationOf, type Frame } from '../values/frames';
 import { isGlobal, type Invocation } from '../values/value';
 import { bodyReadsOf } from './bodies';
 import { isController, judgeController } from './controllers';
+import { expiresBetweenAttempts, replacedDeadline } from './lost-deadlines';
+import { isModelStream, streamCutBy, unwatchedChunkReadsOf, unwatchedReadsOf } from './streams';
 import { ownTimeout } from './own-timeout';
 import { earlyClear, readAfterClear } from './timer-lifetime';
 import { toTimeout, type Present } from './timeout-status';
@@ -24,11 +26,16 @@ type Ineffective = Extract<Timeout, { state: 'ineffective' }>;
 /** What bounds a call in the end, given its own options and everything around it on its chains. */
 export function effectiveTimeout(calls: [LibraryCall, ...LibraryCall[]], chains: CallChain[]): Timeout {
   const status = ownTimeout(calls, new ValueReader('all-callers'));
+  const restsOnSignal =
+    status.state === 'present' ? status.started : status.state !== 'unknown' || status.isMixed;
+  const replaced = restsOnSignal && replacedDeadline(calls[0]);
+  if (replaced && !hasOwnTimeout(calls[0])) return replaced;
   if (status.state === 'present') {
     const timeout = checkPresent(status, calls[0], chains);
     const overall = status.overall && checkPresent(status.overall, calls[0], chains);
     const holds = overall?.state === 'present' && !overall.untimedBodyAt;
-    return timeout.state === 'present' && holds ? { ...timeout, overallMs: overall.ms } : timeout;
+    if (timeout.state !== 'present' || !holds) return timeout;
+    return { ...timeout, overallMs: overall.ms, cutsStream: overall.cutsStream };
   }
   if (status.state === 'unknown') return toTimeout(status);
 
@@ -47,11 +54,13 @@ export function effectiveTimeout(calls: [LibraryCall, ...LibraryCall[]], chains:
 }
 
 function checkPresent(status: Present, found: LibraryCall, chains: CallChain[]): Timeout {
-  const { call, entry, form } = found;
+  const { call, entry } = found;
   const { started, timers = [], ms } = status;
   if (started && runsOnce(started.frame) && !isUsedOnce(call, started, chains)) {
     return { state: 'reused', at: spanOf(started.node), ms };
   }
+  if (started && expiresBetweenAttempts(call, started))
+    return { state: 'reused', at: spanOf(started.node), ms, byAttempts: true };
   const clear = earlyClear(call, timers);
   if (clear) {
     const reason = 'its timer is cleared before the call is awaited';
@@ -69,11 +78,45 @@ function checkPresent(status: Present, found: LibraryCall, chains: CallChain[]):
       defaultMs: entry.defaultTimeout?.ms,
     };
   }
-  const readsBodyLater =
-    entry.failure.shows === 'resolves' || form.pinnedBody !== undefined || status.covers === 'headers';
-  if (!readsBodyLater) return toTimeout(status);
-  const read = status.covers === 'headers' ? firstBodyRead(call, form.returns) : readAfterClear(call, timers);
-  return { ...(toTimeout(status) as Present), untimedBodyAt: read && spanOf(read) };
+  const timeout = toTimeout(status) as Present;
+  const cut = streamCutBy(status, found);
+  if (cut && ms !== undefined)
+    return { ...timeout, cutsStream: { ms, at: spanOf(cut), setAt: status.setAt } };
+  if (isModelStream(found)) {
+    const reads = unwatchedReadsOf(found).map(spanOf);
+    return reads.length > 0 ? { ...timeout, untimedBodyAt: reads[0], streamReadsAt: reads } : timeout;
+  }
+  const read = untimedRead(status, found);
+  return read ? { ...timeout, untimedBodyAt: spanOf(read) } : timeout;
+}
+
+function untimedRead({ covers, timers = [] }: Present, found: LibraryCall): ts.Node | undefined {
+  const { call, entry, form } = found;
+  if (covers === 'headers') return firstBodyRead(call, form.returns);
+  if (timers.length === 0 || (entry.failure.shows !== 'resolves' && form.pinnedBody === undefined))
+    return undefined;
+  const { here, inCallers } = bodyReadsOf(call);
+  const chunks = unwatchedChunkReadsOf(
+    found,
+    timers.map(({ node }) => node),
+  );
+  const isHere = (read: ts.Node): boolean => ownerOf(read) === ownerOf(call.node);
+  return readAfterClear(call, timers, {
+    here: [...here, ...chunks.filter(isHere)],
+    inCallers: [...inCallers, ...chunks.filter((read) => !isHere(read))],
+  });
+}
+
+/** Whether the client's own option or default holds, whatever becomes of the signal. */
+function hasOwnTimeout(found: LibraryCall): boolean {
+  const bounds = (found.form.bounds ?? found.entry.bounds).filter(
+    ({ mechanism }) => mechanism !== 'signal-option',
+  );
+  const { state } = ownTimeout(
+    [{ ...found, form: { ...found.form, bounds } }],
+    new ValueReader('all-callers'),
+  );
+  return state === 'present' || state === 'unknown';
 }
 
 /** Shortcuts such as ky's `.json()` on the call itself are timed by the library. */

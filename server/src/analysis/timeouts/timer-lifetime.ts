@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { conditionsOf } from '../../syntax/control-flow';
-import { contains, isAwaited, ownerOf } from '../../syntax/nodes';
+import { callOf, chainedCalls, contains, isAwaited, ownerOf } from '../../syntax/nodes';
 import { resultOf } from '../../syntax/policy-result';
 import type { Invocation } from '../values/value';
 import { bodyReadsOf, isReturned } from './bodies';
@@ -8,20 +8,28 @@ import { clearsOf, finallyAround } from './controllers';
 
 /** The `clearTimeout` that runs while the call is still under way, because the call is not awaited. */
 export function earlyClear(call: Invocation, timers: Invocation[]): ts.Node | undefined {
-  const node = resultOf(call.node);
-  if (isAwaited(node) || !isReturned(node)) return undefined;
-  return timers.flatMap(clearsOf).find((clear) => {
+  return clearBeforeSettling(resultOf(call.node), timers.flatMap(clearsOf));
+}
+
+/** A `finally` does not wait for a promise that its `try` returns. */
+function clearBeforeSettling(promise: ts.Node, clears: ts.Node[]): ts.Node | undefined {
+  const chain = [promise, ...chainedCalls(promise)];
+  if (chain.some(isAwaited) || !isReturned(chain.at(-1) ?? promise)) return undefined;
+  return clears.find((clear) => {
     const statement = finallyAround(clear);
-    return statement && ownerOf(statement) === ownerOf(node) && contains(statement.tryBlock, node);
+    return statement && ownerOf(statement) === ownerOf(promise) && contains(statement.tryBlock, promise);
   });
 }
 
 /** A read of the body that comes after the timer has been cleared for good. */
-export function readAfterClear(call: Invocation, timers: Invocation[]): ts.Node | undefined {
+export function readAfterClear(
+  call: Invocation,
+  timers: Invocation[],
+  { here, inCallers } = bodyReadsOf(call),
+): ts.Node | undefined {
   const [timer, rearmed] = timers;
   if (!timer || rearmed) return undefined;
   const clears = clearsOf(timer).filter((clear) => clear.pos >= call.node.end);
-  const { here, inCallers } = bodyReadsOf(call);
   const isBefore = (clear: ts.Node, read: ts.Node): boolean =>
     clear.end <= read.pos &&
     ownerOf(clear) === ownerOf(read) &&
@@ -31,8 +39,10 @@ export function readAfterClear(call: Invocation, timers: Invocation[]): ts.Node 
     (clear) => !ts.findAncestor(clear, ts.isCatchClause) && isAroundOrIn(clear, call),
   );
   return (
-    here.find((read) => clears.some((clear) => isBefore(clear, read))) ??
-    (onReturn ? inCallers[0] : undefined)
+    here.find(
+      (read) =>
+        clears.some((clear) => isBefore(clear, read)) || clearBeforeSettling(callOf(read) ?? read, clears),
+    ) ?? (onReturn ? inCallers[0] : undefined)
   );
 }
 

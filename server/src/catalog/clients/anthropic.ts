@@ -16,6 +16,7 @@ export const anthropic: ClientEntry = {
   clients: [{ path: /(Anthropic(Bedrock|Vertex)?)?\(\)/, options: 0 }],
   calls: stainlessCalls({ package: '@anthropic-ai/sdk', methods: ANTHROPIC_METHODS }, '<0.50'),
   bounds: BODY_TIMED_BOUNDS,
+  modelStream: { idleOption: 'streamIdleTimeout' },
   retries: STAINLESS_RETRIES,
 };
 

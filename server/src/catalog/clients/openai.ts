@@ -22,6 +22,7 @@ export const openai: ClientEntry = {
     { mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers' },
     { mechanism: 'signal-option', on: 'call', option: 'signal' },
   ],
+  modelStream: {},
   // The SDK's own 600 s is never reached, as fetch gives up first.
   defaultTimeout: { ms: 300_000, covers: 'idle' },
   retries: { ...STAINLESS_RETRIES, sleepsThroughSignal: '<7.17' },

@@ -2,7 +2,7 @@ import ts from 'typescript';
 import type { FanOut } from '../../analysis/inventory';
 import { Project } from '../../analysis/project';
 import { FAN_OUT_LIMITER } from '../../catalog/policies/engines';
-import { nodesWithin, isFunction, ownerOf } from '../../syntax/nodes';
+import { calleeName, nodesWithin, isFunction, ownerOf } from '../../syntax/nodes';
 import type { Reviewer } from '../../reviewer';
 import { functionAt } from '../callers';
 import type { Draft } from '../edits/draft';
@@ -21,6 +21,8 @@ export const FAN_OUT_WIDTH = 8;
 /** Each run gets its own limiter, so that one request's list never queues behind another's. */
 export function capFanOut(draft: Draft, reviewer: Reviewer, fanOut: FanOut): void {
   const { file } = fanOut.expression;
+  if (calleeName(draft.callAt(fanOut.expression)) === 'forEach')
+    withhold('nothing waits for its calls, so the queues of one run after another would pile up');
   const given = draft.nodeAt(fanOut.callback) as ts.Expression;
   const callback = functionAt(new Project(draft.workspace), given);
   if (!callback || ts.isCallExpression(given))

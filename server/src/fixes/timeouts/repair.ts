@@ -1,7 +1,8 @@
 import ts from 'typescript';
-import type { Timeout } from '../../analysis/inventory';
+import type { Span, Timeout } from '../../analysis/inventory';
 import { policyById } from '../../catalog/lookup';
 import {
+  callOf,
   callTaking,
   contains,
   hasModifier,
@@ -23,6 +24,7 @@ import type { Site } from '../site';
 import { callBounds, chain, type Bounding } from './bound-call';
 import { timeoutMsFor } from './budget';
 import { givenSignal } from './given-signal';
+import { inlineDuration, timeoutSignal } from './timeout-signal';
 
 type Flawed = Extract<Timeout, { state: 'ineffective' | 'reused' }>;
 
@@ -54,6 +56,42 @@ export function repairInPlace(draft: Draft, site: Site, timeout: Flawed): void {
     withhold('it needs a timeout of its own');
   }
   draft.insertBefore(withWrappers(site.node), 'await ');
+}
+
+/** `return await` keeps a `finally` from clearing the timer while the body is still on its way. */
+export function awaitBody(draft: Draft, { node }: Site, read: Span): void {
+  const reading = callOf(draft.nodeAt(read)) ?? withhold('its body is not read by a call');
+  const statement = withWrappers(reading).parent;
+  const attempt = ts.findAncestor(statement, ts.isTryStatement);
+  const isClearedAfter =
+    attempt?.finallyBlock?.getText().includes('clearTimeout') &&
+    contains(attempt.tryBlock, node) &&
+    !attempt.tryBlock.getText().includes('clearTimeout');
+  // A `catch` would begin to see the errors of the body.
+  if (
+    !ts.isReturnStatement(statement) ||
+    isAwaited(reading) ||
+    !isClearedAfter ||
+    attempt?.catchClause ||
+    ownerOf(reading) !== ownerOf(node) ||
+    !isAwaited(node)
+  )
+    withhold('its body needs a deadline of its own');
+  draft.once(`await body ${read.file} ${read.start}`, () =>
+    draft.insertBefore(withWrappers(reading), 'await '),
+  );
+}
+
+/** `given ?? AbortSignal.timeout(ms)` becomes a signal that aborts with either. */
+export function joinSignals(draft: Draft, { call }: Site, at: Span): void {
+  const choice = draft.nodeAt(at) as ts.BinaryExpression;
+  const ms = inlineDuration(choice.right) ?? withhold('its own signal is not written as AbortSignal.timeout');
+  if (call.operation !== 'request')
+    withhold('a caller may bring its signal because it needs longer than the timeout');
+  draft.once(`join signals ${at.file} ${at.start}`, () =>
+    draft.replace(choice, timeoutSignal(draft, at.file, ms.getText(), choice.left.getText())),
+  );
+  draft.note('The timeout now also holds for the callers that bring a signal of their own.');
 }
 
 /** How a new timeout takes over from one that does not work. */

@@ -2,7 +2,7 @@ import type { OutboundCall } from '../../analysis/inventory';
 import { chainedCalls } from '../../syntax/nodes';
 import { boundOnClient, isPerAttempt, takesSignal } from '../../plan/bounds';
 import { rootOf } from '../../plan/root';
-import { repeats, roomFor, timingOf, type Timing } from '../../plan/timeout';
+import { longestSilenceMs, repeats, roomFor, timingOf, type Timing } from '../../plan/timeout';
 import type { Reviewer } from '../../reviewer';
 import type { TimeoutRule } from '../../rules/all-rules';
 import type { Draft } from '../edits/draft';
@@ -11,7 +11,8 @@ import { siteOf, type Site } from '../site';
 import { boundCall, boundThroughWrapper, callBounds, onceFor, type Bounding } from './bound-call';
 import { defaultInWrapper } from './default-in-wrapper';
 import { defaultOnClient } from './default-on-client';
-import { repairInPlace, takeOver } from './repair';
+import { awaitBody, joinSignals, repairInPlace, takeOver } from './repair';
+import { addIdleTimer } from './idle-timer';
 
 /** Gives a call that can wait without end the plan's timeout, at the root where the draft prefers that. */
 export function setTimeoutOf(
@@ -33,6 +34,10 @@ export function setTimeoutOf(
 function setOnCall(draft: Draft, reviewer: Reviewer, site: Site, given: Bounding): void {
   const { call } = site;
   const { timeout } = call;
+  if (timeout.state === 'reused' && timeout.byAttempts)
+    withhold('with a signal for each attempt the call would wait longer in all; how long is up to you');
+  if (timeout.state === 'ineffective' && timeout.flaw === 'signal-replaced')
+    return joinSignals(draft, site, timeout.at);
   const isFlawed = timeout.state === 'ineffective' || timeout.state === 'reused';
   if (isFlawed && draft.attempt(() => repairInPlace(draft, site, timeout)) === undefined) return;
   const bounding = { ...given, ...(isFlawed && takeOver(draft, site, timeout)) };
@@ -76,6 +81,9 @@ export function mendTimeout(draft: Draft, rule: TimeoutRule, call: OutboundCall)
   const { timeout } = call;
   if (timeout.state !== 'present') withhold('it has no timeout');
   if (rule === 'untimed-body') {
+    if (timeout.streamReadsAt) return addIdleTimer(draft, timeout.streamReadsAt, longestSilenceMs(call));
+    const read = timeout.untimedBodyAt;
+    if (read && draft.attempt(() => awaitBody(draft, site, read)) === undefined) return;
     const bound = callBounds(site).find(takesSignal) ?? withhold(`${site.entry.label} cannot time a body`);
     const bounding = call.operation === 'request' ? { duration: { ms: timeout.ms } } : {};
     return call.wrapper

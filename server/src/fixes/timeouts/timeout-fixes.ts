@@ -26,7 +26,10 @@ export function isTimeoutRule(rule: RuleId): rule is TimeoutRule {
 /** Of those that are preferred, the first that passes its check is the one to mark so. */
 export function timeoutFixes(reviewer: Reviewer, rule: TimeoutRule, call: OutboundCall): Fix[] {
   const onCall: Fix = {
-    title: TITLES[rule],
+    title:
+      rule === 'untimed-body' && 'streamReadsAt' in call.timeout
+        ? 'Add an idle timer to the stream'
+        : TITLES[rule],
     isPreferred: true,
     write(draft) {
       draft.prefersRoot = false;

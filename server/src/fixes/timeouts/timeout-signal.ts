@@ -33,9 +33,13 @@ export function joinedParts(signal: ts.Expression | undefined): readonly ts.Expr
 }
 
 export function existingHelper(source: ts.SourceFile): string | undefined {
+  return helperWithComment(source, HELPER_COMMENTS);
+}
+
+export function helperWithComment(source: ts.SourceFile, comments: string[]): string | undefined {
   return source.statements
     .filter(ts.isFunctionDeclaration)
-    .find((each) => HELPER_COMMENTS.some((comment) => each.getFullText().includes(comment)))?.name?.text;
+    .find((each) => comments.some((comment) => each.getFullText().includes(comment)))?.name?.text;
 }
 
 function helperIn(draft: Draft, file: string): string {
