@@ -99,7 +99,8 @@ check(
   {
     'a signal that replaces the timeout': load() + CANCELS,
     "an incoming request's signal in its place": `${load()}export function GET(request: Request) { return load(request.signal); }`,
-    'it once, where the caller brings the address': load().replace('(signal)', '(signal, URL)') + CANCELS.replace('stop.signal', 'stop.signal, MODEL'),
+    'it once, where the caller brings the address':
+      load().replace('(signal)', '(signal, URL)') + CANCELS.replace('stop.signal', 'stop.signal, MODEL'),
     'a timer that only rejects': run(`return new Promise((resolve, reject) => {
       setTimeout(() => reject(new Error('late')), 5_000);
       fetch(URL).then(resolve, reject);

@@ -26,7 +26,11 @@ function helperIn(draft: Draft, file: string): string {
     const existing = helperWithComment(draft.source(file), [ENDS_SILENCE]);
     if (existing) return existing;
     const name = draft.freshName(file, 'withIdleTimeout');
-    const code = helperCode(name, draft.styleOf(file).isTypeScript, /(:|as|<) ?any\b/.test(draft.source(file).text));
+    const code = helperCode(
+      name,
+      draft.styleOf(file).isTypeScript,
+      /(:|as|<) ?any\b/.test(draft.source(file).text),
+    );
     insertBelowImports(draft, file, draft.styled(file, code));
     return name;
   });
