@@ -35,6 +35,8 @@ export const TOLD_APART = {
   chains: 24,
   /** The ways through one function that only some of its callers take, by the object or the key that they pass. */
   conditions: 8,
+  /** Calls inside calls that hand on the argument which rules a branch out. */
+  branchDepth: 2,
   /** Calls inside calls that carry a registry along. */
   containerDepth: 3,
 } as const;

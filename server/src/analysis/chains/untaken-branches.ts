@@ -1,9 +1,13 @@
 import ts from 'typescript';
-import { isOwner, type CallNode } from '../../syntax/nodes';
+import { TOLD_APART } from '../../limits';
+import { conditionsOf, exitsBefore, type Condition } from '../../syntax/control-flow';
+import { isCall, isOwner, nodesWithin, type CallNode } from '../../syntax/nodes';
+import { perNode } from '../../syntax/per-node';
+import { declarationOf } from '../../syntax/scopes';
 import { calleesOf } from '../graph/resolve';
+import { allHold } from '../values/conditions';
 import { evaluate } from '../values/evaluate';
 import { enter, invocationOf, pointOf, type Frame } from '../values/frames';
-import { mayRun } from '../values/invoke';
 import { ofKind, type ProgramPoint, type Values } from '../values/value';
 
 interface Link extends ProgramPoint<CallNode> {
@@ -12,22 +16,56 @@ interface Link extends ProgramPoint<CallNode> {
 
 /** Whether the arguments of a chain's outermost call prove that some call below it is in a branch that is not taken. */
 export function endsInUntakenBranch(top: Link): boolean {
-  let { frame } = top;
-  for (let link = top; link.below; link = link.below) {
-    const { node, frame: open } = link.below;
-    const call = invocationOf({ node: link.node, frame });
+  const links: Link[] = [];
+  for (let link = top.below; link && links.length < TOLD_APART.branchDepth; link = link.below)
+    links.push(link);
+  // Each call that is entered makes a run of its own, so none is entered for nothing.
+  const last = links.findLastIndex(({ node }) => branchesAround(node).length > 0);
+  let call = invocationOf(top);
+  for (const { node, frame: open } of links.slice(0, last + 1)) {
     const callee = ofKind(calleesOf(call), 'function').find((each) => each.node === open.owner);
-    frame = (callee && enter(callee, call)) ?? pointOf(node, frame).frame;
-    if (!mayReach(node, frame)) return true;
+    const frame = (callee && enter(callee, call)) ?? pointOf(node, call.frame).frame;
+    if (!branchesAround(node).every((branch) => mayTake(branch, frame))) return true;
+    call = invocationOf({ node, frame });
   }
   return false;
 }
 
-function mayReach(node: ts.Node, frame: Frame): boolean {
-  if (!mayRun(node, frame)) return false;
+type Branch = Condition | ts.CaseOrDefaultClause;
+
+/** The branches that lead to a node, and that the arguments alone may decide. */
+const branchesAround = perNode((node: ts.Node): Branch[] => {
+  const branches: Branch[] = [...conditionsOf(node), ...exitsBefore(node)].filter(
+    ({ test }) => test && testsParameter(test),
+  );
   for (let child = node; !isOwner(child); child = child.parent)
-    if (ts.isCaseOrDefaultClause(child) && !mayEnter(child, frame)) return false;
-  return true;
+    if (ts.isCaseOrDefaultClause(child) && testsParameter(child.parent.parent.expression))
+      branches.push(child);
+  return branches;
+});
+
+function testsParameter(test: ts.Expression): boolean {
+  const nodes = nodesWithin(test);
+  return !nodes.some(isCall) && nodes.filter(ts.isIdentifier).some(isFromParameter);
+}
+
+/** A parameter, or a name that is taken out of one, as in `const { notify } = options`. */
+function isFromParameter(name: ts.Identifier): boolean {
+  const rootOf = (each: ts.Identifier): ts.Node | undefined => {
+    const declaration = declarationOf(each);
+    return declaration && ts.isBindingElement(declaration)
+      ? ts.walkUpBindingElementsAndPatterns(declaration)
+      : declaration;
+  };
+  const root = rootOf(name);
+  const source = root && ts.isVariableDeclaration(root) ? root.initializer : undefined;
+  const nodes = source ? nodesWithin(source) : [];
+  const roots = nodes.some(isCall) ? [] : [root, ...nodes.filter(ts.isIdentifier).map(rootOf)];
+  return roots.some((each) => each && ts.isParameter(each));
+}
+
+function mayTake(branch: Branch, frame: Frame): boolean {
+  return 'holds' in branch ? allHold([branch], frame) !== false : mayEnter(branch, frame);
 }
 
 function mayEnter(clause: ts.CaseOrDefaultClause, frame: Frame): boolean {
