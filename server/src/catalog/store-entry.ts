@@ -116,6 +116,10 @@ export interface StoreFix {
   set: { option: string; value: string }[];
   /** Whether it may be applied in bulk, once its conditions hold. Otherwise it is only offered. */
   isAutomatic: boolean;
+  /** Why it is only offered, where that is not for want of a measurement. */
+  decision?: string;
+  /** The option that takes a URL and reads it just as the creation does when given it alone. */
+  urlOption?: string;
   conditions?: FixCondition[];
   /** Said in place of "Set …". */
   advice?: string;

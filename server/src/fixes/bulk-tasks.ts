@@ -58,6 +58,7 @@ function dependenciesOf(reviewer: Reviewer, finding: Finding): string[] {
   const guards = [...inventory.breakers, ...inventory.bulkheads, ...inventory.fanOuts, ...inventory.retries];
   return [
     ...calls.map(({ dependency }) => dependency),
+    ...inventory.stores.filter(({ at }) => sameSpan(at, finding.at)).map(({ dependency }) => dependency),
     ...guards.filter(({ at }) => sameSpan(at, finding.at)).flatMap((guard) => guard.dependencies),
   ].map(({ name }) => name);
 }
@@ -76,7 +77,10 @@ function taskFor(reviewer: Reviewer, finding: Finding): Task {
   return {
     rule,
     at,
-    write: (draft) => (fix ?? withhold('it takes a decision that a fix cannot make')).write(draft),
+    write(draft) {
+      (fix ?? withhold('it takes a decision that a fix cannot make')).write(draft);
+      if (fix?.decision) withhold(`${fix.decision}, so "${fix.title}" is only offered in the editor`);
+    },
   };
 }
 

@@ -19,6 +19,8 @@ export interface Fix {
   title: string;
   isPreferred?: boolean;
   mends?: Mended;
+  /** Why a person has to choose it. It is offered, and never applied in bulk. */
+  decision?: string;
   /** The dependency whose values the user chose. */
   chosenFor?: string;
   /** It changes no code, so there is nothing to check. */

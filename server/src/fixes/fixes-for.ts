@@ -9,6 +9,7 @@ import { ignoreFix, removeIgnoreFix } from './ignore';
 import { mendSafely, releasedModulesIn } from './module/mend-all';
 import { policyAround } from './policy/extend-policy';
 import { lacksIsolation, policyFixes } from './policy/policy-fixes';
+import { clientFixes } from './stores/bound-client';
 import { isTimeoutRule, timeoutFixes } from './timeouts/timeout-fixes';
 
 export function callOfFinding(inventory: FileInventory, { at }: Finding): OutboundCall | undefined {
@@ -25,6 +26,7 @@ export function fixesFor(reviewer: Reviewer, finding: Finding): Fix[] {
     return [...mending(timeoutFixes(reviewer, rule, call)), ...fixesOnCall(reviewer, call)];
   if (call && (rule === 'missing-breaker' || rule === 'missing-bulkhead')) return fixesOnCall(reviewer, call);
   if (!inventory) return [];
+  if (rule === 'unbounded-client') return mending(clientFixes(inventory, finding));
   return rule === 'unused-ignore'
     ? [{ ...removeIgnoreFix(inventory, finding), isComment: true }]
     : mending(guardFixes(reviewer, inventory, finding));

@@ -141,8 +141,14 @@ export const QUEUES: StoreEntry[] = [
     versionOf: 'bullmq',
     evidence: 'read',
     creations: nestForms('connection'),
-    // A worker that is added later would get the timeout too.
-    pileUp: { ...ADDING_HANGS, fix: { ...ADDING_HANGS.fix, isAutomatic: false } },
+    pileUp: {
+      ...ADDING_HANGS,
+      fix: {
+        ...ADDING_HANGS.fix,
+        isAutomatic: false,
+        decision: 'a worker that is added later would get the timeout too',
+      },
+    },
   },
   bull,
   { ...bull, id: 'nest-bull', packages: ['@nestjs/bull'], versionOf: 'bull', creations: nestForms('redis') },

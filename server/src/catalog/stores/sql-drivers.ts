@@ -29,7 +29,11 @@ const PG_PILE_UP = {
   because: 'the wait for a connection never ends',
   caveat: RUNNING_QUERIES,
   falseBounds: PG_FALSE_BOUNDS,
-  fix: { set: [{ option: 'connectionTimeoutMillis', value: '10_000' }], isAutomatic: true },
+  fix: {
+    set: [{ option: 'connectionTimeoutMillis', value: '10_000' }],
+    isAutomatic: true,
+    urlOption: 'connectionString',
+  },
 } satisfies StoreEntry['pileUp'];
 
 const pg: StoreEntry = {
@@ -169,8 +173,11 @@ const mysql2: StoreEntry = {
       { option: 'acquireTimeout', because: 'is ignored by mysql2' },
       { option: 'timeout', because: 'is ignored on a pool' },
     ],
-    // How many may wait is a decision about the service's bursts.
-    fix: { set: [{ option: 'queueLimit', value: '1_000' }], isAutomatic: false },
+    fix: {
+      set: [{ option: 'queueLimit', value: '1_000' }],
+      isAutomatic: false,
+      decision: 'how many may wait in a service depends on its bursts',
+    },
   },
   methods: { chaining: /promise|on/, closing: /end/ },
 };

@@ -15,7 +15,11 @@ const CURED_ONLY_BY: Partial<Record<RuleId, readonly RuleId[]>> = {
   'unsafe-fallback': [],
   'unbounded-fan-out': ['unbounded-fan-out'],
   'unbounded-retry': ['unbounded-retry'],
+  'unbounded-client': ['unbounded-client'],
 };
+
+/** A fix for one of these that leaves its finding in place has not worked. */
+const MENDED_IN_FULL: RuleId[] = [...TIMEOUT_RULES, 'unbounded-client', 'unreleased-connection'];
 
 export interface FindingHarm {
   finding: Finding;
@@ -48,8 +52,7 @@ export function harmsToFindings(
     const isCured = !cures || cures.some((each) => mendedRules.has(each));
     return !isCured && !later.has(keyBefore({ rule, at })) && growthOf(rule) < 0;
   });
-  const isTiming = (rule: RuleId): boolean => TIMEOUT_RULES.some((each) => each === rule);
-  const aimedAt = new Set(mended.filter(({ rule }) => isTiming(rule)).map(keyBefore));
+  const aimedAt = new Set(mended.filter(({ rule }) => MENDED_IN_FULL.includes(rule)).map(keyBefore));
   const left = after.findings.filter((each) => aimedAt.has(keyAfter(each)));
 
   const raises = ({ rule }: Finding): string =>
