@@ -316,6 +316,55 @@ export default defineOperation({ id: 'resize', handler: () => work() });`,
     'Query.me',
     'job resize',
   ],
+  'a helper that is given the method': [
+    `import { Router } from 'express';
+const router = Router();
+function route({ method, path, handler }) { router[method](path, handler); }
+function add(app, verb, path, handler) { app[verb](path, handler); }
+route({ method: 'get', path: '/a', handler: () => work() });
+export default (app) => add(app, 'post', '/b', () => work());`,
+    'GET /a',
+    'POST /b',
+  ],
+  'exports that a library wraps': [
+    `// file: actions.ts
+'use server';
+import { work } from './work';
+import { createSafeActionClient } from 'next-safe-action';
+export const pay = createSafeActionClient().schema(input).action(() => work());
+// file: app/api/flow/route.ts
+import { work } from '../../../work';
+import { serve } from 'workflows';
+export const { POST } = serve({ run: () => work() });`,
+    'pay in actions.ts',
+    'POST /api/flow',
+  ],
+  'handlers and services that only a loader knows': [
+    `export function list(req, res) { return work(); }
+export function format(ctx) { return work(); }
+@Injectable() export class Settings { constructor() { work(); } }
+// file: controllers/order.ts
+import { work } from '../work';
+export default { find(ctx) { return work(); } };`,
+    'list in a.ts',
+    'start-up',
+    'find in controllers/order.ts',
+  ],
+  'a method that a mixin adds': [
+    `import express from 'express';
+export default function (User) { User.ban = () => work(); }
+express().post('/a', (request) => request.models.user.ban());`,
+    'POST /a',
+  ],
+  'a wait that polls': [
+    `import express from 'express';
+const ready = () => new Promise((resolve) => {
+  const check = async () => (await work()).ok ? resolve() : setTimeout(check, 100);
+  check();
+});
+express().get('/a', () => ready());`,
+    'GET /a',
+  ],
   'events and timers': [
     `import express from 'express';
 import { EventEmitter } from 'node:events';

@@ -86,3 +86,13 @@ test('a function that a factory only returns is not start-up', () => {
   const paths = pathsToWork("export const provider = { provide: 'A', useFactory: () => () => work() };");
   expect(paths.map(({ entry }) => entry)).toEqual([undefined]);
 });
+
+test.each(['new Gateway(() => work())', 'mount({ verify: () => work() })'])(
+  'a callback that start-up leaves with a library may carry traffic: %s',
+  (code) => {
+    const paths = pathsToWork(
+      `import { Gateway, mount } from 'gateway';\nfunction main() { ${code}; }\nmain();`,
+    );
+    expect(paths.map(({ entry }) => entry)).toEqual([undefined]);
+  },
+);

@@ -34,6 +34,7 @@ interface Climb extends CallChain {
   condition?: Condition;
   /** It passed a timer or an event, so that nothing further up surrounds the call. */
   isDeferred?: boolean;
+  isKept?: boolean;
 }
 
 /**
@@ -65,7 +66,8 @@ function searchFrom(point: Invocation, readsBranches: boolean): CallChain[] {
     for (const edge of edges) {
       const inner = nest(asSeenBy(chain, edge), chain);
       if (!edge.call) {
-        chains.push({ guards: inner.guards, uncertainty: inner.uncertainty, entry: edge.entry, top });
+        const entry = chain.isKept && edge.entry?.kind === 'start-up' ? undefined : edge.entry;
+        chains.push({ guards: inner.guards, uncertainty: inner.uncertainty, entry, top });
         continue;
       }
       const inherited = chain.condition && throughCall(chain.condition, edge.call.node, top.frame.owner);
@@ -121,11 +123,11 @@ class HelperRuns {
   }
 }
 
-function signatureOf({ guards, uncertainty, isDetached, isDeferred }: Climb): string {
+function signatureOf({ guards, uncertainty, isDetached, isDeferred, isKept }: Climb): string {
   // A fan-out of a known size must not hide one over a list of any length.
   const names = guards.map((guard) => (guard.kind === 'fan-out' && !guard.size ? 'open' : guard.kind));
   const kinds = names.length > 0 ? [...new Set(names)].sort().join() : '';
-  return kinds + (uncertainty === undefined ? '' : '?') + (isDetached ? '&' : '') + (isDeferred ? '>' : '');
+  return kinds + [uncertainty, isDetached, isDeferred, isKept].map((each) => (each ? '+' : '-')).join('');
 }
 
 function climb(
@@ -144,7 +146,7 @@ function climb(
     isLeftRunning(call.node) ||
     (readsBranches && endsInUntakenBranch(top));
   const { guards, uncertainty } = nest(asSeenBy({ isDetached, isDeferred }, surroundingsOf(call)), inner);
-  return { guards, uncertainty, isDetached, isDeferred, top };
+  return { guards, uncertainty, isDetached, isDeferred, isKept: below?.isKept === true || edge?.isKept, top };
 }
 
 /** As much of what is further up as holds for a call that nothing waits for. */

@@ -1,11 +1,11 @@
 import ts from 'typescript';
-import { calleeName } from '../../syntax/nodes';
+import { calleeName, isAwaited } from '../../syntax/nodes';
 import { decoratedEntry } from '../entry-points/decorated';
-import { exportedEntry } from '../entry-points/exported';
-import { guessedEntry } from '../entry-points/guessed';
+import { entryExporting, exportedEntry } from '../entry-points/exported';
+import { entryByShape, guessedEntry } from '../entry-points/guessed';
 import { heldEntry } from '../entry-points/held';
 import { rearmedEntry } from '../entry-points/rearmed-timer';
-import { entryOfHandler } from '../entry-points/registrations';
+import { entryOfHandler, registeredBy } from '../entry-points/registrations';
 import { topLevelEntry } from '../entry-points/top-level';
 import type { StoredUse } from '../graph/container-flow';
 import { emitsFor } from '../graph/events';
@@ -30,6 +30,8 @@ export interface Edge extends Surroundings {
   isDeferred?: boolean;
   /** The call picks its callee at run time, and this is one that it may pick. */
   isPossible?: boolean;
+  /** A library may keep it and run it at any time, long after the start-up that handed it over. */
+  isKept?: boolean;
   condition?: Condition;
 }
 
@@ -62,19 +64,25 @@ function edgesOfAnyRun(frame: Frame, closure: Frame): Edge[] {
   const { owner } = frame;
   const decorated = decoratedEntry(owner, closure);
   const { uses, holders } = flowOf(frame);
-  const held = holders.flatMap((holder) => heldEntry(holder) ?? []);
-  const direct = uses.flatMap((use) => edgesFor(use, frame));
+  // A router that takes the object itself knows its prefix too.
+  const held = uses.some(isRouteOption) ? [] : holders.flatMap((holder) => heldEntry(holder) ?? []);
   // The call that takes the object is how the framework hears of the handler, not another way to it.
-  const isRegistered = direct.some(({ entry }) => entry?.path !== undefined && entry.kind === held[0]?.kind);
-  const edges =
-    held.length === 0 || isRegistered
-      ? direct
-      : [...held.map(into), ...uses.flatMap((use) => (use.kind === 'called' ? edgesFor(use, frame) : []))];
+  const others = held.length > 0 ? uses.filter(({ kind }) => kind === 'called') : uses;
+  const edges = [...held.map(into), ...others.flatMap((use) => edgesFor(use, frame))];
   if (decorated) {
     const around = ts.isMethodDeclaration(owner) ? aroundMethod(decorated, owner, closure) : BARE;
     return [{ ...around, entry: decorated }, ...edges];
   }
-  if (held.length > 0) return edges;
+  return held.length > 0 ? edges : withIndirectEdges(edges, frame, closure);
+}
+
+function isRouteOption(use: Use): boolean {
+  return use.kind === 'handed' && use.isOption === true && registeredBy(use.call)?.path !== undefined;
+}
+
+/** Adds the ways through registries and, where no way is known, those that only names suggest. */
+function withIndirectEdges(edges: Edge[], frame: Frame, closure: Frame): Edge[] {
+  const { owner } = frame;
   const stored = storedUsesOf(frame).flatMap((use) => edgesForStored(use, frame));
   // To put a function into a registry is not to run it.
   const isStoring = ({ node }: Invocation): boolean =>
@@ -83,11 +91,13 @@ function edgesOfAnyRun(frame: Frame, closure: Frame): Edge[] {
   // A task goes by its own name too where only a worker that runs every task calls it.
   const guessed =
     known.every(({ isPossible, condition }) => isPossible ?? condition) &&
-    guessedEntry(owner, closure, holders);
+    guessedEntry(owner, closure, flowOf(frame).holders);
   if (guessed) return [into(guessed), ...known];
   // A function that is seen to go into a registry was not handed to code that cannot be seen.
   if (known.length > 0) return stored.length > 0 ? known : edges;
-  return [...edges, ...untracedCallsOf(frame).map((call) => ({ ...BARE, call, isPossible: true }))];
+  const untraced = untracedCallsOf(frame).map((call) => ({ ...BARE, call, isPossible: true }));
+  const assumed = untraced.length === 0 && entryByShape(owner, closure);
+  return assumed ? [into(assumed)] : [...edges, ...untraced];
 }
 
 function edgesFor(use: Use, from: Frame): Edge[] {
@@ -104,9 +114,12 @@ function edgesFor(use: Use, from: Frame): Edge[] {
   const imposed = imposedBy(call);
   const name = calleeName(call.node) ?? '';
   if (RUNS_LATER.test(name)) return [{ ...imposed, call, isDeferred: true }];
+  if (LISTENS.test(name)) return [imposed];
+  if (RUNS_AT_ONCE.test(name)) return [{ ...imposed, call }];
   // At the top of a module, a function that is handed to an unknown library is being registered, not run.
-  const isRegistered = ts.isSourceFile(call.frame.owner) && !RUNS_AT_ONCE.test(name);
-  return [LISTENS.test(name) || isRegistered ? imposed : { ...imposed, call }];
+  if (ts.isSourceFile(call.frame.owner)) return [{ ...imposed, entry: entryExporting(call) }];
+  const isKept = imposed === BARE && !isAwaited(call.node) && (use.isOption ?? ts.isNewExpression(call.node));
+  return [{ ...imposed, call, isKept }];
 }
 
 function edgesForStored({ kind, call, layers, condition }: StoredUse, from: Frame): Edge[] {

@@ -4,10 +4,10 @@ import { matches, matchWhole } from '../../catalog/lookup';
 import type { EntryPoint } from '../inventory';
 import type { Project } from '../project';
 import { exportsOf } from '../../syntax/module-exports';
-import { keyOf, spanOf } from '../../syntax/nodes';
+import { contains, keyOf, spanOf } from '../../syntax/nodes';
 import { member } from '../values/members';
 import { moduleValue } from '../values/modules';
-import { numberIn, stringsIn } from '../values/value';
+import { numberIn, stringsIn, type Invocation } from '../values/value';
 import { entryPoint, httpMethodOf } from './entry-point';
 import { pathFromRoot, routeOfFile, unflattened } from './file-routes';
 
@@ -32,6 +32,19 @@ export function exportedEntry(project: Project, name: string, node: ts.Node): En
     }
   }
   return undefined;
+}
+
+/** The same for a handler that a library wraps, as in `export const pay = client.action(handler)`. */
+export function entryExporting({ node, frame }: Invocation): EntryPoint | undefined {
+  const holder = ts.findAncestor(node, (each) => ts.isVariableDeclaration(each) || ts.isStatement(each));
+  if (holder && ts.isExportAssignment(holder))
+    return exportedEntry(frame.project, 'default', holder.expression);
+  if (!holder || !ts.isVariableDeclaration(holder)) return undefined;
+  return [...exportsOf(node.getSourceFile()).named]
+    .flatMap(
+      ([name, [each]]) => (each && contains(holder, each) && exportedEntry(frame.project, name, each)) || [],
+    )
+    .at(0);
 }
 
 function dependsOn(project: Project, { fileName }: ts.SourceFile, pattern: RegExp): boolean {

@@ -1,13 +1,17 @@
 import ts from 'typescript';
 import {
+  CONTEXT_PARAMETER,
+  CONTROLLER_FILE,
+  HANDLER_PARAMETERS,
   MIGRATION_FILE,
   MIGRATION_METHOD,
+  SINGLETON,
   TASK_CLASS,
   TASK_METHOD,
   TASK_NAME,
 } from '../../catalog/frameworks/conventions';
 import { matches } from '../../catalog/lookup';
-import { keyOf, nameOf, spanOf, type Owner } from '../../syntax/nodes';
+import { isFunction, keyOf, nameOf, spanOf, type Owner } from '../../syntax/nodes';
 import { namesOfClass } from '../graph/class-names';
 import type { Holder } from '../graph/function-flow';
 import type { EntryPoint } from '../inventory';
@@ -34,6 +38,23 @@ export function guessedEntry(owner: Owner, closure: Frame, holders: Holder[]): E
     namesOfClass(holder, closure).some((each) => matches(TASK_CLASS, each));
   const [task] = isTask ? [keyOf(holder.name) ?? name] : holders.flatMap(taskNamesOf);
   return task === undefined ? undefined : entryPoint({ ...facts, kind: 'job' }, task);
+}
+
+/** The last resort: a function that takes a request and a response, or the making of an injected service. */
+export function entryByShape(owner: Owner, { project }: Frame): EntryPoint | undefined {
+  const facts = { framework: 'unknown', at: spanOf(ts.isSourceFile(owner) ? owner : (owner.name ?? owner)) };
+  if (ts.isConstructorDeclaration(owner) || ts.isPropertyDeclaration(owner)) {
+    const isSingleton = ts.getDecorators(owner.parent)?.some((each) => matches(SINGLETON, each.getText()));
+    return isSingleton ? entryPoint({ ...facts, kind: 'start-up' }, '') : undefined;
+  }
+  if (!isFunction(owner)) return undefined;
+  const file = pathFromRoot(project, owner);
+  const parameters = owner.parameters.map(({ name }) => name.getText()).join();
+  const isHandler =
+    matches(HANDLER_PARAMETERS, parameters) ||
+    (matches(CONTROLLER_FILE, file) && matches(CONTEXT_PARAMETER, parameters));
+  const label = `${nameOf(owner) ?? 'handler'} in ${file.slice(1)}`;
+  return isHandler ? entryPoint({ ...facts, kind: 'route' }, label) : undefined;
 }
 
 /** As in `{ name: 'resize', run() {} }`. */

@@ -1,3 +1,4 @@
+import ts from 'typescript';
 import { calleeName, nameOf, spanOf } from '../../syntax/nodes';
 import { nearbyCalls } from '../graph/nearby-calls';
 import type { EntryPoint } from '../inventory';
@@ -11,6 +12,8 @@ export function rearmedEntry(timer: Invocation, { project, owner }: Frame): Entr
   if (calleeName(timer.node) !== 'setTimeout') return undefined;
   const setter = timer.frame.owner;
   if ('parameters' in setter && setter.parameters.length > 0) return undefined;
+  if (ts.findAncestor(timer.node, (each) => ts.isNewExpression(each) && calleeName(each) === 'Promise'))
+    return undefined;
   for (const call of nearbyCalls(project, owner)) {
     if (call !== timer.node) continue;
     const everyMs = periodOf(timer, [{ argument: 1 }]);

@@ -83,10 +83,11 @@ function followsRoute(call: CallNode): boolean {
 }
 
 /** Plug-ins are often given their router by a loader, but little else takes a path and then a function. */
-function untracedRoute({ node, args, frame }: Invocation): EntryPoint | undefined {
+function untracedRoute(call: Invocation): EntryPoint | undefined {
+  const { node, args, frame } = call;
   const [first] = args;
   const handler = args.at(-1);
-  const method = httpMethodOf(calleeName(node));
+  const method = httpMethodOf(methodNameOf(call));
   if (!method || !first || !handler || first === handler) return undefined;
   if (!evaluate(handler, frame).some(({ kind }) => kind === 'function')) return undefined;
   const text = routeText(first, frame);
@@ -106,7 +107,7 @@ function describe(
 ): EntryPoint {
   const { kind } = registration;
   const at = spanOf(call.node.expression);
-  const name = calleeName(call.node) ?? framework;
+  const name = methodNameOf(call) ?? framework;
   const makers = prefixesOf(callee).flatMap((step) => madeBy(step) ?? []);
   if (kind !== 'route' || registration.called) {
     const namers = makers.filter(({ node }) => matches(registration.namedBy, calleeName(node) ?? ''));
@@ -136,6 +137,14 @@ function describe(
   return entryPoint({ kind, framework, at, method, path }, label);
 }
 
+/** Helpers that add routes often write `router[method](…)`. */
+function methodNameOf({ node, frame }: Invocation): string | undefined {
+  const callee = unwrap(node.expression);
+  if (!ts.isElementAccessExpression(callee)) return calleeName(node);
+  const [name, other] = stringsIn(evaluate(callee.argumentExpression, frame));
+  return other === undefined ? name : undefined;
+}
+
 function keyHolding({ node }: Invocation): string | undefined {
   const { parent } = withWrappers(node);
   return ts.isPropertyAssignment(parent) || ts.isVariableDeclaration(parent) ? keyOf(parent.name) : undefined;
@@ -147,7 +156,7 @@ function pathOf(call: Invocation): string | undefined {
   if (option !== undefined || call.args.length < 2) return option;
   const [second] = call.args.length > 2 ? stringsIn(argumentOf(call, 1)) : [];
   if (second?.startsWith('/')) return second;
-  const isVerb = httpMethodOf(calleeName(call.node)) && !followsRoute(call.node);
+  const isVerb = httpMethodOf(methodNameOf(call)) && !followsRoute(call.node);
   const isText = argumentOf(call, 0).some(({ kind }) => kind === 'text');
   return isVerb || isText ? pathAt(call, 0) : firstText(call);
 }

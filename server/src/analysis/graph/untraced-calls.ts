@@ -1,7 +1,16 @@
 import ts from 'typescript';
 import { clientsOf, frameworksOf } from '../../catalog/lookup';
 import { identifiersNamed } from '../../syntax/file-index';
-import { callOf, isCall, isFunction, keyOf, receiverOf, unwrap, withWrappers } from '../../syntax/nodes';
+import {
+  callOf,
+  isAssignment,
+  isCall,
+  isFunction,
+  keyOf,
+  receiverOf,
+  unwrap,
+  withWrappers,
+} from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import type { Project } from '../project';
 import { query } from '../query';
@@ -46,6 +55,7 @@ export function untracedCallsOf(frame: Frame): Invocation[] {
 function memberOf(owner: ts.Node): ts.NamedDeclaration | undefined {
   if (ts.isMethodDeclaration(owner) || ts.isFunctionDeclaration(owner)) return owner;
   const { parent } = withWrappers(owner);
+  if (parent && isAssignment(parent) && ts.isPropertyAccessExpression(parent.left)) return parent.left;
   const isNamed =
     parent &&
     (ts.isPropertyDeclaration(parent) || ts.isPropertyAssignment(parent) || ts.isVariableDeclaration(parent));
@@ -54,6 +64,15 @@ function memberOf(owner: ts.Node): ts.NamedDeclaration | undefined {
 
 /** Its class with its bases, or the factory or object that it is written in. */
 function holderNamesOf(member: ts.Node, frame: Frame): string[] {
+  if (ts.isPropertyAccessExpression(member)) {
+    const name =
+      member.expression
+        .getText()
+        .replace(/\.prototype$/, '')
+        .split('.')
+        .at(-1) ?? '';
+    return name === 'this' || name === 'exports' ? [] : [name];
+  }
   const holder = ts.findAncestor(
     member.parent,
     (node) => ts.isClassLike(node) || ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node),

@@ -15,7 +15,8 @@ export const CONTROLLER_DECORATOR = /\w*[cC]ontroller|Route/;
 export const QUEUE_DECORATOR = /Processor/;
 
 /** A loader or a queue runs such a class by its name, so that no call of its method can be found. */
-export const TASK_CLASS = /\w*(Task|Job|Processor|Worker|Consumer|Subscriber|Listener|Cron|CommandHandler)/;
+export const TASK_CLASS =
+  /\w*(Task|Job|Processor|Worker|Consumer|Subscriber|Listener|Cron|(Command|Query|Event)Handler)/;
 export const TASK_METHOD = /perform|run|execute|process|handler?|work|consume|onFailed/;
 /** The keys that name a task that is an object. */
 export const TASK_NAME = ['id', 'name', 'slug'];
@@ -23,3 +24,11 @@ export const TASK_NAME = ['id', 'name', 'slug'];
 /** A migration runs once, before the service does. */
 export const MIGRATION_FILE = /.*\/(migrations?|seeds?|seeders)\/.+/;
 export const MIGRATION_METHOD = /up|down|seed/;
+
+/** The parameters of a handler that a loader or a file of routes finds, joined by commas. */
+export const HANDLER_PARAMETERS = /_?req(uest)?,_?(res|response|reply)(,_?next)?|ctx,next/;
+export const CONTROLLER_FILE = /.*(\/controllers?\/|[cC]ontroller\.).*/;
+export const CONTEXT_PARAMETER = /ctx|\{[^}]*\b(request|response)\b[^}]*\}/;
+
+/** A container makes one of these as it starts. With options, it may make one for each request. */
+export const SINGLETON = /@(Injectable|Service|[sS]ingleton)\(\)/;

@@ -10,7 +10,7 @@ function onRouter(methods: string): RegExp {
   return new RegExp(`(?!.*(${OF_ONE_REQUEST}))(.*[)!>]|.*\\b(router|server|app))\\.(${methods})`);
 }
 
-const routes: Registration[] = [{ path: onRouter(`${VERBS}|use|route|openapi|ws|param`), kind }];
+const routes: Registration[] = [{ path: onRouter(`${VERBS}|\\*|use|route|openapi|ws|param`), kind }];
 const hook = { kind, called: 'hook' } as const;
 const H3_HANDLER = /(define(Cached|Lazy)?)?[eE]ventHandler|defineHandler/;
 const H3_FILE = /.*?(?:\/routes|(?=\/api\/))(\/.+?)(?:\/index)?(?:\.(get|post|put|patch|delete))?\.\w+/;
