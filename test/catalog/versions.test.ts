@@ -72,6 +72,16 @@ describe('the version decides', () => {
     expect(callIn(SQS, own, { ...own, '@smithy/node-http-handler': handler! }).timeout.state).toBe(state);
   });
 
+  test.for([
+    ['3.3.3', 'present'],
+    ['4.4.0', 'ineffective'],
+  ])('a new AWS client that is given a handler %s', ([handler, state]) => {
+    const source = `import { NodeHttpHandler } from '@smithy/node-http-handler';
+${SQS.replace('{ requestTimeout: 3000 }', 'new NodeHttpHandler($&)')}`;
+    const versions = { '@aws-sdk/client-sqs': '3.950.0', '@smithy/node-http-handler': handler! };
+    expect(callIn(source, versions).timeout.state).toBe(state);
+  });
+
   test("a package that passes a client on has that client's version", () => {
     const source = exported(
       `import { createServerClient } from '@supabase/ssr';
@@ -178,6 +188,17 @@ export async function run(path: string, options) {
   bucket.file(path).createWriteStream(); // => ineffective
 }`,
   });
+});
+
+test("Cloud Storage's timeout ends at the headers of a download", () => {
+  const head =
+    "import { Storage } from '@google-cloud/storage';\nconst storage = new Storage({ timeout: 3000 });";
+  const timeoutOf = (method: string) =>
+    callIn(exported(head, `storage.bucket(id).file(id).${method}()`), {}).timeout;
+  expect(['download', 'getMetadata'].map(timeoutOf)).toMatchObject([
+    { covers: 'headers' },
+    { covers: 'total' },
+  ]);
 });
 
 test('got, ky and axios-retry repeat a PUT and a DELETE, but no POST', () => {

@@ -1,9 +1,12 @@
+import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { S3 } from '@aws-sdk/client-s3';
 import { ConsecutiveBreaker, Policy } from 'cockatiel2';
 import { Agent, request } from 'undici';
 import { expect, test, vi } from 'vitest';
+import { MODULES } from './signatures/declared-methods';
 import { startServer } from './support/servers';
 
 // What the review says of these cannot be put as a claim of an entry.
@@ -53,5 +56,24 @@ test.concurrent(
     const breaker = Policy.handleAll().circuitBreaker(60_000, new ConsecutiveBreaker(2));
     await expect(Policy.wrap(retry.attempts(5), breaker).execute(fail)).rejects.toThrow(/circuit/i);
     expect(fail).toHaveBeenCalledTimes(5);
+  },
+);
+
+test.concurrent(
+  'the handler, and not the AWS client, decides whether requestTimeout ends a call',
+  async () => {
+    const { url } = await startServer('http', 'silent');
+    const fromEarlierClient = createRequire(`${MODULES}/s3-before-910/`);
+    const callWith = (Client: any, { NodeHttpHandler }: any) =>
+      new Client({
+        endpoint: url,
+        region: 'eu-west-1',
+        credentials: { accessKeyId: 'fake', secretAccessKey: 'fake' },
+        maxAttempts: 1,
+        requestHandler: new NodeHttpHandler({ requestTimeout: 500, logger: { warn() {} } }),
+      }).listBuckets({});
+    const warned = callWith((await import('s3-before-910')).S3, await import('@smithy/node-http-handler'));
+    expect(await stateOf(callWith(S3, fromEarlierClient('@smithy/node-http-handler')), 20_000)).toBe('ended');
+    expect(await stateOf(warned, 2_000)).toBe('waiting');
   },
 );

@@ -202,6 +202,8 @@ type Mechanism =
       spansAttempts?: true;
       /** A client option that must be `true` before the timeout aborts anything. */
       needs?: string;
+      /** It needs nothing where the object that holds it is made by one of these packages, in this range. */
+      unneededWith?: Record<string, string>;
       /** A call option that switches this one off. */
       droppedBy?: string;
       /** The call option that stands in for this client option, where its name differs. */

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import type { Bound, TimeoutCover } from '../../catalog/client-entry';
 import { clientsOf } from '../../catalog/lookup';
+import { hasEarlierHolder } from '../clients/client-versions';
 import { operationOf } from '../clients/operation';
 import { optionAt, writtenOption } from '../clients/options';
 import type { LibraryCall } from '../clients/library-call';
@@ -164,6 +165,7 @@ function judgeNumberOption(
       ms: status.ms,
     } as const;
     const name = option.split('.').at(-1);
+    if (hasEarlierHolder(bound, found, reader)) return { ...status, covers: 'idle' };
     if (needs && ![on, 'client' as const].some((scope) => isSet(optionAt(found, scope, needs, reader)))) {
       return { ...flawed, reason: `${name} aborts nothing without ${needs.split('.').at(-1)}` };
     }

@@ -79,6 +79,7 @@ export const aws: ClientEntry = {
       option: 'requestHandler.requestTimeout',
       covers: 'headers',
       needs: 'requestHandler.throwOnRequestTimeout',
+      unneededWith: { '@smithy/node-http-handler': '<4.4', '@aws-sdk/node-http-handler': '*' },
     },
     {
       mechanism: 'number-option',

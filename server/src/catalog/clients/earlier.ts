@@ -24,7 +24,7 @@ export function lacking(entry: ClientEntry, arrivals: Record<string, string>): C
   };
 }
 
-/** The same bounds, for releases in which the timeouts among them cover something else. */
+/** The same bounds, where the timeouts among them cover something else. */
 export function covering(bounds: Bound[], covers: TimeoutCover): Bound[] {
   return bounds.map((bound) => ('covers' in bound ? { ...bound, covers } : bound));
 }

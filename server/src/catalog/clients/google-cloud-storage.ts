@@ -1,6 +1,16 @@
-import type { CallForm, ClientEntry } from '../client-entry';
+import type { Bound, CallForm, ClientEntry } from '../client-entry';
+import { covering } from './earlier';
 
 const stream = { returns: 'handle' } satisfies Partial<CallForm>;
+
+const bounds: Bound[] = [{ mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'total' }];
+
+/** What is read as a stream is timed only as far as its headers. */
+const download = {
+  effect: 'read',
+  operation: 'download',
+  bounds: covering(bounds, 'headers'),
+} satisfies Partial<CallForm>;
 
 /** An upload is resumable unless it says otherwise, and then goes through another HTTP client. */
 const resumable = {
@@ -31,8 +41,9 @@ export const googleCloudStorage: ClientEntry = {
     { ...resumable, ...stream, path: /createWriteStream/, options: 0 },
     { path: /upload|save/, options: 1, effect: 'write', operation: 'upload' },
     { ...stream, path: /createWriteStream/, options: 0, effect: 'write', operation: 'upload' },
-    { ...stream, path: /createReadStream|get\w+Stream/, effect: 'read', operation: 'download' },
-    { path: /download/, effect: 'read', operation: 'download' },
+    { ...stream, ...download, path: /createReadStream/ },
+    { ...stream, path: /get\w+Stream/, effect: 'read', operation: 'download' },
+    { ...download, path: /download/ },
     { path: /((acl|iam)\.)?(get\w*|exists|isPublic)/, effect: 'read' },
     {
       path: /((acl|iam)\.)?(add\w*|combine|copy|create\w*|delete\w*|make\w+|move\w*|rename|restore|set\w+)/,
@@ -41,7 +52,7 @@ export const googleCloudStorage: ClientEntry = {
   ],
   // Signing is remote only without a private key, which the code does not show.
   localCalls: /getSignedUrl|setEncryptionKey|setUserProject/,
-  bounds: [{ mechanism: 'number-option', on: 'client', option: 'timeout', covers: 'headers' }],
+  bounds,
   retries: {
     attempts: 4,
     afterTimeout: true,
