@@ -60,7 +60,7 @@ export async function clientsPage(): Promise<string> {
 function overview(entries: ClientEntry[]): string {
   const rows = entries.map((entry) => [
     labelOf(entry),
-    entry.versions ? code(entry.versions).replaceAll('|', '\\|') : 'any',
+    versionsText(entry, entries).replaceAll('|', '\\|'),
     entry.defaultTimeout ? duration(entry.defaultTimeout.ms) : 'none',
     attemptsText(entry.retries),
     entry.evidence === 'ran' ? 'run' : 'read',
@@ -120,6 +120,13 @@ const FAILURES = { throws: 'is thrown', resolves: 'comes with the result', callb
 function failureText({ shows, status }: Failure): string {
   if (status.length > 0) return `${FAILURES[shows]}, in ${status.map(code).join(' or ')}`;
   return shows === 'throws' ? 'is thrown, with no field for the status' : 'does not reach the caller';
+}
+
+/** Where the entries of one client are numbered by different packages, the range names its package. */
+function versionsText({ label, packages: [own], versions }: ClientEntry, entries: ClientEntry[]): string {
+  if (!versions) return 'any';
+  const isShared = entries.every((each) => each.label !== label || String(each.packages[0]) === String(own));
+  return code(isShared ? versions : `${String(own)} ${versions}`);
 }
 
 function labelOf({ label }: ClientEntry): string {

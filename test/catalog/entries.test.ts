@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { validRange } from 'semver';
 import { expect, test } from 'vitest';
 import { CLIENTS_PAGE, clientsPage } from '../../scripts/client-docs';
@@ -15,4 +16,11 @@ test('each entry has an id of its own', () => {
 
 test('each version range is valid', () => {
   expect(CLIENTS.filter(({ versions }) => versions && !validRange(versions))).toEqual([]);
+});
+
+test('each entry states its versions, unless it comes with the runtime', () => {
+  const unstated = CLIENTS.filter(
+    ({ versions, packages: [first] }) => !versions && first !== 'globalThis' && !isBuiltin(String(first)),
+  );
+  expect(unstated.map(({ id }) => id)).toEqual([]);
 });

@@ -43,7 +43,9 @@ test('every client that can be run has a row', () => {
   const ran = CLIENTS.filter((entry) => entry.evidence === 'ran' && !getsNoTimeoutFix(entry)).map(
     ({ id }) => id,
   );
-  expect(Object.keys(ROWS).sort()).toEqual(ran.sort());
+  // One release of a client is enough here. earlier-releases.test.ts runs fixes on others.
+  const labelsOf = (ids: string[]) => new Set(ids.map((id) => CLIENTS.find((each) => each.id === id)?.label));
+  expect(labelsOf(Object.keys(ROWS))).toEqual(labelsOf(ran));
 });
 
 function cellOf(fix: Prepared | string | undefined): string {

@@ -80,7 +80,6 @@ export const octokit: ClientEntry = {
 export const retryingOctokit: ClientEntry = {
   ...octokit,
   id: 'octokit-with-retries',
-  label: 'octokit',
   packages: ['octokit'],
   versions: '>=2 <6',
   otherVersions: undefined,

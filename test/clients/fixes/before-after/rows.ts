@@ -353,6 +353,12 @@ const client = createClient(base, ${KEY}, { auth: { persistSession: false }, rea
     call: (options) => `await client.from('items').insert({ id }).select()${options}`,
     signal: '.abortSignal($)',
   },
+  'google-cloud-storage': {
+    // With an endpoint of its own, it asks for no credentials.
+    setup: `import { Storage } from '@google-cloud/storage';
+const storage = new Storage({ apiEndpoint: base, projectId: 'shop', retryOptions: { autoRetry: false } });`,
+    call: () => "(await storage.bucket('items').file(id).getMetadata())[0]",
+  },
   'azure-blob': {
     // By default it sleeps for 16 s between its attempts.
     setup: `import { AnonymousCredential, ContainerClient } from '@azure/storage-blob';
