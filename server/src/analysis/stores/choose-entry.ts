@@ -3,7 +3,7 @@ import { matches, packageNameOf } from '../../catalog/lookup';
 import { DRIVERS, type Driver } from '../../catalog/stores/drivers';
 import { stringsIn } from '../values/value';
 import type { Candidate, Creation } from './creations';
-import { GivenOptions } from './given-options';
+import { GivenOptions, UNREAD_OPTIONS } from './given-options';
 
 export interface Choice extends Candidate {
   given: GivenOptions;
@@ -18,7 +18,7 @@ export function chooseEntry(creation: Creation): Choice | undefined {
   if (!first) return undefined;
   const given = new GivenOptions(creation, first.form);
   const { needsOption } = first.form;
-  if (needsOption && !given.hasAddressArgument() && !needsOption.some((option) => given.mayHave(option)))
+  if (needsOption && !given.hasAddressArgument() && !needsOption.some((option) => given.has(option)))
     return undefined;
 
   const drivers = driversOf(creation, first, given);
@@ -35,8 +35,8 @@ export function chooseEntry(creation: Creation): Choice | undefined {
   const service = driver?.service ?? chosen.entry.service;
   if (!fitting) return { ...chosen, given, service, doubt: `the catalog does not cover ${name} ${version}` };
   const { driverOption } = chosen.entry;
-  const isSetElsewhere = driverOption && !given.mayHave(driverOption) && !given.hasAddressArgument();
-  return { ...chosen, given, service, doubt: isSetElsewhere ? 'its options are not in the code' : undefined };
+  const isSetElsewhere = driverOption && !given.has(driverOption) && !given.hasAddressArgument();
+  return { ...chosen, given, service, doubt: isSetElsewhere ? UNREAD_OPTIONS : undefined };
 }
 
 /** Those that the options name or, failing that, the only one that the package depends on. */

@@ -44,6 +44,19 @@ export function isClosedByTimer({ node }: Creation, acts: readonly Act[]): boole
   });
 }
 
+/** In a function: a module's own `finally` may be the end of a server's life. */
+export function isClosedInFinally(acts: readonly Act[]): boolean {
+  const isFinally = (node: ts.Node): boolean =>
+    node.parent !== undefined && ts.isTryStatement(node.parent) && node.parent.finallyBlock === node;
+  return acts.some(
+    ({ deed, node }) =>
+      deed === 'closes' &&
+      ts.findAncestor(node, isFinally) !== undefined &&
+      !ts.isSourceFile(ownerOf(node)) &&
+      acts.some((act) => act.deed === 'commands' && ownerOf(act.node) === ownerOf(node)),
+  );
+}
+
 function isConnectAwaitedFirst({ node }: Creation, acts: readonly Act[]): boolean {
   const opening = acts.find(({ deed }) => deed === 'opens');
   const call = opening?.kind === 'member' ? opening.call : undefined;

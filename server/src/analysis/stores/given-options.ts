@@ -21,6 +21,9 @@ import {
   type Values,
 } from '../values/value';
 import type { Creation } from './creations';
+import { mayBeFilledAtRunTime, withSources } from './run-time-keys';
+
+export const UNREAD_OPTIONS = 'its options cannot all be read';
 
 const NAMED_AS_TEXT = /(url|uri|dsn|host(name)?|port|endpoint|address|string|protocols?)$/i;
 const HOST_OPTION = /host(name)?$/;
@@ -55,9 +58,20 @@ export class GivenOptions {
     return this.slots(option).flatMap(({ node, values }) => (node ? [{ node, values }] : []));
   }
 
-  /** Whether it may be there, in the options as they are before `under`. */
-  mayHave(option: string): boolean {
-    return this.reader.option(this.values, option).some(({ isMissing }) => !isMissing);
+  /** Whether it is written out, in the options as they are before `under`. */
+  has(option: string): boolean {
+    return this.reader.option(this.values, option).some(({ node }) => node);
+  }
+
+  /** Whether it may be set where that cannot be seen. */
+  mayHide(option: string): boolean {
+    if (this.slots(option).some(({ node, isMissing }) => !node && !isMissing)) return true;
+    const sources = this.creation.calls.flatMap((call) => {
+      const node = call.args[this.positionIn(call) ?? -1];
+      return node && !ts.isSpreadElement(node) ? this.reader.read(withSources(node, call.frame)) : [];
+    });
+    const path = [this.form.under ?? [], option.split('.')].flat();
+    return mayBeFilledAtRunTime([...this.values, ...sources], path, this.reader);
   }
 
   argument(index: number | undefined): Values {

@@ -12,7 +12,7 @@ import type { Act } from './client-acts';
 import type { Creation } from './creations';
 
 const SCRIPT_FOLDER = /(^|\/)(migrations?|seeds?|seeders?|scripts?|cli)\//;
-const SCRIPT_FILE = /(^|[/.-])(migrate|migrations?|migrator|seeds?|seeder|backfill)([.-][\w.-]*)?\.\w+$/;
+const SCRIPT_FILE = /(^|[/.-])(migrate|migrations?|migrator|seeds?|seeder|backfill|cli)([.-][\w.-]*)?\.\w+$/;
 
 /** By its place alone. */
 export function isInScript({ node, frame: { project } }: Creation): boolean {

@@ -3,7 +3,7 @@ import { unknownAt } from '../cuts';
 import type { ClientUse, PileUpRisk, StoreClient } from '../store-client';
 import type { Choice } from './choose-entry';
 import { actsOn } from './client-acts';
-import { isClosedByTimer, NOT_FOLLOWED, useOf } from './client-use';
+import { isClosedByTimer, isClosedInFinally, NOT_FOLLOWED, useOf } from './client-use';
 import type { Creation } from './creations';
 import { isInScript } from './one-off';
 import { mayBeInUrl } from './waits';
@@ -59,6 +59,8 @@ function byUse(creation: Creation, choice: Choice): Verdict {
   const { pileUp, waits } = choice.entry;
   if (pileUp?.wait === 'connect' && isClosedByTimer(creation, acts))
     return { use, pileUp: { state: 'unknown', reason: 'a timer closes it' } };
+  if (pileUp?.wait === 'pool' && waits.connect?.defaultMs && isClosedInFinally(acts))
+    return { use, pileUp: exempt('it is closed after each use, so no callers share its pool') };
   const wait = pileUp && waits[pileUp.wait];
   return { use, pileUp: { state: 'unbounded', mayBeInUrl: (wait && mayBeInUrl(wait, choice)) || undefined } };
 }

@@ -6,8 +6,7 @@ import { openFrame } from '../values/frames';
 import { resultOf } from '../values/invoke';
 import { constant, isGlobal, numberIn, stringsIn, UNKNOWN, type Value, type Values } from '../values/value';
 import type { Choice } from './choose-entry';
-
-export const UNREAD_OPTIONS = 'its options cannot all be read';
+import { UNREAD_OPTIONS } from './given-options';
 
 interface Setting {
   name: string;
@@ -50,9 +49,7 @@ export function mayBeInUrl({ limiters }: WaitEntry, { entry, given }: Choice): b
 }
 
 function mayBeHidden(limiters: readonly Limiter[], { given }: Choice): boolean {
-  return limiters.some(
-    ({ option }) => option && given.slots(option).some(({ node, isMissing }) => !node && !isMissing),
-  );
+  return limiters.some(({ option }) => option && given.mayHide(option));
 }
 
 function settingsOf({ option, urlParameter }: Limiter, { entry, given }: Choice): Setting[] {

@@ -49,10 +49,7 @@ const typeorm: StoreEntry = {
   evidence: 'read',
   kind: 'store',
   service: ANY_DATABASE,
-  creations: [
-    { paths: ['DataSource'], options: [0] },
-    { paths: ['createConnection'], options: [0], needsOption: ['type'] },
-  ],
+  creations: [{ paths: ['DataSource', 'createConnection'], options: [0] }],
   driverOption: 'type',
   addressOptions: ['url', 'host', 'replication.master.host'],
   pool: { size: [{ option: 'extra.max' }, { option: 'extra.connectionLimit' }, { option: 'poolSize' }] },
