@@ -227,6 +227,14 @@ import { Pool } from 'pg';
 const pool = new Pool(); // fine
 async function main() { await pool.query('update counts set n = 0'); }
 main();
+// file: tidy.ts
+import mongoose from 'mongoose';
+await mongoose.connect(process.env.MONGO_URL); // fine
+await mongoose.disconnect();
+// file: server.ts
+import mongoose from 'mongoose';
+mongoose.connect(process.env.MONGO_URL).catch(() => mongoose.disconnect()); // piles
+process.on('SIGTERM', () => mongoose.disconnect());
 // file: data-source.ts
 import { DataSource } from 'typeorm';
 export default new DataSource({ type: 'postgres', migrations: ['migrations/*'] }); // fine`,

@@ -67,7 +67,7 @@ export class GivenOptions {
   mayHide(option: string): boolean {
     if (this.slots(option).some(({ node, isMissing }) => !node && !isMissing)) return true;
     const sources = this.creation.calls.flatMap((call) => {
-      const node = call.args[this.positionIn(call) ?? -1];
+      const node = call.args[this.positionIn(call) ?? this.emptyPositionIn(call) ?? -1];
       return node && !ts.isSpreadElement(node) ? this.reader.read(withSources(node, call.frame)) : [];
     });
     const path = [this.form.under ?? [], option.split('.')].flat();
@@ -110,7 +110,7 @@ export class GivenOptions {
     const { options } = this.form;
     const callback = options.find((index) => isCallback(argumentOf(call, index)));
     if (callback !== undefined) return { argument: callback, holds: 'callback' };
-    const free = options.find((index) => argumentOf(call, index).every(({ kind }) => kind === 'nothing'));
+    const free = this.emptyPositionIn(call);
     return free === undefined
       ? { argument: options.at(-1) ?? 0, holds: 'address' }
       : { argument: free, holds: 'nothing' };
@@ -144,6 +144,10 @@ export class GivenOptions {
       const node = call.args[index];
       return !node || !NAMED_AS_TEXT.test(lastWordOf(node));
     });
+  }
+
+  private emptyPositionIn(call: Invocation): number | undefined {
+    return this.form.options.find((index) => argumentOf(call, index).every(({ kind }) => kind === 'nothing'));
   }
 
   private provided(provider: Values, method: string): Values {
