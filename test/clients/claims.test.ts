@@ -3,12 +3,13 @@ import { CLIENTS } from '../../server/src/catalog/clients';
 import { clientsOf } from '../../server/src/catalog/lookup';
 import { chooseByVersion } from '../../server/src/catalog/versions';
 import { HTTP_CLIENT_DRIVERS } from './drivers/http-clients';
+import { PLATFORM_DRIVERS } from './drivers/platforms';
 import { SDK_DRIVERS } from './drivers/sdks';
 import { SERVICE_DRIVERS } from './drivers/services';
 import { claimsOf, quickClaimsOf, uncheckedIn } from './support/claims';
 import { releaseOf } from './support/releases';
 
-const DRIVERS = { ...HTTP_CLIENT_DRIVERS, ...SDK_DRIVERS, ...SERVICE_DRIVERS };
+const DRIVERS = { ...HTTP_CLIENT_DRIVERS, ...PLATFORM_DRIVERS, ...SDK_DRIVERS, ...SERVICE_DRIVERS };
 const ran = CLIENTS.filter(({ evidence }) => evidence === 'ran');
 const driven = ran.flatMap((entry) => (DRIVERS[entry.id] ? [{ entry, driver: DRIVERS[entry.id]! }] : []));
 

@@ -34,8 +34,12 @@ export interface ClientEntry {
   clients: ClientForm[];
   /** Calls on a client that give another client with merged options, such as `extend()`. */
   derivations?: ClientForm[];
-  /** A setting on the import also reaches the clients made after it. Those with `derivations` do so anyway. */
+  /** A setting also reaches the clients made from its object. One on the import does so anyway with `derivations`. */
   inheritsSettings?: true;
+  /** A chain that holds it as a step is called like the client itself. */
+  runsInChains?: true;
+  /** It is a base class, and the members of a subclass stand for the client's options. */
+  isConfiguredBySubclass?: true;
   /** The package whose default client it uses where it is given no options. */
   wrapsDefaultOf?: string;
   /** A framework injects its client, with the options that were registered on this module class. */
@@ -65,6 +69,8 @@ export interface ClientEntry {
   looseTypes?: { package: string; since: string; options: string[] };
   /** Exported types and classes whose values are clients. */
   types?: RegExp;
+  /** Each type is a client of its own, so it stands only for one whose maker has its name. */
+  typesDiffer?: true;
   /** The first that matches is taken. A call that matches none is local. */
   calls: CallForm[];
   /** Members that look remote and are not. Checked before `calls`. */
@@ -87,6 +93,8 @@ export interface ClientEntry {
   unsetClearsTimeout?: true;
   /** Its `timeout` does not reach a model's stream, which has a `controller` that ends it. */
   modelStream?: { idleOption?: string };
+  /** A timeout of 0 switches its default off. The first of its bounds that is written decides. */
+  zeroMeansNever?: true;
   /** An abort during the body gives an empty result and no error. */
   swallowsAbortedBody?: true;
   /** For each attempt. Absent where it waits for ever. */
@@ -109,6 +117,8 @@ export interface ClientForm {
   path: RegExp;
   /** Which argument of the path's last call holds the client's options. */
   options?: number;
+  /** Other arguments, such as an id and a secret, may stand in place of the options. */
+  mayBePositional?: true;
   /** Which argument of the path's last call is the address. */
   address?: number;
   /** In place of the entry's own. */
@@ -144,6 +154,8 @@ export interface CallForm {
   streamsByHandle?: true;
   /** The default is `promise`. Anything else loses behaviour inside an async wrapper. */
   returns?: 'promise' | 'extended-promise' | 'lazy-builder' | 'observable' | 'handle' | 'iterable';
+  /** It counts as a call only where it has no timeout. */
+  onlyWhereUnbounded?: true;
   /** It gives the parsed body, with no response around it. */
   givesBody?: true;
   /** The response's stream, which pins a pooled socket until it is read or released. */
@@ -251,6 +263,8 @@ export interface Retries {
   attempts: number;
   afterTimeout: boolean;
   readsOnly?: true;
+  /** The most attempts that it makes where none is answered. */
+  mostUnanswered?: number;
   /** Methods that it retries although they are no reads. */
   alsoMethods?: string[];
   /** `retries` leaves the first attempt out of its count. A `switch` counts only where it is `false`. */

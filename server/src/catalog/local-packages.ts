@@ -126,10 +126,14 @@ export const LOCAL_PACKAGES: Record<string, string> = {
   testing: `vitest jest @jest/* mocha chai sinon nock msw supertest @testing-library/*`,
 };
 
-/** Packages that are local but for these members. */
+/** Packages that are local or catalogued, but for these members. */
 export const REMOTE_MEMBERS = new Map<string, RegExp>([
   ['@nestjs/microservices', /^Client.*\.(send|emit|connect|getService\(\)\.\w+)(\(\)|$)/],
   ['@nestjs/terminus', /^(Http|Microservice|GRPC)HealthIndicator/],
+  ['@google-cloud/pubsub', /^v1\./],
+  ['@langchain/core', /\.pipe\(\)|^(?!\w*(Template|Parser|Message|Document)\b)/],
+  ['langchain', /^(?!\w*(Template|Parser|Message|Document|Splitter)\b)/],
+  ['firebase-admin', /firestore|database|remoteConfig|appCheck|functions|Reference!|Query!|Transaction!/i],
   ['cheerio', /^fromURL$/],
   ['jsdom', /^JSDOM\.fromURL$/],
 ]);

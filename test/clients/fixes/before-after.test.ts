@@ -6,17 +6,21 @@ import pLimit from 'p-limit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Bound, ClientEntry } from '../../../server/src/catalog/client-entry';
 import { CLIENTS } from '../../../server/src/catalog/clients';
+import { PLATFORM_CLIENTS } from '../../../server/src/catalog/clients/platforms';
 import { SERVICES } from '../../../server/src/catalog/clients/services';
 import { writableBounds } from '../../../server/src/plan/bounds';
 import { expectNoHarm, OUTLASTS } from './before-after/expectations';
 import { FAN_OUT_KINDS, KINDS } from './before-after/kinds';
-import { ROWS } from './before-after/rows';
+import { PLATFORM_ROWS } from './before-after/platform-rows';
+import { ROWS as CORE_ROWS } from './before-after/rows';
 import { prepare, runTrial, timedThenWrapped, type Prepared } from './before-after/variants';
 
 /** One kind that kept its large results would keep 4 MB. */
 const MEGABYTES_OF_NOISE = 3;
 /** The p99 keeps the hold of an ordinary call short, retries included. */
 const LONGEST_HOLD_MS = 10_000;
+
+const ROWS = { ...CORE_ROWS, ...PLATFORM_ROWS };
 
 const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'seawall-')));
 const script = `${folder}/trial.mjs`;
@@ -34,7 +38,7 @@ function getsNoTimeoutFix(entry: ClientEntry): boolean {
   const isTimed = (entry.defaultTimeout?.ms ?? Infinity) <= 30_000;
   const isWritten = ({ mechanism }: Bound) => /^(number-option|signal-option|setter)$/.test(mechanism);
   return (
-    SERVICES.includes(entry) &&
+    [...SERVICES, ...PLATFORM_CLIENTS].includes(entry) &&
     (isTimed || !entry.calls.some((form) => writableBounds(entry, form).some(isWritten)))
   );
 }

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { CLIENTS } from '../../../server/src/catalog/clients';
 import { SERVICES } from '../../../server/src/catalog/clients/services';
+import { fixAll } from '../../../server/src/fixes/fix-all';
 import { fixable, fixed, TIMEOUTS, WRAP } from '../../fixes/support/fixing';
+import { PLATFORM_USES, WITHOUT_TIMEOUT_FIX } from './platform-uses';
 import { MODULES } from './running';
 
 const URL = "'https://a.example.com/x'";
@@ -11,6 +13,7 @@ const CHAT = "model: id, messages: [{ role: 'user', content: id }]";
 
 /** What stands at the top of a file, and then its calls. */
 const USES: Record<string, [string, ...string[]]> = {
+  ...PLATFORM_USES,
   fetch: ['', `fetch(${URL})`],
   'node:http': [
     "import https from 'node:https';",
@@ -166,7 +169,7 @@ const client = createTRPCClient<typeof router>({ links: [httpLink({ url: ${URL} 
 };
 
 const fileOf = (name: string) => {
-  const [head, ...calls] = USES[name]!;
+  const [head, ...calls] = USES[name] ?? WITHOUT_TIMEOUT_FIX[name]!.slice(0, 2);
   const body = calls.map((call) => `  results.push(await ${call});\n`).join('');
   return `${head}\nexport async function run(id: string) {\n  const results: unknown[] = [id];\n${body}  return results;\n}\n`;
 };
@@ -189,8 +192,20 @@ test.for(allBut(NOT_PROMISES))('%s gets a policy that compiles against its own t
   expect(fixed(fileOf(name), WRAP, MODULES).rules()).toEqual([]);
 });
 
+test.for(Object.entries(WITHOUT_TIMEOUT_FIX))(
+  '%s gets no timeout fix, and is told what to do',
+  ([name, use]) => {
+    const { reviewer, root } = fixable({ 'a.ts': fileOf(name) }, MODULES);
+    const { files, skipped } = fixAll(reviewer, { files: [`${root}/a.ts`], rules: TIMEOUTS });
+    expect(files).toEqual([]);
+    expect(skipped.map(({ reason }) => reason)).toEqual(use[2] ? [expect.stringMatching(use[2])] : []);
+  },
+);
+
 test('no client of the catalog is forgotten', () => {
-  const files = Object.fromEntries(Object.keys(USES).map((name, index) => [`f${index}.ts`, fileOf(name)]));
+  const files = Object.fromEntries(
+    Object.keys({ ...USES, ...WITHOUT_TIMEOUT_FIX }).map((name, index) => [`f${index}.ts`, fileOf(name)]),
+  );
   const made = fixable(files, MODULES);
   const used = Object.keys(files).flatMap((file) => made.calls(file).map(({ client }) => client));
   // services.test.ts has the hosted services.

@@ -20,7 +20,7 @@ import {
   type Subject,
 } from './experiment';
 import { releaseOf } from './releases';
-import { RETRY_AFTER_MS } from './servers';
+import { RETRY_AFTER_MS, startServer } from './servers';
 
 export interface Claim {
   text: string;
@@ -162,11 +162,11 @@ function usageOf(bound: Bound): (Partial<Experiment> & { name: string }) | undef
 
 function useSetter(bound: Extract<Bound, { mechanism: 'setter' }>, client: any) {
   const { member, style, within } = bound;
-  if (style === 'assignment') return setAt(client.axiosRef ?? client, member, TIMEOUT_MS);
-  const names = member.split('.');
-  const method = names.pop()!;
   const options = {};
   if (within) setAt(options, within, timeoutFor(bound));
+  if (style === 'assignment') return setAt(client.axiosRef ?? client, member, within ? options : TIMEOUT_MS);
+  const names = member.split('.');
+  const method = names.pop()!;
   names.reduce((owner, name) => owner[name], client)[method](within ? options : TIMEOUT_MS);
 }
 
@@ -234,6 +234,13 @@ function defaultClaim(subject: Subject): Claim {
   }
   const { attempts, afterTimeout, options } = retriesOf(subject);
   const holdMs = afterTimeout && options.length === 0 ? attempts * ms : ms;
+  if (holdMs > BACKOFF_PATIENCE_MS + LONGEST_USEFUL_DEFAULT_MS) {
+    return claim(subject, `by default it tries again after ${ms / 1000} s`, async () => {
+      const { gapsMs } = await runOnce(subject, { waitMs: ms + PATIENCE_MS });
+      expect(gapsMs).toHaveLength(1);
+      expect(gapsMs[0]).toBeGreaterThan(ms - LAG_MS);
+    });
+  }
   return claim(subject, `by default it gives up after ${holdMs / 1000} s`, async () =>
     expectEnded(await runOnce(subject, { waitMs: holdMs + PATIENCE_MS }), holdMs),
   );
@@ -260,6 +267,21 @@ function retryClaims(subject: Subject, retries: Retries, subjects: Subject[]): C
     });
   const { attempts, afterTimeout, readsOnly, options } = retries;
   const other = attempts === 2 ? 3 : 2;
+  const { defaultAttempts } = subject.driver;
+  if (defaultAttempts && attempts > other) {
+    const fewer = { ...retries, attempts: other };
+    const setting = attemptsSetting(options[0]!, other);
+    const driver = { ...subject.driver, client: withSetting(subject.driver, setting) };
+    const check = async () =>
+      expect(defaultAttempts(subject.driver.client(await startServer('http', 'failing'), {}))).toBe(attempts);
+    return [
+      ...retryClaims({ ...subject, driver }, fewer, []).map((each) => ({
+        ...each,
+        text: each.text.replace('by default', `with ${setting.option}`),
+      })),
+      claim(subject, `is set to make ${attempts} attempts`, check),
+    ];
+  }
   const claims = [
     makes(subject, attempts, 'by default'),
     ...options.map((option) => {
@@ -286,9 +308,16 @@ function retryClaims(subject: Subject, retries: Retries, subjects: Subject[]): C
   const usage = perAttempt && usageOf(perAttempt);
   if (usage)
     claims.push(
-      makes(subject, afterTimeout ? attempts : 1, 'at a silent server', { ...usage, behaviour: 'silent' }),
+      makes(subject, afterTimeout ? (retries.mostUnanswered ?? attempts) : 1, 'at a silent server', {
+        ...usage,
+        behaviour: 'silent',
+      }),
     );
   return claims;
+}
+
+function withSetting({ client }: Driver, { option, value }: Setting): Driver['client'] {
+  return (server, options) => client(server, { [option]: value(), ...options });
 }
 
 /** What a busy machine may add to a sleep. */

@@ -17,6 +17,8 @@ export interface Driver {
   instances?: Record<string, (options: Options) => unknown>;
   /** Client options that shorten the waits between attempts. */
   quickRetries?: Options;
+  /** Reads from a client how often it tries, where waiting for all its attempts would take minutes. */
+  defaultAttempts?: (client: any) => number;
   /** Waits for the call and for its whole body. The default awaits the call. */
   finish?: (result: any) => Promise<unknown>;
   /** It is done at the headers of a success, so a slow body cannot hold it. */

@@ -65,12 +65,12 @@ const SERVERS: Record<Protocol, (behaviour: Behaviour, count: () => void, downBo
 
   tls: (_, count) => net.createServer(count),
 
-  grpc: (behaviour, count) =>
+  grpc: (behaviour, count, { code = 14 }: { code?: number }) =>
     http2.createServer().on('stream', (stream) => {
       count();
       stream.on('error', () => {});
       if (behaviour !== 'failing') return;
-      stream.respond({ 'content-type': 'application/grpc', 'grpc-status': '14' }, { endStream: true });
+      stream.respond({ 'content-type': 'application/grpc', 'grpc-status': code }, { endStream: true });
     }),
 
   smtp: (behaviour, count) =>

@@ -31,6 +31,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
   if (!found) return undefined;
   const chains = callChainsTo(inner);
   const timeout = timeoutOf([found, ...others], chains);
+  if (found.form.onlyWhereUnbounded && timeout.state !== 'absent') return undefined;
   const method = methodOf(found);
   const effect = effectOf(found, method);
   const [injected = found, rival] = withInjectedClients(found);

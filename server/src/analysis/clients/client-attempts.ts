@@ -22,6 +22,7 @@ export function attemptsOf(found: LibraryCall, effect: Effect): Attempts {
   const { afterTimeout, backoff, backoffOptions = [], retryAfter } = retries;
   const counted =
     retries.readsOnly && !isRepeatable(found, effect, retries) ? { count: 1 } : countOf(found, retries);
+  counted.count = Math.min(counted.count, retries.mostUnanswered ?? Infinity);
   if (counted.count === 1 && retryAfter !== 'always') return { ...counted, afterTimeout };
   const hasOwnBackoff = backoffOptions.some(
     (option) => writtenOption(found, option, new ValueReader('all-callers')).length > 0,

@@ -56,13 +56,18 @@ export function servesSeveralInstances(calls: LibraryCall[]): boolean {
 function clientsMade({ call, client, entry }: LibraryCall, declaredAt: ts.Node): Client[] {
   const all = clientsMadeFrom(call.frame.project, entry, packageNameOf(client.value.module));
   const makerOf = ({ value }: Client): CallNode | undefined => madeBy(value)?.node;
-  const reachable = all.filter((each) => mayBeHandedOn(makerOf(each)));
+  const fitsType = (each: Client): boolean => !entry.typesDiffer || lastNameOf(each) === lastNameOf(client);
+  const reachable = all.filter((each) => fitsType(each) && mayBeHandedOn(makerOf(each)));
   // A value that is built here and given the type, as a proxy is, stands for a client of this file.
   const isBuiltHere =
     ts.isAssertionExpression(declaredAt.parent) ||
     (ts.isVariableDeclaration(declaredAt.parent) && declaredAt.parent.initializer !== undefined);
   const own = reachable.filter((each) => makerOf(each)?.getSourceFile() === declaredAt.getSourceFile());
   return isBuiltHere && own.length > 0 ? own : reachable;
+}
+
+function lastNameOf({ value }: Client): string | undefined {
+  return /(\w+)\W*$/.exec(value.path)?.[1]?.toLowerCase();
 }
 
 /** False for a private variable or field that is only ever called. */

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import type { CallForm, ClientEntry } from '../../catalog/client-entry';
+import type { CallForm, ClientEntry, ClientForm } from '../../catalog/client-entry';
 import { isClientType, matches } from '../../catalog/lookup';
 import { calleesOf, resolve } from '../graph/resolve';
 import { ValueReader } from '../graph/value-reader';
@@ -94,14 +94,17 @@ export function clientsAlong(value: External, entry: ClientEntry): Client[] {
   return clients;
 }
 
-function creationOf(
-  value: External,
-  { options, address }: { options?: number; address?: number },
-): Creation[] {
+function creationOf(value: External, { options, address, mayBePositional }: ClientForm): Creation[] {
   const made = prefixesOf(value).map(madeBy).findLast(Boolean);
   const argument = (index: number | undefined): Values | undefined =>
     made && index !== undefined ? argumentOf(made, index) : undefined;
+  if (made && mayBePositional && !isGivenOptions(made)) return [{ made }];
   return made ? [{ made, options: argument(options), address: argument(address) }] : [];
+}
+
+function isGivenOptions(made: Invocation): boolean {
+  const [only, other] = made.args;
+  return !!only && !other && (isNamedLikeOptions(only) || resolve(argumentOf(made, 0)).some(isObject));
 }
 
 function formFor(call: Invocation, { calls }: ClientEntry, path: string): CallForm | undefined {

@@ -1,8 +1,9 @@
 import type { OptionScope as OptionPlace } from '../../catalog/client-entry';
 import type { ValueReader } from '../graph/value-reader';
 import { resolve } from '../graph/resolve';
-import { argumentOf } from '../values/evaluate';
-import { MISSING, type Slot } from '../values/members';
+import { receiverOf } from '../../syntax/nodes';
+import { argumentOf, evaluate } from '../values/evaluate';
+import { member, MISSING, type Slot } from '../values/members';
 import { overlay } from '../values/objects';
 import { UNKNOWN, type Values } from '../values/value';
 import { requestMadeBy } from './address';
@@ -69,13 +70,25 @@ function mayBeOptions({ call, entry, form: { options = 0 } }: LibraryCall, index
   return !isCallback && !/meta|^md$/i.test(argument.getText());
 }
 
-function clientOption({ client }: LibraryCall, option: string, reader: ValueReader): Slot[] {
+function clientOption(found: LibraryCall, option: string, reader: ValueReader): Slot[] {
+  const { client, entry } = found;
+  const overridden = entry.isConfiguredBySubclass && ownMember(found, option, reader);
+  if (overridden) return [overridden];
   const layers = client.creations.map(
     ({ options }) =>
       () =>
         options ? reader.option(options, option) : MISSING,
   );
   return overlay(client.declaredAt ? [() => [{ values: UNKNOWN }], ...layers] : layers);
+}
+
+/** What a subclass puts in the place of its base's member. */
+function ownMember({ call, client }: LibraryCall, name: string, reader: ValueReader): Slot | undefined {
+  const node = receiverOf(call.node);
+  const values = (node ? member(evaluate(node, call.frame), name) : []).filter(
+    (value) => value.kind !== 'external' || value.module !== client.value.module,
+  );
+  return values.length > 0 ? { node, values: reader.read(values) } : undefined;
 }
 
 /** The slots in which the option is written out, on the call or else on the client. */

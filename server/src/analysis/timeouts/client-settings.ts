@@ -60,6 +60,9 @@ function reaches(target: External, setting: ts.Node, { client, entry }: LibraryC
   if (target.module !== own.module) return false;
   // A setter that returns its client, as in `agent().timeout(ms)`.
   if (prefixesOf(own).some((step) => madeBy(step)?.node === setting)) return true;
+  const isTarget = (step: External): boolean =>
+    step.path === target.path && madeBy(step)?.node === madeBy(target)?.node;
+  if (entry.inheritsSettings && target.path !== '') return prefixesOf(own).some(isTarget);
   const made = madeBy(own)?.node;
   if (target.path !== '' || own.path === '') return target.path === own.path && madeBy(target)?.node === made;
   const isMadeEarlier = made?.getSourceFile() === setting.getSourceFile() && made.pos < setting.pos;

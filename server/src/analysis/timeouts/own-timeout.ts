@@ -17,6 +17,7 @@ import { madeBy, type Values } from '../values/value';
 import { isOn, judgeBound, judgeNumber } from './bounds';
 import { misplacedBound } from './misplaced-bound';
 import { ABSENT, acrossBranches, FORWARDED, strongest, type TimeoutStatus } from './timeout-status';
+import { isZeroInForce } from './zero';
 
 /** A library's default above this is no protection. */
 const LONGEST_USEFUL_DEFAULT_MS = 30_000;
@@ -41,6 +42,7 @@ function areAlternatives(calls: LibraryCall[]): boolean {
 function judge(found: LibraryCall, reader: ValueReader): TimeoutStatus {
   const { entry, form, client } = found;
   const bounds = form.bounds ?? entry.bounds;
+  if (entry.zeroMeansNever && isZeroInForce(bounds, found, reader)) return ABSENT;
   // A signal on a client expires once, so an injected client stays certain.
   const plausible = bounds.filter(
     (bound) => !(client.declaredAt && bound.mechanism === 'signal-option' && bound.on === 'client'),

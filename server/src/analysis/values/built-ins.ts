@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { accessesNamed } from '../../syntax/file-index';
 import { calleeName, callOf, keyOf, receiverOf } from '../../syntax/nodes';
+import { modelInChain } from './chained-models';
 import { valuesOfType } from './declared-types';
 import { argumentOf, evaluate } from './evaluate';
 import { invocationOf, openFrame, pointOf } from './frames';
@@ -104,7 +105,7 @@ export function resultOfBuiltIn(call: Invocation): Values | undefined {
   const result = receiver && resultOfMethod(name, evaluate(receiver, frame), call);
   if (result) return result;
   const [callee] = ofKind(evaluate(node.expression, frame), 'external');
-  return callee && FUNCTIONS.get(`${callee.module} ${callee.path}`)?.(call);
+  return callee && (FUNCTIONS.get(`${callee.module} ${callee.path}`)?.(call) ?? modelInChain(callee, call));
 }
 
 function resultOfMethod(name: string, receiver: Values, call: Invocation): Values | undefined {

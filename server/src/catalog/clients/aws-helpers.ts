@@ -1,7 +1,7 @@
 import type { Bound, ClientEntry, OptionScope } from '../client-entry';
 import { aws, awsBefore910 } from './aws';
 
-/** Uploads and paginators are given a client as their `client` option, and send their requests through that. */
+/** Uploads, paginators and waiters are given a client as their `client` option, and send their requests through that. */
 function throughClient(
   { bounds, decoys = [], retries, failure }: ClientEntry,
   on: OptionScope,
@@ -59,7 +59,7 @@ function paginator(base: ClientEntry): ClientEntry {
   return {
     ...inherited,
     id: `${base.id}-paginator`,
-    label: 'AWS paginator',
+    label: 'AWS paginator or waiter',
     packages: base.packages,
     versions: base.versions,
     alsoWith: base.alsoWith,
@@ -69,6 +69,17 @@ function paginator(base: ClientEntry): ClientEntry {
     // A signal goes in the third argument.
     calls: [
       { path: /paginate\w+/, options: 0, optionsFloat: { from: 0 }, effect: 'read', returns: 'iterable' },
+      // A waiter looks at its `maxWaitTime` and its signal only between polls.
+      {
+        path: /wait(Until|For)\w+/,
+        options: 0,
+        effect: 'read',
+        bounds: inherited.bounds,
+        decoys: [
+          ...(inherited.decoys ?? []),
+          { on: 'call', option: 'abortSignal', because: 'is looked at only between polls' },
+        ],
+      },
     ],
     bounds: [
       ...inherited.bounds,

@@ -22,6 +22,7 @@ export const awsV2: ClientEntry = {
     { ...request, path: /getObject/, effect: 'read', operation: 'download' },
     { ...request, path: /upload|putObject|uploadPart|copyObject/, effect: 'write', operation: 'upload' },
     { ...request, path: /receiveMessage/, effect: 'write', operation: 'long-poll' },
+    { ...request, path: /waitFor/, effect: 'read' },
     {
       ...request,
       path: /(admin|batch|transact)?(get|head|list|describe|query|scan|search)\w*/i,

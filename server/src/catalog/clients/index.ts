@@ -32,6 +32,7 @@ import { octokit, retryingOctokit, octokit18 } from './octokit';
 import { nuxtFetch, ofetch } from './ofetch';
 import { openai, openai7 } from './openai';
 import { openapiFetch } from './openapi-fetch';
+import { PLATFORM_CLIENTS } from './platforms';
 import { request } from './request';
 import { resend, resend4 } from './resend';
 import { sendgrid } from './sendgrid';
@@ -71,6 +72,7 @@ export const CLIENTS: readonly ClientEntry[] = [
   graphqlRequest,
   graphqlRequest6,
   openapiFetch,
+  ...PLATFORM_CLIENTS,
   ai,
   ai5,
   ai4,

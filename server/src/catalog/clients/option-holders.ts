@@ -2,6 +2,7 @@
 const OPTION_HOLDERS = [
   /^@(connectrpc|bufbuild)\/connect-\w+ create\w+Transport\(\)$/,
   /^@(smithy|aws-sdk)\/node-http-handler NodeHttpHandler\.create\(\)$/,
+  /^(@apollo\/client(\/[\w/]+)?|apollo-link-http) createHttpLink\(\)$/,
   /^axios create\(\)$/,
   /^@trpc\/client \w+Link\(\)$/,
 ];

@@ -9,6 +9,8 @@ export const PLUG_INS = [
   'aws-xray-sdk captureAWSv3Client',
   'aws-xray-sdk-core captureAWSv3Client',
   '@aws-lambda-powertools/tracer Tracer().captureAWSv3Client',
+  '@apollo/client/link/context setContext().concat',
+  '@apollo/client/link/context SetContextLink().concat',
   'braintrust wrapOpenAI',
   'langfuse observeOpenAI',
   'langsmith/wrappers wrapOpenAI',

@@ -16,14 +16,20 @@ export const request: ClientEntry = {
   derivations: [{ path: /defaults\(\)/, options: 0 }],
   calls: [
     {
-      path: /(get|post|put|patch|head|delete)?/,
+      path: /(get|post|put|patch|head|delete|del|options)?/,
       firstArgument: 'object',
       url: 'url',
       options: 0,
       effect: 'by-method',
       returns: 'handle',
     },
-    { path: /(get|post|put|patch|head|delete)?/, url: 0, options: 1, effect: 'by-method', returns: 'handle' },
+    {
+      path: /(get|post|put|patch|head|delete|del|options)?/,
+      url: 0,
+      options: 1,
+      effect: 'by-method',
+      returns: 'handle',
+    },
   ],
   bounds: [
     { mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'idle' },

@@ -70,9 +70,13 @@ function bodyIn(dialect: Row['dialect'], id: string, padding: string) {
   if (dialect === 'trpc') return { result: { data: item } };
   if (dialect === 'gemini') return { candidates: [{ content: { parts: [{ text: id + padding }] } }] };
   const message = { role: 'assistant', content: id + padding };
-  if (dialect === 'chat') return { choices: [{ index: 0, message, delta: message, finish_reason: 'stop' }] };
-  if (dialect === 'anthropic') return { ...item, type: 'content_block_delta', delta: { text: id } };
-  return { ...item, ok: true, body: id, data: { id } };
+  const choices = [{ index: 0, message, delta: message, finish_reason: 'stop' }];
+  if (dialect === 'chat')
+    return { id: 'chat', object: 'chat', model: 'model', created: 1, usage: {}, choices };
+  const content = [{ type: 'text', text: id }];
+  if (dialect === 'anthropic')
+    return { ...item, type: 'content_block_delta', delta: { text: id }, content, usage: {} };
+  return { ...item, ok: true, body: id, data: { id }, result: { id } };
 }
 
 function httpServer(answer: Answer, dialect: Row['dialect']): net.Server {
@@ -102,6 +106,10 @@ function httpServer(answer: Answer, dialect: Row['dialect']): net.Server {
         if (isXml) return void head(200, { 'x-amz-version-id': id, 'x-ms-version-id': id }).end();
         if (dialect === 'rss')
           return void head(200).end(`<rss version="2.0"><channel><title>${id}</title></channel></rss>`);
+        if (dialect === 'mcp') {
+          const result = { content: [{ type: 'text', text: id + padding }] };
+          return void head(200).end(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(body).id, result }));
+        }
         // Connect refuses a field that it does not know.
         const isStrict = request.headers['connect-protocol-version'];
         head(200).end(JSON.stringify(isStrict ? { id, padding } : bodyIn(dialect, id, padding)));
@@ -123,7 +131,9 @@ function httpServer(answer: Answer, dialect: Row['dialect']): net.Server {
   return Object.assign(server, { keepAliveTimeout: 0 });
 }
 
-function grpcServer(answer: Answer): net.Server {
+function grpcServer(answer: Answer, dialect: Row['dialect']): net.Server {
+  // Pub/Sub would retry an unavailable server for a minute.
+  const downStatus = dialect === 'pubsub' ? '15' : '14';
   return http2.createServer().on('stream', (stream) => {
     const type = { 'content-type': 'application/grpc' };
     const send = (message: string) => {
@@ -139,11 +149,12 @@ function grpcServer(answer: Answer): net.Server {
         piece: () => send('.'),
         succeed(id, padding) {
           begin();
-          send(id + padding);
+          // A list of message ids, in protobuf.
+          send(dialect === 'pubsub' ? `\n${String.fromCharCode(id.length)}${id}` : id + padding);
           stream.end();
         },
         fail: (isDown) =>
-          stream.respond({ ...type, 'grpc-status': isDown ? '14' : '5' }, { endStream: true }),
+          stream.respond({ ...type, 'grpc-status': isDown ? downStatus : '5' }, { endStream: true }),
         end: () => stream.end(),
       }),
     );

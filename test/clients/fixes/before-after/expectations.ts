@@ -6,7 +6,7 @@ import type { Prepared } from './variants';
 /** Where a client falls short of the rest. Each is asserted as it is, so that a change shows. */
 const EXCEPTIONS = {
   /** The policy finds no 5xx in these errors, such as SMTP's 421. */
-  opensOnlyOnHangs: ['rss-parser', 'telegram-bot-api', 'nodemailer', 'nodemailer-6'],
+  opensOnlyOnHangs: ['rss-parser', 'telegram-bot-api', 'nodemailer', 'nodemailer-6', 'apollo-rest', 'pubsub'],
   /** An abort during the body is taken for an empty answer. */
   emptiesStalledBody: ['vonage', 'octokit'],
   /** A signal that has run out already does nothing, so a later call was not failing but untimed. */

@@ -41,7 +41,9 @@ export function projectOf(folder: string, row: Row, code: string, timeoutMs: num
     mkdirSync(path.dirname(path.resolve(root, name)), { recursive: true });
     writeFileSync(path.resolve(root, name), text);
   };
-  const packages = [...setup.matchAll(/ from '((?:@[\w-]+\/)?[\w.-]+)(?:\/\w+)?'/g)].map(([, name]) => name!);
+  const packages = [...setup.matchAll(/ from '((?:@[\w-]+\/)?[\w.-]+)(?:\/[\w./]+)?'/g)].map(
+    ([, name]) => name!,
+  );
   const dependencies: Record<string, string> = {};
   for (const name of new Set([...packages, 'cockatiel'])) {
     const installed = `${MODULES}/${row.releases?.[name] ?? name}`;

@@ -24,26 +24,26 @@ export interface Row {
   kinds?: string[];
   protocol?: 'grpc' | 'smtp';
   /** The form of a healthy answer, where it is not `{ id, padding }`. */
-  dialect?: 'anthropic' | 'blob' | 'chat' | 'gemini' | 'rss' | 's3' | 'telegram' | 'trpc';
+  dialect?: 'anthropic' | 'blob' | 'chat' | 'gemini' | 'mcp' | 'pubsub' | 'rss' | 's3' | 'telegram' | 'trpc';
 }
 
-const URL = '`${base}/items/${id}`';
+export const URL = '`${base}/items/${id}`';
 const POLL = '`${base}/updates/${id}?wait=30`';
-const KEY = "'not-a-real-key'";
+export const KEY = "'not-a-real-key'";
 const MAIL = "{ from: 'a@example.com', to: `${id}@example.com`, subject: 'Hello', text: 'Hello' }";
-const CHAT = "model: 'model', messages: [{ role: 'user', content: id }]";
+export const CHAT = "model: 'model', messages: [{ role: 'user', content: id }]";
 const AWS = `endpoint: base, region: 'eu-west-1', credentials: { accessKeyId: ${KEY}, secretAccessKey: ${KEY} }`;
 const OBJECT = "{ Bucket: 'bucket', Key: id }";
-const SIGNAL = { signal: 'signal: $' };
-const BOTH = { ...SIGNAL, timeout: 'timeout: $' };
+export const SIGNAL = { signal: 'signal: $' };
+export const BOTH = { ...SIGNAL, timeout: 'timeout: $' };
 
-const last = (options: string) => (options ? `, { ${options} }` : '');
-const more = (options: string) => (options ? `, ${options}` : '');
-const release = (row: Row, name: string, installed: string): Row => ({
+export const last = (options: string) => (options ? `, { ${options} }` : '');
+export const more = (options: string) => (options ? `, ${options}` : '');
+export const release = (row: Row, name: string, installed: string): Row => ({
   ...row,
   releases: { [name]: installed },
 });
-const chunksOf = (stream: string, text = 'Buffer.from(chunk).toString()') => `let text = '';
+export const chunksOf = (stream: string, text = 'Buffer.from(chunk).toString()') => `let text = '';
   const stream = ${stream};
   for await (const chunk of stream) text += ${text};
   return text;`;
