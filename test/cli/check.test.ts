@@ -85,6 +85,24 @@ test('SARIF holds the same findings, and fits its schema', () => {
   expect(places).toEqual(check(root).findings.map(({ rule, file, line }) => [rule, file, line]));
 });
 
+test('JSON lists each site of a blind spot, and the summary counts what is unknown', () => {
+  const sdk = "import { sdk } from 'sunny';\n";
+  const { root } = project({
+    'a.ts': `${sdk}await sdk.today();\nawait sdk.week();`,
+    'b.ts': `${sdk}await sdk.today();\nexport const load = (init) => fetch('https://a.example.com', init);`,
+  });
+  const { blindSpots, summary } = JSON.parse(seawall(root, 'calls', '--format', 'json').stdout);
+  expect(blindSpots[0].sites.map(({ file, line }) => `${file}:${line}`)).toEqual([
+    'a.ts:2',
+    'a.ts:3',
+    'b.ts:2',
+  ]);
+  expect(summary).toEqual({ calls: 1, unknownCalls: 1, callsWithoutEntryPoint: 1, blindSpotCalls: 3 });
+  expect(seawall(root, 'check').stdout).toContain(
+    'Of 1 call, 1 has an unknown timeout and 1 has no known entry point. Blind spots hold 3 more calls.',
+  );
+});
+
 test('a blind spot is named, and the line that `calls` prints covers it', () => {
   const { root, write } = project({
     'a.ts':

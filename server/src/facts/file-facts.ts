@@ -55,6 +55,8 @@ export interface Summary {
   usesGlobalClient: boolean;
   /** It may call or store something that it was handed, whose declared type does not say what that is. */
   usesParameter: boolean;
+  /** A container gives it something by a token, which may be anything. */
+  isInjected: boolean;
 }
 
 export const ALL_EXPORTS = 'exports';

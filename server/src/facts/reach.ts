@@ -8,11 +8,12 @@ export type Marks = number;
 export const CLIENT: Marks = 1;
 /** It may call a package that the catalog does not know, or an import that leads nowhere. */
 export const UNKNOWN_MODULE: Marks = 2;
-/** A caller may hand it a client. */
-const HANDED: Marks = 4;
 /** It may make or use a store's client. Only creations are looked for there, so queries are not evaluated. */
-export const STORE: Marks = 8;
+export const STORE: Marks = 4;
 const REACHES: Marks = CLIENT | UNKNOWN_MODULE | STORE;
+/** Each of these has a twin, `HANDED_SHIFT` bits higher, for code to which a caller may hand such a thing. */
+const HANDED_ON: Marks = CLIENT | UNKNOWN_MODULE;
+const HANDED_SHIFT = 8;
 
 export interface FileReach {
   /** By the id of a summary. */
@@ -44,7 +45,7 @@ interface State extends FileReach {
  */
 export class Reach {
   private readonly states = new Map<string, State>();
-  private readonly handedMethods = new Set<string>();
+  private readonly handedMethods = new Map<string, Marks>();
   private readonly pending: (() => void)[] = [];
 
   constructor(
@@ -97,13 +98,9 @@ export class Reach {
         (all, each) => all | this.marksOfImport(state, each, WHOLE_MODULE),
         0,
       );
-      const isHanded =
-        this.handedMethods.size > 0 && summary.methods.some((name) => this.handedMethods.has(name));
-      this.markSummary(
-        state,
-        summary,
-        own | loaded | (summary.usesGlobalClient ? CLIENT : 0) | (isHanded ? HANDED : 0),
-      );
+      const handed = summary.methods.reduce((all, name) => all | (this.handedMethods.get(name) ?? 0), 0);
+      const used = (summary.usesGlobalClient ? CLIENT : 0) | (summary.isInjected ? UNKNOWN_MODULE : 0);
+      this.markSummary(state, summary, own | loaded | used | handed);
     }
   }
 
@@ -143,7 +140,7 @@ export class Reach {
 
   private markSummary(state: State, summary: Summary, given: Marks): void {
     const before = state.summaries.get(summary) ?? 0;
-    const marks = given | (given & HANDED && summary.usesParameter ? CLIENT : 0);
+    const marks = given | (summary.usesParameter ? given >> HANDED_SHIFT : 0);
     if (!addMarks(state.summaries, summary, marks)) return;
     state.fingerprint = undefined;
     const reaches = marks & ~before & REACHES;
@@ -154,21 +151,21 @@ export class Reach {
       // What is written to an import is written to the other file's export.
       for (const symbol of reaches ? summary.defines : [])
         if (tablesOf(state).links.has(symbol)) this.passDown(state, symbol, reaches);
-      if (!(marks & (CLIENT | HANDED)) || before & (CLIENT | HANDED)) return;
-      summary.loads.forEach((each) => this.passDown(this.targetOf(state, each), ALL_EXPORTS, HANDED));
+      const handed = handedOnBy(marks) & ~handedOnBy(before);
+      if (!handed) return;
+      summary.loads.forEach((each) => this.passDown(this.targetOf(state, each), ALL_EXPORTS, handed));
       for (const target of summary.handsTo)
-        if (target.startsWith('.')) this.handToMethod(target.slice(1));
-        else this.passDown(state, target, HANDED);
+        if (target.startsWith('.')) this.handToMethod(target.slice(1), handed);
+        else this.passDown(state, target, handed);
     });
   }
 
-  private handToMethod(name: string): void {
-    if (this.handedMethods.has(name)) return;
-    this.handedMethods.add(name);
+  private handToMethod(name: string, handed: Marks): void {
+    if (!addMarks(this.handedMethods, name, handed)) return;
     for (const { file, facts } of this.files.definersOf(name)) {
       const state = this.states.get(file);
       for (const summary of facts.summaries)
-        if (state && summary.methods.includes(name)) this.markSummary(state, summary, HANDED);
+        if (state && summary.methods.includes(name)) this.markSummary(state, summary, handed);
     }
   }
 
@@ -205,6 +202,11 @@ export class Reach {
     const target = indexed.targets.get(specifier);
     return target?.kind === 'file' && this.files.get(target.file) ? this.states.get(target.file) : undefined;
   }
+}
+
+/** Code can hand on both what it reaches and what it was handed. */
+function handedOnBy(marks: Marks): Marks {
+  return ((marks & HANDED_ON) << HANDED_SHIFT) | (marks & ~REACHES);
 }
 
 /** Whether any of them is new. */

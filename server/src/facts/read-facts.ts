@@ -103,6 +103,7 @@ function localExports({ exportClause }: ts.ExportDeclaration, id: number, notes:
       methods: [],
       usesGlobalClient: false,
       usesParameter: false,
+      isInjected: false,
     };
   });
 }

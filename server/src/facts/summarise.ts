@@ -1,8 +1,11 @@
 import ts from 'typescript';
 import { isClientGlobal } from '../catalog/lookup';
 import { isEverydayCall } from '../syntax/call-shapes';
+import { tokenAskedBy, tokenProvidedBy } from '../syntax/injection';
+import { jsDocTypesIn } from '../syntax/jsdoc-types';
 import {
   calleeName,
+  contains,
   hasModifier,
   isAccess,
   isAssignment,
@@ -35,6 +38,7 @@ const STORES_ARGUMENT = new Set(['push', 'unshift', 'set', 'add']);
 export function summarise(statement: ts.Statement, id: number, notes: FileNotes): Summary {
   const reader = new StatementReader(notes);
   reader.visit(statement);
+  reader.readJsDoc(statement);
   const declared = namesDeclaredBy(statement);
   const exported = exportsOf(statement, declared);
   // What another statement writes to a name is exported with it.
@@ -51,6 +55,7 @@ export function summarise(statement: ts.Statement, id: number, notes: FileNotes)
     methods: reader.methods,
     usesGlobalClient: reader.usesGlobalClient,
     usesParameter: reader.usesParameter,
+    isInjected: reader.isInjected,
   };
 }
 
@@ -63,6 +68,7 @@ class StatementReader {
   readonly methods: string[] = [];
   usesGlobalClient = false;
   usesParameter = false;
+  isInjected = false;
 
   constructor(private readonly notes: FileNotes) {}
 
@@ -93,11 +99,34 @@ class StatementReader {
       case ts.SyntaxKind.ShorthandPropertyAssignment:
         this.readMember(node as ts.NamedDeclaration);
         break;
+      case ts.SyntaxKind.Decorator:
+        this.readDecorator(node as ts.Decorator);
+        break;
       case ts.SyntaxKind.ImportType:
         this.readImportType(node as ts.ImportTypeNode);
     }
     ts.forEachChild(node, this.visit);
   };
+
+  /** A statement with any such type is taken to use all that the file's comments declare. */
+  readJsDoc(statement: ts.Statement): void {
+    const { types, names } = jsDocTypesIn(statement.getSourceFile());
+    const own = [...types].flatMap(([host, type]) => (contains(statement, host) ? type : []));
+    own.forEach(this.visit);
+    for (const declaration of own.length > 0 ? names.values() : []) {
+      const tag = ts.findAncestor(declaration, ts.isJSDocImportTag);
+      if (tag) this.noteTypeImport(keyOf(tag.moduleSpecifier));
+      else this.visit(declaration);
+    }
+  }
+
+  /** A provider hands its value to a token's users as a caller does to a method. */
+  private readDecorator(decorator: ts.Decorator): void {
+    const token = tokenAskedBy(decorator);
+    if (!token) return;
+    this.methods.push(token.key);
+    this.isInjected = this.usesParameter = true;
+  }
 
   private readName(node: ts.Identifier): void {
     const parent: ts.Node & { name?: ts.Node } = node.parent;
@@ -167,7 +196,10 @@ class StatementReader {
   }
 
   private readImportType({ argument }: ts.ImportTypeNode): void {
-    const specifier = ts.isLiteralTypeNode(argument) ? keyOf(argument.literal) : undefined;
+    this.noteTypeImport(ts.isLiteralTypeNode(argument) ? keyOf(argument.literal) : undefined);
+  }
+
+  private noteTypeImport(specifier: string | undefined): void {
     if (specifier === undefined) return;
     this.loads.push(specifier);
     this.notes.imports.set(specifier, this.notes.imports.get(specifier) ?? true);
@@ -181,6 +213,9 @@ class StatementReader {
   private readMember(member: ts.NamedDeclaration & { initializer?: ts.Expression }): void {
     const name = !member.initializer || mayCarryCode(member.initializer) ? keyOf(member.name) : undefined;
     if (name !== undefined) this.methods.push(name);
+    const token = tokenProvidedBy(member);
+    this.noteName(token?.key);
+    if (token) this.handsTo.add(`.${token.key}`);
   }
 
   private readBase(node: ts.Node): void {

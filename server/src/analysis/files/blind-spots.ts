@@ -3,9 +3,12 @@ import ts from 'typescript';
 import { packageNameOf } from '../../catalog/lookup';
 import { isUnknownMember } from '../../catalog/uncatalogued';
 import { groupBy } from '../../collections';
+import { isTokenKey } from '../../syntax/injection';
+import { writtenTypeOf } from '../../syntax/jsdoc-types';
 import { calleeName, isAccess, isCall, receiverOf, spanOf, unwrap, type CallNode } from '../../syntax/nodes';
-import { waitingFor } from '../../syntax/waiting';
+import { waitingFor, type Waiting } from '../../syntax/waiting';
 import { libraryCallsAt } from '../clients/library-call';
+import { isCallbackParameter, resolve } from '../graph/resolve';
 import { imposedBy } from '../guards/surroundings';
 import type { BlindSpot } from '../inventory';
 import type { Project } from '../project';
@@ -15,7 +18,15 @@ import { evaluate } from '../values/evaluate';
 import { invocationOf, openPoint, type Frame } from '../values/frames';
 import { invoke } from '../values/invoke';
 import { member } from '../values/members';
-import { ANY_KEY, GLOBALS, ofKind, unionOver, type External, type Values } from '../values/value';
+import {
+  ANY_KEY,
+  GLOBALS,
+  ofKind,
+  unionOver,
+  type External,
+  type Parameter,
+  type Values,
+} from '../values/value';
 
 /** They go on from a call that is a site of its own. */
 const READS_RESULT = /^(toPromise|json|text|arrayBuffer|blob)$/;
@@ -48,6 +59,7 @@ function causeOf(
   module: string,
   file: string,
 ): Pick<BlindSpot, 'reason' | 'networkClient'> {
+  if (isTokenKey(module)) return { reason: 'neither a type nor a provider says what is injected' };
   if (isMissing(project, module, file)) return { reason: 'the import leads to no source file' };
   const networkClient = project.read('networkClient', packageNameOf(module), file);
   const reason = 'the package is not in the catalog';
@@ -62,7 +74,10 @@ function siteAt(project: Project, node: ts.CallExpression): Site | undefined {
   if (!waiting || (waiting !== 'awaited' && answersAtOnce(node))) return undefined;
   const call = invocationOf(openPoint(project, node));
   const file = node.getSourceFile().fileName;
-  const callee = ofKind(calleeValues(node.expression, call.frame), 'external').find(
+  const callee = ofKind(
+    withCallersValues(calleeValues(node.expression, call.frame), node, waiting),
+    'external',
+  ).find(
     (each) =>
       isUnknownCode(project, each, file) &&
       !(READS_RESULT.test(name) && each.parent?.step?.kind === 'call' && each.parent.path !== '()') &&
@@ -76,6 +91,16 @@ function siteAt(project: Project, node: ts.CallExpression): Site | undefined {
 function answersAtOnce(node: ts.CallExpression): boolean {
   const name = calleeName(node) ?? '';
   return ANSWERS_AT_ONCE.test(name) || (/^[A-Z]/.test(name) && !receiverOf(node));
+}
+
+/** Only its callers can tell what a parameter without a type is. A function that they hand over is their own call. */
+function withCallersValues(callees: Values, node: ts.CallExpression, waiting: Waiting): Values {
+  return waiting === 'returned' || !receiverOf(node) ? callees : asDeclared(resolve(callees, isUntyped));
+}
+
+function isUntyped(parameter: Parameter): boolean {
+  const type = writtenTypeOf(parameter.node);
+  return (!type || type.kind === ts.SyntaxKind.AnyKeyword) && !isCallbackParameter(parameter);
 }
 
 /** With the declared type of a receiver whose value cannot be followed. */

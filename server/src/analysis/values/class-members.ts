@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { accessesNamed } from '../../syntax/file-index';
+import { writtenTypeOf } from '../../syntax/jsdoc-types';
 import { contains, hasModifier, isFunction, keyOf, ownerOf } from '../../syntax/nodes';
 import { writesThrough } from '../../syntax/writes';
 import type { Project } from '../project';
@@ -9,6 +10,7 @@ import { descendantsOf } from './descendants';
 import { compiledParameterType, withDeclaredType } from './declared-types';
 import { evaluate } from './evaluate';
 import { openFrame, type Frame } from './frames';
+import { injectedInto } from './injected';
 import { resultOf } from './invoke';
 import { member } from './members';
 import {
@@ -56,7 +58,8 @@ const memberOfClass = recursiveQuery(WHEN_CUT, (_: Project, of: ClassValue, name
 });
 
 function fieldType(node: ts.ClassLikeDeclaration, name: string): ts.TypeNode | undefined {
-  return node.members.filter(ts.isPropertyDeclaration).find((each) => keyOf(each.name) === name)?.type;
+  const field = node.members.filter(ts.isPropertyDeclaration).find((each) => keyOf(each.name) === name);
+  return field && writtenTypeOf(field);
 }
 
 function firstDefined(layers: Layer[], name: string, self: Instance | ClassValue): Values | undefined {
@@ -90,10 +93,15 @@ function definedIn(
   const parameter = construction && parameterProperty(construction, name);
   const { assignments, mutations } = writesThrough(fieldReferences(of.node, name, isStatic));
   const initializer = declared && ts.isPropertyDeclaration(declared) ? declared.initializer : undefined;
-  if (!parameter && !initializer && assignments.length === 0) return undefined;
+  if (!parameter && !initializer && assignments.length === 0) {
+    const injected =
+      declared && ts.isPropertyDeclaration(declared) ? injectedInto(declared, of.closure.project) : [];
+    return injected.length > 0 ? injected : undefined;
+  }
 
   const assigned = assignments.map((node) => {
-    const values = ts.isBinaryExpression(node) ? evaluate(node.right, frameIn(node)) : UNKNOWN;
+    const given = ts.isBinaryExpression(node) ? evaluate(node.right, frameIn(node)) : UNKNOWN;
+    const values = withDeclaredType(given, writtenTypeOf(node), of.closure);
     const isInConstructor = ownerOf(node) === construction?.owner;
     return isInConstructor ? union(values, compiledParameterType(node, construction)) : values;
   });

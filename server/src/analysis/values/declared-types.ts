@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { isCataloguedModule, isCataloguedType } from '../../catalog/lookup';
 import { isUnknownModule } from '../../catalog/uncatalogued';
 import { callsWithin } from '../../syntax/file-index';
+import { jsDocTypesIn } from '../../syntax/jsdoc-types';
 import { calleeName, contains, isFunction, keyOf } from '../../syntax/nodes';
 import { declarationOf, typeDeclarationOf } from '../../syntax/scopes';
 import type { Project } from '../project';
@@ -10,6 +11,7 @@ import { anyInstanceOf } from './classes';
 import { descendantsOf } from './descendants';
 import { evaluate } from './evaluate';
 import { moduleFrame, openFrame, openPoint, type Frame } from './frames';
+import { injectedInto } from './injected';
 import { replay, resultOf } from './invoke';
 import { isNamed, member, memberAt, MISSING, slots, type Slot } from './members';
 import { importModule } from './modules';
@@ -75,7 +77,7 @@ function collectionOf(element: ts.TypeNode | undefined, frame: Frame): Values {
 }
 
 function referencedType(name: ts.Node, type: ts.NodeWithTypeArguments, frame: Frame): Values {
-  if (ts.isIdentifier(name) && !typeDeclarationOf(name) && !declarationOf(name)) {
+  if (ts.isIdentifier(name) && !typeNamed(name) && !declarationOf(name)) {
     const [first] = type.typeArguments ?? [];
     if (COLLECTIONS.test(name.text)) return collectionOf(type.typeArguments?.at(-1), frame);
     const inner = first ? valuesOfType(first, frame) : [];
@@ -101,7 +103,7 @@ function importedType(type: ts.ImportTypeNode, frame: Frame): Values {
   return type.isTypeOf ? values : instancesOf(values, type, frame);
 }
 
-function instancesOf(values: Values, node: ts.Node, frame: Frame): Values {
+export function instancesOf(values: Values, node: ts.Node, frame: Frame): Values {
   return unionOver(values, (value) => {
     if (value.kind === 'class') return [anyInstanceOf(value)];
     if (value.kind !== 'external') return value.kind === 'unknown' && !value.signature ? [] : [value];
@@ -115,8 +117,12 @@ function entityValues(name: ts.Node, frame: Frame, isType: boolean): Values {
   if (ts.isPropertyAccessExpression(name))
     return member(entityValues(name.expression, frame, isType), name.name.text);
   if (!ts.isIdentifier(name)) return [];
-  const declaration = isType ? typeDeclarationOf(name) : undefined;
+  const declaration = isType ? typeNamed(name) : undefined;
   return declaration ? declaredTypeOf(declaration, frame) : evaluate(name, frame);
+}
+
+function typeNamed(name: ts.Identifier): ts.Declaration | undefined {
+  return typeDeclarationOf(name) ?? jsDocTypesIn(name.getSourceFile()).names.get(name.text);
 }
 
 export function declaredTypeOf(declaration: ts.Declaration, frame: Frame): Values {
@@ -195,7 +201,7 @@ export function withDeclaredType(values: Values, type: ts.TypeNode | undefined, 
   );
   if (isTraced && typed.every((each) => areAllBuiltFrom(each, values))) return values;
   if (typed.length > 0) return union(kept, typed);
-  return isTraced ? values : withUnknownType(values, declared);
+  return kept.some(({ kind }) => kind === 'external') ? values : withUnknownType(values, declared);
 }
 
 function isOfUnknownModule(value: Value): value is External {
@@ -211,7 +217,12 @@ function isDeclaredClient(value: Value, at: ts.Node, { project }: Frame): boolea
 /** The value stays as unknown as it was. The type is kept only to tell whose blind spot a call on it is. */
 function withUnknownType(values: Values, declared: Values): Values {
   const declaredAs = declared.filter(isOfUnknownModule);
-  if (declaredAs.length === 0 || !values.some(isOpaque) || values.some(isOfUnknownModule)) return values;
+  if (
+    declaredAs.length === 0 ||
+    values.every(({ kind }) => kind === 'nothing') ||
+    values.some(isOfUnknownModule)
+  )
+    return values;
   const [unknown] = ofKind(values, 'unknown');
   return [...values.filter((value) => value !== unknown), { ...unknown, kind: 'unknown', declaredAs }];
 }
@@ -227,9 +238,12 @@ function areAllBuiltFrom(typed: Value, values: Values): boolean {
 /** Reads each parameter as its declared type, without looking for callers. */
 export function asDeclared(values: Values): Values {
   return unionOver(values, (value) => {
-    const type = value.kind === 'parameter' ? typeOfParameter(value) : undefined;
-    if (value.kind !== 'parameter' || !type) return [value];
-    const declared = valuesOfType(type, value.frame);
+    if (value.kind !== 'parameter') return [value];
+    const type = typeOfParameter(value);
+    const declared = union(
+      type ? valuesOfType(type, value.frame) : [],
+      injectedInto(value.node, value.frame.project),
+    );
     return declared.length > 0 ? replay(declared, value) : [value];
   });
 }

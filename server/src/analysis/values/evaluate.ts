@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { writtenTypeOf } from '../../syntax/jsdoc-types';
 import { isFunction } from '../../syntax/nodes';
 import { narrowed } from './alternatives';
 import { classValueOf, superIn, thisIn } from './classes';
@@ -57,10 +58,9 @@ function compute(node: ts.Expression, frame: Frame): Values {
   if (ts.isElementAccessExpression(node)) {
     return memberAt(evaluate(node.expression, frame), evaluate(node.argumentExpression, frame));
   }
-  if (ts.isAssertionExpression(node))
-    return withDeclaredType(evaluate(node.expression, frame), node.type, frame);
+  if (ts.isAssertionExpression(node) || ts.isParenthesizedExpression(node))
+    return withDeclaredType(evaluate(node.expression, frame), writtenTypeOf(node), frame);
   if (
-    ts.isParenthesizedExpression(node) ||
     ts.isAwaitExpression(node) ||
     ts.isNonNullExpression(node) ||
     ts.isSatisfiesExpression(node) ||

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { isEverydayCall } from '../../syntax/call-shapes';
+import { writtenTypeOf } from '../../syntax/jsdoc-types';
 import { keyOf, isFunction, callTaking } from '../../syntax/nodes';
 import { valuesOfType } from './declared-types';
 import { evaluate } from './evaluate';
@@ -10,7 +11,8 @@ import { type Parameter, ofKind, type Values, unionOver } from './value';
 
 /** As it is written or, for a function that is given where a type is expected, as that type has it. */
 export function typeOfParameter({ node, frame }: Parameter): ts.TypeNode | undefined {
-  if (node.type || node.dotDotDotToken || !frame.closure) return node.type;
+  const written = writtenTypeOf(node);
+  if (written || node.dotDotDotToken || !frame.closure) return written;
   const signatures = ofKind(expectedOf(node.parent, frame.closure), 'unknown').flatMap(
     ({ signature }) => signature ?? [],
   );

@@ -3,6 +3,7 @@ import { clientsOf, matches } from '../../catalog/lookup';
 import { TOLD_APART } from '../../limits';
 import { conditionsOf, exitsBefore } from '../../syntax/control-flow';
 import { returnsOf } from '../../syntax/file-index';
+import { writtenTypeOf } from '../../syntax/jsdoc-types';
 import { isCall, isFunction, unwrap } from '../../syntax/nodes';
 import { resultOfBuiltIn } from './built-ins';
 import { anyInstanceOf } from './classes';
@@ -97,7 +98,7 @@ export function resultOf(frame: Frame): Values {
     const values = unionOver(reached, ({ expression }) =>
       expression ? evaluate(expression, frame) : NOTHING,
     );
-    return withDeclaredType(returns.length > 0 ? values : NOTHING, owner.type, frame);
+    return withDeclaredType(returns.length > 0 ? values : NOTHING, writtenTypeOf(owner), frame);
   });
 }
 

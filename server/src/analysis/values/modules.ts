@@ -51,7 +51,7 @@ export function valueOfImport(declaration: ts.Node, frame: Frame): Values {
   }
   const statement = ts.findAncestor(
     declaration,
-    (node) => ts.isImportDeclaration(node) || ts.isExportDeclaration(node),
+    (node) => ts.isImportDeclaration(node) || ts.isExportDeclaration(node) || ts.isJSDocImportTag(node),
   );
   const module = importModule(keyOf(statement?.moduleSpecifier), frame);
   if (ts.isImportClause(declaration)) return member(module, 'default');

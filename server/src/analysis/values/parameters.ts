@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { writtenTypeOf } from '../../syntax/jsdoc-types';
 import { keyOf } from '../../syntax/nodes';
 import { withDeclaredType } from './declared-types';
 import { argumentOf, evaluate } from './evaluate';
@@ -17,7 +18,9 @@ export function valueOfParameter(node: ts.ParameterDeclaration, frame: Frame): V
 /** An argument that is left out is not "something of the declared type". */
 function givenBy(call: Invocation, node: ts.ParameterDeclaration, frame: Frame): Values {
   const values = argumentFor(node, call);
-  return values.every(({ kind }) => kind === 'nothing') ? values : withDeclaredType(values, node.type, frame);
+  return values.every(({ kind }) => kind === 'nothing')
+    ? values
+    : withDeclaredType(values, writtenTypeOf(node), frame);
 }
 
 export function argumentFor(parameter: ts.ParameterDeclaration, call: Invocation): Values {

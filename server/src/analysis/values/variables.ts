@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { writtenTypeOf } from '../../syntax/jsdoc-types';
 import { isExportsObject } from '../../syntax/module-exports';
 import { hasModifier, isFunction, keyOf, ownerOf } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
@@ -51,7 +52,7 @@ export function valueOfDeclaration(declaration: ts.Declaration, from: Frame, rea
       isReplacement(node) ? evaluate(node.right, frame) : UNKNOWN,
     ),
   );
-  const type = ts.isBindingElement(declaration) ? undefined : declaration.type;
+  const type = ts.isBindingElement(declaration) ? undefined : writtenTypeOf(declaration);
   return withMutations(withDeclaredType(values, type, frame), mutations, frame, readAt);
 }
 
@@ -91,7 +92,7 @@ function initialValue(declaration: ts.Declaration, frame: Frame): Values {
   if (ts.isParameter(declaration)) return valueOfParameter(declaration, frame);
   if (ts.isBindingElement(declaration)) return valueOfBindingElement(declaration, frame);
   if (ts.isVariableDeclaration(declaration)) {
-    return withDeclaredType(valueOfVariable(declaration, frame), declaration.type, frame);
+    return withDeclaredType(valueOfVariable(declaration, frame), writtenTypeOf(declaration), frame);
   }
   if (isFunction(declaration)) return [{ kind: 'function', node: declaration, closure: frame }];
   if (ts.isClassLike(declaration)) return [classValueOf(declaration, frame)];

@@ -54,7 +54,8 @@ export function npmDigest(text: string): Digest {
 function flattened(parent: Fields, folder: string): [string, unknown][] {
   return Object.entries(fieldsOf(parent.dependencies)).flatMap(([installedAs, value]) => {
     const entry = fieldsOf(value);
-    const id = `${folder && `${folder}/`}${MODULES}${installedAs}`;
+    const workspace = /^file:(.+)(?<!\.tgz|\.tar\.gz)$/.exec(textOf(entry.version) ?? '')?.[1];
+    const id = workspace ?? `${folder && `${folder}/`}${MODULES}${installedAs}`;
     const [name, version] = aliasedBy(textOf(entry.version) ?? '') ?? [installedAs, entry.version];
     return [[id, { name, version, dependencies: entry.requires }], ...flattened(entry, id)];
   });

@@ -1,0 +1,9 @@
+/** How containers name what they inject. The decorator is that of Nest, Inversify, tsyringe and TypeDI. */
+export const INJECTION = {
+  decorator: /^[Ii]nject$/,
+  /** The keys of a provider, such as `{ provide: TOKEN, useValue: client }`. */
+  token: 'provide',
+  value: 'useValue',
+  factory: 'useFactory',
+  class: 'useClass',
+};
