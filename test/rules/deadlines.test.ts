@@ -159,11 +159,12 @@ const each = (list: string, work = 'fetch(item)') => `await Promise.all(${list}.
 check(
   'unbounded-fan-out',
   {
-    'a filter in the callback': run(each('input.ids', 'item.isNew && fetch(item)')),
+    'a list that is only used in some branch': run(`if (input.isOn) ${each('input.ids')}`),
     'a call that both branches make': `function get(id) { if (id.isOld) return fetch(URL); else return fetch(id); }\n${run(each('input.ids', 'get(item)'))}`,
   },
   {
     'a call for some kinds of item': `function part(item) { if (item.type === 'image') return fetch(item.url); }\n${run(each('input.parts', 'part(item)'))}`,
+    'a test in the callback': run(each('input.parts', 'item.isRemote && fetch(item)')),
     'one page': run(`const page = await input.list({ limit: 20 }); ${each('(page.data.items ?? [])')}`),
     'what an operator sets up': run(each('Object.values(input.providers)')),
     'start-up': each('(await readIds())'),

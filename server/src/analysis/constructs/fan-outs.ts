@@ -9,7 +9,7 @@ import { LIMITS } from '../../limits';
 import { withLimit } from '../cuts';
 import type { FanOut } from '../inventory';
 import type { Project } from '../project';
-import { isCall, spanOf, unwrap, type CallNode } from '../../syntax/nodes';
+import { contains, isCall, spanOf, unwrap, type CallNode } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import { invocationOf, openPoint } from '../values/frames';
 import {
@@ -63,15 +63,17 @@ export function fanOutsAmong(project: Project, nodes: readonly CallNode[]): FanO
 
 /**
  * A call that the work makes only for some kinds of item, or only after a failure, says little about how many run
- * at once. A test in the callback itself is taken for a filter on the list.
+ * at once.
  */
 function isMadeForEachItem(outbound: Outbound): boolean {
-  return chainOf(outbound).every(({ call: { node, frame }, within, depth }) => {
+  return chainOf(outbound).every(({ call: { node, frame }, within }) => {
     const isSpecialCase = ts.findAncestor(node, (each) =>
       each === within ? 'quit' : ts.isCatchClause(each) || ts.isCaseClause(each),
     );
-    const tests = conditionsOf(node).filter(({ test }) => test && !isEitherWay(test, node));
-    return !isSpecialCase && (depth === 0 || allHold(tests, frame) === true);
+    const tests = conditionsOf(node).filter(
+      ({ test }) => test && contains(within, test) && !isEitherWay(test, node),
+    );
+    return !isSpecialCase && allHold(tests, frame) === true;
   });
 }
 
