@@ -232,7 +232,7 @@ export async function file(id: string) {
   },
   'sign-in': {
     source: `
-import { clerkClient, getAuth } from '@clerk/nextjs/server';
+import { auth, clerkClient, currentUser, getAuth } from '@clerk/nextjs/server';
 import { generateState, GitHub } from 'arctic';
 import { ManagementClient } from 'auth0';
 import * as openid from 'openid-client';
@@ -247,6 +247,8 @@ export async function signIn(code: string, url: URL) {
   openid.buildAuthorizationUrl(config, {});
   await openid.authorizationCodeGrant(config, url); // => bounded ms=30000
   await (await clerkClient()).users.getUser(getAuth(url).userId); // => missing effect=read
+  await currentUser(); // => missing effect=read to=api.clerk.com
+  await (await auth()).getToken();
   await auth0.users.update({ id: code }, {}); // => bounded ms=10000 effect=write
 }`,
   },
@@ -334,6 +336,22 @@ export async function pay(id: string) {
   await quickPlaid.accountsGet({}); // => bounded ms=800
 }`,
   },
+  'Braintree and Mollie': {
+    source: `
+import createMollieClient from '@mollie/api-client';
+import braintree from 'braintree';
+const gateway = new braintree.BraintreeGateway({ merchantId: 'a' });
+const quick = new braintree.BraintreeGateway({ merchantId: 'b' });
+quick.config.timeout = 900;
+const mollie = createMollieClient({ apiKey: 'key' });
+export async function pay(id: string) {
+  await gateway.transaction.sale({ amount: id }); // => missing effect=payment to=Braintree
+  await quick.customer.find(id); // => bounded ms=900 effect=read
+  await gateway.webhookNotification.parse(id, id);
+  const payment = await mollie.payments.create({}); // => missing effect=payment attempts=3
+  return payment.getCheckoutUrl();
+}`,
+  },
   'feeds and quotes': {
     source: `
 import Parser from 'rss-parser';
@@ -356,6 +374,8 @@ const minio = new Minio.Client({ endPoint: 'files' });
 export async function store(name: string) {
   await cloudinary.uploader.upload(name, { timeout: 90000 }); // => bounded ms=90000 kind=upload
   await cloudinary.uploader.destroy(name); // => missing
+  await cloudinary.search.expression(name).execute(); // => missing effect=read
+  await cloudinary.uploader.add_tag(name, [name], { timeout: 900 }); // => bounded ms=900
   cloudinary.url(name);
   await minio.statObject('bucket', name); // => missing effect=read
   await minio.presignedGetObject('bucket', name);

@@ -1,3 +1,4 @@
+import https from 'node:https';
 import { createRequire } from 'node:module';
 import { createClerkClient } from '@clerk/backend';
 import { REST } from '@discordjs/rest';
@@ -8,6 +9,7 @@ import { GitLab as GitLabSignIn } from 'arctic';
 import { Meilisearch } from 'meilisearch';
 import * as openid from 'openid-client';
 import { Agent } from 'undici';
+import { vi } from 'vitest';
 import YahooFinance from 'yahoo-finance2';
 import type { Driver, Options } from '../support/driver';
 import { loadAfresh, loadWholeAfresh } from '../support/load-afresh';
@@ -424,6 +426,45 @@ export const SERVICE_DRIVERS: Record<string, Driver> = {
         args: () => [{ verb: 'GET', path: '/orders/1', headers: { Authorization: KEY } }],
       },
     ],
+  },
+
+  braintree: {
+    client: ({ port }, options) => {
+      const { BraintreeGateway, Environment } = require('braintree');
+      const environment = new Environment('127.0.0.1', port, 'http://127.0.0.1', false);
+      return new BraintreeGateway({
+        environment,
+        merchantId: 'a',
+        publicKey: KEY,
+        privateKey: KEY,
+        ...options,
+      });
+    },
+    calls: [
+      { path: 'customer.find', args: () => ['1'] },
+      { path: 'transaction.sale', args: () => [{ amount: '1' }] },
+    ],
+  },
+
+  mollie: {
+    client: ({ port }) => {
+      const { createMollieClient } = require('@mollie/api-client');
+      // It makes an agent of its own, and takes none.
+      const agent = agentTo(port);
+      const spy = vi.spyOn(https, 'Agent').mockImplementation(function () {
+        return agent;
+      } as never);
+      try {
+        return createMollieClient({ apiKey: KEY, apiEndpoint: `https://127.0.0.1:${port}/` });
+      } finally {
+        spy.mockRestore();
+      }
+    },
+    calls: [
+      { path: 'payments.get', args: () => ['tr_1'] },
+      { path: 'payments.create', args: () => [{}] },
+    ],
+    downBody: { status: 503, detail: 'down' },
   },
 
   plaid: {

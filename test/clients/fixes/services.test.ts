@@ -24,6 +24,10 @@ const WITH_REMEDY: Record<string, Use> = {
   twitter: [made('TwitterApi', 'twitter-api-v2', "'key'"), 'client.v2.tweet(id)'],
   arctic: [made('GitHub', 'arctic', "'id', 'key', null"), 'client.validateAuthorizationCode(id)'],
   clerk: ["import { createClerkClient } from '@clerk/backend';", 'createClerkClient({}).users.getUser(id)'],
+  mollie: [
+    "import { createMollieClient } from '@mollie/api-client';",
+    "createMollieClient({ apiKey: 'key' }).payments.get(id)",
+  ],
   cloudinary: ["import { v2 } from 'cloudinary';", 'v2.uploader.destroy(id)'],
   minio: [made('Client', 'minio', "{ endPoint: 'files' }"), 'client.statObject(id, id)'],
 };

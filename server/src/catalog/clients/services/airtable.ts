@@ -15,6 +15,7 @@ export const airtable: ClientEntry = sitsOn('node-fetch-2', {
       path: /(base\(\))?(\(\)\.|\.?table\(\)\.)?(find|select\(\)\.(all|firstPage|eachPage))/,
       effect: 'read',
     },
+    { path: /(base\(\)\.)?makeRequest/, options: 0, effect: 'by-method' },
     { path: /(base\(\))?(\(\)\.|\.?table\(\)\.)?(create|update|replace|destroy)/, effect: 'write' },
   ],
   bounds: [{ mechanism: 'number-option', on: 'client', option: 'requestTimeout', covers: 'headers' }],

@@ -15,10 +15,10 @@ export const clerk: ClientEntry = sitsOn('fetch', {
     '@clerk/clerk-sdk-node',
   ],
   service: 'api.clerk.com',
-  clients: [{ path: /createClerkClient\(\)/, options: 0 }, { path: /clerkClient(\(\))?/ }],
+  clients: [{ path: /createClerkClient\(\)/, options: 0 }, { path: /clerkClient(\(\))?/ }, { path: /(?:)/ }],
   types: /ClerkClient/,
   calls: [
-    { path: /\w+\.get\w+/, effect: 'read' },
+    { path: /currentUser|\w+\.get\w+/, effect: 'read' },
     { path: /\w+\.(create|update|delete|revoke|ban|unban|lock|unlock|verify|disable)\w*/, effect: 'write' },
   ],
   remedy: RACE,

@@ -10,7 +10,7 @@ import { mailgun } from './mailgun';
 import { mailjet } from './mailjet';
 import { notion, notion2 } from './notion';
 import { arctic, openidClient, openidClient5 } from './oauth';
-import { paypal, paypalCheckout, plaid } from './payments';
+import { braintree, mollie, paypal, paypalCheckout, plaid } from './payments';
 import { posthogEvents, posthogFlags } from './posthog';
 import { postmark, postmark4 } from './postmark';
 import { expo, expo3, webPush } from './push';
@@ -52,6 +52,8 @@ export const SERVICES: readonly ClientEntry[] = [
   paypal,
   paypalCheckout,
   plaid,
+  braintree,
+  mollie,
   posthogFlags,
   posthogEvents,
   postmark,

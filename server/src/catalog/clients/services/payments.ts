@@ -1,5 +1,6 @@
 import type { Bound, ClientEntry } from '../../client-entry';
 import { sitsOn } from '../sits-on';
+import { RACE } from './remedies';
 
 const paypalTimeout = {
   mechanism: 'number-option',
@@ -70,4 +71,57 @@ export const plaid: ClientEntry = sitsOn('axios', {
     },
   ],
   passes: [{ on: 'call', only: ['signal'] }],
+});
+
+export const braintree: ClientEntry = sitsOn('node:http', {
+  id: 'braintree',
+  label: 'Braintree',
+  packages: ['braintree'],
+  versions: '>=3 <4',
+  service: 'Braintree',
+  clients: [{ path: /BraintreeGateway\(\)/, options: 0 }],
+  calls: [
+    { path: /\w+\.search/, effect: 'read', returns: 'handle' },
+    { path: /\w+\.(find\w*|all)/, effect: 'read' },
+    { path: /transaction\.\w+|subscription\.(create|retryCharge)/, effect: 'payment' },
+    { path: /\w+\.\w+/, effect: 'write' },
+  ],
+  localCalls: /webhook(Notification|Testing)\.\w+|oauth\.connectUrl|config\..*/,
+  bounds: [
+    { mechanism: 'setter', member: 'config.timeout', style: 'assignment', covers: 'idle', detectOnly: true },
+  ],
+  decoys: [
+    { on: 'client', option: 'timeout', because: 'is ignored by Braintree, which reads config.timeout' },
+  ],
+  remedy: 'assign milliseconds to config.timeout of the gateway',
+  defaultTimeout: { ms: 60_000, covers: 'idle' },
+  throws: [],
+});
+
+export const mollie: ClientEntry = sitsOn('node-fetch-2', {
+  id: 'mollie',
+  label: 'Mollie',
+  packages: ['@mollie/api-client'],
+  versions: '>=4 <5',
+  service: 'api.mollie.com',
+  clients: [{ path: /(createMollieClient)?\(\)/, options: 0 }],
+  types: /MollieClient/,
+  calls: [
+    { path: /\w+\.iterate/, effect: 'read', returns: 'iterable' },
+    { path: /\w+\.(get\w*|list|page|all)/, effect: 'read' },
+    {
+      path: /(payments|payment(Captures|Refunds)|customer(Payments|Subscriptions))\.create/,
+      effect: 'payment',
+    },
+    { path: /\w+\.\w+/, effect: 'write' },
+  ],
+  remedy: RACE,
+  retries: {
+    attempts: 3,
+    afterTimeout: false,
+    backoff: { firstMs: 2_000, factor: 1 },
+    retryAfter: 'before-retry',
+    options: [],
+  },
+  throws: ['statusCode'],
 });

@@ -8,6 +8,7 @@ export const cloudinary: ClientEntry = sitsOn('node:http', {
   label: 'Cloudinary',
   packages: ['cloudinary'],
   service: 'api.cloudinary.com',
+  localCalls: /uploader\.(\w+_(tag_params|upload_tag)|upload_url|direct_upload)/,
   clients: [{ path: /v2/ }],
   calls: [
     {
@@ -22,6 +23,8 @@ export const cloudinary: ClientEntry = sitsOn('node:http', {
     { path: /uploader\.rename/, options: 2, effect: 'write' },
     { path: /api\.(resource|resources_by_(tag|ids)|sub_folders)/, options: 1, effect: 'read' },
     { path: /api\.(resources|ping|usage|root_folders)/, options: 0, effect: 'read' },
+    { path: /search(\.\w+\(\))*\.execute/, options: 0, effect: 'read' },
+    { path: /(uploader|api)\.\w+/, options: 1, optionsFloat: { from: 0 }, effect: 'unknown' },
   ],
   bounds: [{ mechanism: 'number-option', on: 'call', option: 'timeout', covers: 'idle', detectOnly: true }],
   remedy: "set timeout in the call's options",
