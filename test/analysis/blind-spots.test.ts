@@ -65,6 +65,16 @@ export async function load(config: ConfigService, orders: ClientProxy) {
   await lastValueFrom(orders.send('total', 1)); // blind: @nestjs/microservices
 }`,
 
+    "Prisma's client, before it is generated": `
+import { Prisma, PrismaClient } from './generated/prisma/client';
+import { mail } from './generated/mail';
+const prisma = new PrismaClient();
+export async function load(tx: Prisma.TransactionClient) {
+  await prisma.user.count();
+  await tx.user.count();
+  await mail.send(); // blind: ./generated/mail
+}`,
+
     'packages that seawall.json calls local': `
 import { one } from '@acme/text/lib';
 import { two } from 'shapes';

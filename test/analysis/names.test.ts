@@ -35,6 +35,13 @@ class RadarrAPI extends ArrBase { movies() { return this.http.get('/movie'); } }
 class SonarrAPI extends ArrBase { series() { return this.http.get('/series'); } } // => Sonarr
 export const run = (settings) => [new RadarrAPI(settings.radarr.url).movies(), new SonarrAPI(settings.sonarr.url).series()];`,
 
+    'a caller that gives no address makes no call': `
+async function attach(url: string) { await fetch(url); } // => the hosts of attach
+async function notify(message: { text: string; image?: string }) { if (message.image) await attach(message.image); }
+export const one = () => notify({ text: 'a', image: 'https://img.example.com/a' }); // => img.example.com
+export const two = () => notify({ text: 'a', image: 'https://cdn.example.org/a' }); // => cdn.example.org
+export const plain = () => notify({ text: 'a' });`,
+
     'two settings in one class keep their own names': `
 export class OrdersService {
   constructor(private config) {}

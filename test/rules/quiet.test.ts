@@ -31,6 +31,8 @@ test.each([
       'package.json': manifest({ name: 'api-test', dependencies: { express: '5', jest: '29' } }),
     },
   ],
+  ['browser', 'a.ts', { 'a.ts': `import { ref } from 'vue';\nconst scheme = 'https';\n${CALL}` }],
+  ['server', 'a.ts', { 'a.ts': `import { ref } from 'vue';\nconst https = require('https');\n${CALL}` }],
   ['extension', 'a.ts', { 'a.ts': `import * as vscode from 'vscode';\n${CALL}` }],
   ['extension', 'a.js', { 'a.js': `chrome.runtime.onMessage.addListener(() => {});\n${CALL}` }],
   ['server', 'a.js', { 'a.js': `// Called by chrome.runtime.sendMessage\n${CALL}` }],

@@ -14,7 +14,7 @@ export const LOCAL_PACKAGES: Record<string, string> = {
     secp256k1 bip39 openpgp sshpk selfsigned pem @peculiar/* jsrsasign md5 md5-file js-md5 sha.js sha1 js-sha* ts-md5
     spark-md5 hash-wasm hasha object-hash ohash xxhash* murmurhash* blake3 blakejs crc crc-32 crc32 otplib otpauth
     speakeasy @simplewebauthn/* @hapi/iron iron-session iron-webcrypto cookie-signature cryptr keygrip csrf
-    pkce-challenge xml-crypto xml-encryption secure-random-password generate-password @47ng/cloak
+    pkce-challenge xml-crypto xml-encryption samlify secure-random-password generate-password @47ng/cloak
     standardwebhooks @octokit/webhooks-methods`,
   signing: `@aws-sdk/*-signer @aws-sdk/*-presigner @aws-sdk/*-presigned-post @aws-sdk/util-* @aws-sdk/signature-*
     @smithy/signature-v4 @smithy/util-* @aws-crypto/sha* @aws-crypto/crc* aws4 oauth-1.0a`,
@@ -59,10 +59,12 @@ export const LOCAL_PACKAGES: Record<string, string> = {
     isomorphic-dompurify xss he entities html-entities escape-html html-minifier* shiki highlight.js prismjs katex
     @tiptap/* prosemirror-* lexical @lexical/* slate yjs y-prosemirror y-protocols lib0 diff diff-match-patch jsondiffpatch`,
   templates: `handlebars hbs express-handlebars mustache ejs pug nunjucks liquidjs eta twig edge.js mjml mjml-* juice
-    react react-dom preact preact-render-to-string vue @vue/* @vueuse/* svelte solid-js react-email @react-email/* jsx-email
-    mailgen clsx classnames tailwind-merge class-variance-authority`,
+    react preact preact-render-to-string vue @vue/* @vueuse/* svelte solid-js @react-email/* jsx-email
+    mailgen micromustache markdown-table clsx classnames tailwind-merge class-variance-authority`,
+  views: `react-* use-* antd antd-* @ant-design/* @mui/* @mantine/* @chakra-ui/* @radix-ui/* @headlessui/* zustand zustand-*
+    jotai recoil pinia mobx mobx-* redux redux-* @reduxjs/toolkit swr nuqs formik sonner framer-motion vue-router`,
   text: `i18next i18next-fs-backend i18next-http-middleware i18n i18n-* nestjs-i18n vue-i18n next-intl next-i18next @lingui/*
-    @formatjs/* intl-messageformat react-intl pluralize inflection change-case camelcase camelcase-keys decamelize
+    @formatjs/* intl-messageformat pluralize inflection change-case camelcase camelcase-keys decamelize
     snakecase-keys humps dedent string-* strip-* escape-string-regexp transliteration emoji-regex node-emoji franc
     natural compromise fuse.js lunr minisearch flexsearch leven fastest-levenshtein tiktoken js-tiktoken @dqbd/tiktoken
     gpt-tokenizer gpt-3-encoder tokenx countries-list`,
@@ -86,15 +88,15 @@ export const LOCAL_PACKAGES: Record<string, string> = {
     @godaddy/terminus stoppable`,
   memoryCaches: `lru-cache quick-lru tiny-lru @isaacs/ttlcache node-cache memory-cache memoizee memoize mem moize
     micro-memoize mnemonist`,
-  injection: `inversify inversify-* tsyringe typedi awilix awilix-* @automapper/* @casl/* accesscontrol`,
+  injection: `inversify inversify-* tsyringe typedi awilix awilix-* dioc @automapper/* @casl/* accesscontrol`,
   frameworks: `@nestjs/core @nestjs/platform-* @nestjs/swagger @nestjs/jwt @nestjs/passport @nestjs/throttler @nestjs/cqrs
     @nestjs/websockets @nestjs/serve-static @nestjs/mapped-types @nestjs/testing @nestjs/apollo @nestjs/mercurius
     nest-commander next nuxt astro h3 nitropack elysia @elysiajs/* restify polka @hapi/hapi @hapi/boom @hapi/hoek
-    @hono/* @koa/* koa-* @remix-run/* react-router react-router-dom @sveltejs/* @tanstack/* @middy/core @middy/http-*
+    @hono/* @koa/* koa-* @remix-run/* @sveltejs/* @tanstack/* @middy/core @middy/http-*
     serverless-http @codegenie/serverless-express @vendia/serverless-express routing-controllers tsoa @tsoa/*
     @ts-rest/express @ts-rest/nest @orpc/server next-safe-action next-connect firebase-functions @azure/functions
     @google-cloud/functions-framework @vercel/functions server-only`,
-  desktop: `electron vscode @tauri-apps/api @tauri-apps/plugin-store @tauri-apps/plugin-fs @tauri-apps/plugin-dialog
+  desktop: `electron electron-store vscode @tauri-apps/api @tauri-apps/plugin-store @tauri-apps/plugin-fs @tauri-apps/plugin-dialog
     @tauri-apps/plugin-shell`,
   serving: `body-parser co-body cookie-parser cookie-session cookies express-session express-rate-limit express-slow-down
     express-async-* express-fileupload express-openapi-validator express-jwt cors helmet hpp compression csurf
@@ -103,8 +105,8 @@ export const LOCAL_PACKAGES: Record<string, string> = {
     passport-headerapikey http-errors http-assert http-status* http-terminator swagger-ui-express swagger-jsdoc
     @fastify/autoload @fastify/busboy @fastify/compress @fastify/cookie @fastify/cors @fastify/csrf-protection
     @fastify/error @fastify/formbody @fastify/helmet @fastify/jwt @fastify/multipart @fastify/rate-limit
-    @fastify/sensible @fastify/static @fastify/swagger* @fastify/view @bull-board/* socket.io get-port portfinder
-    detect-port`,
+    @fastify/sensible @fastify/static @fastify/swagger* @fastify/view @bull-board/* socket.io get-port* portfinder
+    detect-port proxy-addr @tus/server @hocuspocus/server`,
   graphql: `graphql graphql-tag graphql-scalars graphql-type-json graphql-fields graphql-relay graphql-shield
     graphql-middleware graphql-depth-limit graphql-query-complexity graphql-subscriptions graphql-yoga graphql-compose
     type-graphql nexus @pothos/* mercurius @apollo/server @apollo/subgraph apollo-server apollo-server-*
@@ -120,9 +122,9 @@ export const LOCAL_PACKAGES: Record<string, string> = {
     enquirer @clack/* readline-sync chalk kleur colors colorette picocolors ansi-* cli-* ora nanospinner listr listr2
     boxen figlet table progress log-update ink clipboardy open opener opn`,
   processes: `execa cross-spawn shelljs tinyexec which tree-kill node-pty piscina tinypool workerpool comlink
-    isolated-vm vm2 quickjs-emscripten`,
+    isolated-vm vm2 faraday-cage quickjs-emscripten`,
   compilers: `typescript ts-morph ts-node tsx jiti esbuild @swc/core @babel/* acorn acorn-* recast magic-string terser
-    uglify-js prettier prettier-plugin-* @nx/* eslint postcss sass less tailwindcss webpack rollup vite source-map source-map-support`,
+    uglify-js prettier prettier-plugin-* @nx/* eslint postcss sass less tailwindcss webpack rollup rolldown vite source-map source-map-support`,
   testing: `vitest jest @jest/* mocha chai sinon nock msw supertest @testing-library/*`,
 };
 
@@ -134,6 +136,8 @@ export const REMOTE_MEMBERS = new Map<string, RegExp>([
   ['@langchain/core', /\.pipe\(\)|^(?!\w*(Template|Parser|Message|Document)\b)/],
   ['langchain', /^(?!\w*(Template|Parser|Message|Document|Splitter)\b)/],
   ['firebase-admin', /firestore|database|remoteConfig|appCheck|functions|Reference!|Query!|Transaction!/i],
+  ['svix', /^Svix/],
+  ['aws4fetch', /^AwsClient.*\.fetch/],
   ['cheerio', /^fromURL$/],
   ['jsdom', /^JSDOM\.fromURL$/],
 ]);

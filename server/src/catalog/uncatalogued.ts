@@ -41,7 +41,11 @@ export function isUnknownModule(module: string): boolean {
   return !(neverCallsOut(module) || isCataloguedModule(module) || isBuiltin(module));
 }
 
+/** Prisma's client is generated into the project, and is seldom committed. Its pool is reviewed where it is made. */
+const GENERATED_STORE_MEMBER = /^Prisma(Client)?\b/;
+
 export function isUnknownMember(module: string, path: string): boolean {
+  if (GENERATED_STORE_MEMBER.test(path)) return false;
   return REMOTE_MEMBERS.get(packageNameOf(module))?.test(path) ?? isUnknownModule(module);
 }
 

@@ -43,7 +43,7 @@ const BROWSER_IMPORT = new RegExp(`from ['"](${BROWSER_IMPORTS.source})['"/]`);
 const BROWSER_CODE =
   /use(State|Effect|Callback)[(<]|window\.(location|addEventListener)\b|document\.(getElementById|querySelector|createElement|addEventListener)\b|localStorage\.[gs]etItem|\bimportScripts\(/g;
 const SERVER_CODE = new RegExp(
-  String.raw`['"](use server|${SERVER_IMPORTS.source})['"/]|typeof (window|document)\b|getServerSideProps|\b(function|const) (loader|action)\b`,
+  String.raw`['"]use server['"]|\b(from|import|require)[\s(]*['"](${SERVER_IMPORTS.source})['"/]|typeof (window|document)\b|getServerSideProps|\b(function|const) (loader|action)\b`,
 );
 
 const MINIFIED_LINE_LENGTH = 400;

@@ -12,7 +12,8 @@ import { namesOnlyPurpose, tellingPartOf, tellingPartOfAddress } from './telling
 /** A class that stands for one service. */
 const CLIENT_CLASS = /(API|Api|Client|Adapter|Provider|Driver|Agent|Gateway|Connector|Sdk|SDK)$/;
 /** A framework chooses these names, so every file has them. */
-const CONVENTIONAL = /^(GET|POST|PUT|PATCH|DELETE|handler?|run|main|execute|default|loader|action|fetch)$/;
+const CONVENTIONAL =
+  /^(GET|POST|PUT|PATCH|DELETE|handler?|run|main|execute|default|loader|action|fetch|send|constructor)$/;
 
 /**
  * Names a dependency whose address is not written out after the code that owns it. `isOneOfSeveral` says

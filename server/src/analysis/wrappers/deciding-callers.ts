@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { dependenciesOf } from '../clients/dependency';
-import { libraryCallsAt } from '../clients/library-call';
+import { baseAddresses, dependenciesOf } from '../clients/dependency';
+import { libraryCallsAt, type LibraryCall } from '../clients/library-call';
 import { getOrCreate } from '../../collections';
 import { ValueReader } from '../graph/value-reader';
 import { usesOf } from '../graph/resolve';
@@ -10,6 +10,7 @@ import { isFunction, type CallNode } from '../../syntax/nodes';
 import { query } from '../query';
 import { ownTimeout } from '../timeouts/own-timeout';
 import { allHold } from '../values/conditions';
+import { argumentOf } from '../values/evaluate';
 import type { Frame } from '../values/frames';
 import type { Invocation } from '../values/value';
 import { bindCaller, outermostOpen } from './binding';
@@ -62,8 +63,17 @@ export const timeoutValueQuestion: Question = (inner, reader) => {
   return isOverridable ? { ...answer, isSettled: false } : answer;
 };
 
+/** As in `if (message.image) download(message.image)`, for a caller whose message has no image. */
+function lacksAddress({ call, form }: LibraryCall): boolean {
+  if (typeof form.url !== 'number' || !call.args[form.url]) return false;
+  const given = argumentOf(call, form.url);
+  return given.length > 0 && given.every(({ kind }) => kind === 'nothing');
+}
+
 export const dependencyQuestion: Question = (inner, reader) => {
-  const found = dependenciesOf(libraryCallsAt(inner), reader);
+  const calls = libraryCallsAt(inner);
+  if (calls.every((each) => lacksAddress(each) && !baseAddresses(each, reader)[0])) return 'never-runs';
+  const found = dependenciesOf(calls, reader);
   const isSettled =
     found.length === 1 &&
     found[0]?.namedBy !== 'code' &&
