@@ -40,7 +40,7 @@ exports.save = (id, changes) => stripe.customers.update(id, changes); // => miss
     source: `
 import { Stripe } from 'stripe';
 export class Billing {
-  private readonly stripe: Stripe;
+  readonly stripe: Stripe;
   constructor(key: string) {
     this.stripe = new Stripe(key);
   }
@@ -49,6 +49,18 @@ export class Billing {
 export class Invoices {
   constructor(private readonly stripe: Stripe) {}
   list = () => this.stripe.invoices.list(); // => missing effect=read
+}`,
+  },
+  'Stripe injected beside a client that is never handed on': {
+    source: `
+import { Stripe } from 'stripe';
+export class Billing {
+  private readonly stripe = new Stripe('key');
+  refund = (charge: string) => this.stripe.refunds.create({ charge }); // => missing effect=payment
+}
+export class Invoices {
+  constructor(private readonly stripe: Stripe) {}
+  list = () => this.stripe.invoices.list(); // => unknown effect=read
 }`,
   },
   'AWS SDK v3': {
@@ -352,7 +364,7 @@ export const find = () => new Client({}).search({ timeout: '5s' }); // => bounde
   Supabase: {
     source: `
 import { createClient, type SupabaseClient } from '@supabase/supabase-js';
-const supabase = createClient(process.env.SUPABASE_URL, '');
+export const supabase = createClient(process.env.SUPABASE_URL, '');
 export async function load(injected: SupabaseClient) {
   await supabase.from('a').select('*').eq('id', 1).single(); // => missing effect=read to=SUPABASE_URL
   await supabase.from('a').insert({}).select().abortSignal(AbortSignal.timeout(500)); // => bounded effect=write

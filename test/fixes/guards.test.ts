@@ -134,7 +134,7 @@ describe('a fix that would do harm is withheld', () => {
     ['the items share a signal', run(`const signal = AbortSignal.timeout(900);\nawait Promise.all(ids.map((id) => fetch(${URL} + id, { signal })));`), /share a deadline/],
     ['a timeout is around them all', run(`await timeout(900, 'aggressive').execute(() => Promise.all(ids.map((id) => ${SEND})));`, COCKATIEL), /share a deadline/],
     ['each item gives a list of promises', run(`await Promise.all(ids.flatMap((id) => [${SEND}, ${SEND}]));`), /other than one promise/],
-    ['items without a promise are filtered out', run(`await Promise.all(ids.map((id) => (id ? ${SEND} : null)).filter(Boolean));`), /other than one promise/],
+    ['items without a promise are filtered out', run(`await Promise.all(ids.map((id) => {\nconst sent = ${SEND};\nreturn id ? sent : null;\n}).filter(Boolean));`), /other than one promise/],
     ['the callback takes the index', run('await Promise.all(ids.map(load));', `const load = (id: string, index = 0) => fetch(${URL} + id + index);`), /just the item/],
     ['an item never ends', run(`await Promise.all(ids.map(async (id) => {\nwhile (true) await ${SEND};\n}));`), /never start/],
     ['a variable changes after the start', run(`let mode = 'a';\nconst all = ids.map((id) => fetch(${URL} + id + mode));\nmode = 'b';\nawait Promise.all(all);`), /mode may change/],
