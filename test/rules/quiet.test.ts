@@ -89,6 +89,25 @@ express().get('/', () => ${TIMED}); ${ISOLATION}
 // file: package.json
 { "name": "@shop/cli", "bin": "dist/main.js", "dependencies": { "express": "^5" } }`,
 
+  'a call that nobody waits for, or that tries out a setting, needs no breaker': `
+import express from 'express';
+const app = express();
+async function track() { await ${TIMED}; } // clean: missing-breaker, missing-bulkhead
+app.post('/orders', (request, response) => { track().catch(console.error); response.end(); });
+app.post('/settings/tracking/test', () => track());
+// file: answering.ts
+import express from 'express';
+async function answer(response) { response.json(await ${TIMED}); } ${ISOLATION}
+express().get('/a', (request, response) => { answer(response); });
+// file: chained.ts
+import express from 'express';
+express().get('/b', (request, response) => { ${TIMED}.then(() => response.end()); }); ${ISOLATION}
+// file: both.ts
+import express from 'express';
+const load = () => ${TIMED}; ${ISOLATION}
+const loadLater = async () => await load();
+express().get('/test', async () => { void load(); await loadLater(); });`,
+
   'a server with a bin is no tool, but its scripts are': `
 export const load = () => ${TIMED}; ${ISOLATION}
 // file: scripts/backfill.ts

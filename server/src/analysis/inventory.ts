@@ -190,6 +190,8 @@ export interface CallPath {
   steps: { name: string; at: Span }[];
   /** Outermost first. */
   guards: Guard[];
+  /** A call on it is started and forgotten, so that the entry point does not wait for the dependency. */
+  isUnawaited?: true;
 }
 
 export interface EntryPoint {

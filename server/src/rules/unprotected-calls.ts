@@ -1,12 +1,12 @@
 import { groupBy } from '../collections';
-import { carriesTraffic } from '../analysis/entry-points/traffic';
+import { holdsTraffic } from '../analysis/entry-points/traffic';
 import type { Dependency, FileInventory, OutboundCall } from '../analysis/inventory';
 import type { Report } from './rule';
 
-/** Health probes, start-up, commands and rare schedules need a timeout, but no breaker or bulkhead. */
+/** What no steady traffic waits for needs a timeout, but no breaker or bulkhead. */
 export function needsIsolation({ paths, isInTool }: OutboundCall): boolean {
-  if (isInTool) return paths.some((path) => path.entry && carriesTraffic(path));
-  return paths.length === 0 || paths.some(carriesTraffic);
+  if (isInTool) return paths.some((path) => path.entry && holdsTraffic(path));
+  return paths.length === 0 || paths.some(holdsTraffic);
 }
 
 /** A host that a user names is seldom called twice, so a breaker would have no failures to go by. */

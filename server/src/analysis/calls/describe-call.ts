@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { uniqueBy } from '../../collections';
-import { carriesTraffic } from '../entry-points/traffic';
+import { holdsTraffic } from '../entry-points/traffic';
 import { ValueReader } from '../graph/value-reader';
 import { callChainsTo, type CallLink, type CallChain } from '../chains/call-chains';
 import type { CallPath, OutboundCall, Timeout } from '../inventory';
@@ -81,16 +81,23 @@ function timeoutOf(calls: [LibraryCall, ...LibraryCall[]], chains: CallChain[]):
 
 function pathsOf(chains: CallChain[], site: Invocation): CallPath[] {
   const entered = uniqueBy(
-    chains.filter(({ entry }) => entry),
+    chains.filter(({ entry }) => entry).sort(awaitedFirst),
     ({ entry }) => `${entry?.at.file} ${entry?.at.start} ${entry?.name}`,
   );
   // A call that start-up makes is exempt from some rules only if nothing else is seen to make it.
-  const other = entered.some(carriesTraffic) ? undefined : chains.find(({ entry }) => !entry);
-  return [...(other ? [other] : []), ...entered].map(({ entry, guards, top }) => ({
+  const other = entered.some(holdsTraffic)
+    ? undefined
+    : chains.toSorted(awaitedFirst).find(({ entry }) => !entry);
+  return [...(other ? [other] : []), ...entered].map(({ entry, guards, top, isUnawaited }) => ({
     entry,
+    isUnawaited,
     guards: [...guards],
     steps: stepsOf(top, site),
   }));
+}
+
+function awaitedFirst(first: CallChain, second: CallChain): number {
+  return Number(first.isUnawaited ?? false) - Number(second.isUnawaited ?? false);
 }
 
 function stepsOf(top: CallLink, site: Invocation): CallPath['steps'] {

@@ -1,3 +1,4 @@
+import ts from 'typescript';
 import { getOrCreate } from '../../collections';
 import { LIMITS, stoppedAt, TOLD_APART, type Limit } from '../../limits';
 import { withLimit } from '../cuts';
@@ -5,6 +6,7 @@ import { BARE, imposedBy, nest, surroundingsOf, type Surroundings } from '../gua
 import { firedBy } from '../values/policy-values';
 import type { EntryPoint } from '../inventory';
 import { isLeftRunning } from '../../syntax/control-flow';
+import { isFireAndForget } from '../../syntax/fire-and-forget';
 import type { CallNode } from '../../syntax/nodes';
 import type { Frame } from '../values/frames';
 import type { Invocation, ProgramPoint } from '../values/value';
@@ -20,6 +22,8 @@ export interface CallChain extends Surroundings {
   top: CallLink;
   /** A call on it is left to run on its own, or its branch is not taken, so that the transactions further up do not wait for it. */
   isDetached?: boolean;
+  /** A call on it is started and forgotten, so that the entry point does not wait for the dependency. */
+  isUnawaited?: true;
   /** It stands for the callers of its top that this limit kept from being found. */
   cutAt?: Limit;
 }
@@ -67,7 +71,13 @@ function searchFrom(point: Invocation, readsBranches: boolean): CallChain[] {
       const inner = nest(asSeenBy(chain, edge), chain);
       if (!edge.call) {
         const entry = chain.isKept && edge.entry?.kind === 'start-up' ? undefined : edge.entry;
-        chains.push({ guards: inner.guards, uncertainty: inner.uncertainty, entry, top });
+        chains.push({
+          guards: inner.guards,
+          uncertainty: inner.uncertainty,
+          entry,
+          top,
+          isUnawaited: chain.isUnawaited,
+        });
         continue;
       }
       const inherited = chain.condition && throughCall(chain.condition, edge.call.node, top.frame.owner);
@@ -123,11 +133,14 @@ class HelperRuns {
   }
 }
 
-function signatureOf({ guards, uncertainty, isDetached, isDeferred, isKept }: Climb): string {
+function signatureOf({ guards, uncertainty, isDetached, isDeferred, isKept, isUnawaited }: Climb): string {
   // A fan-out of a known size must not hide one over a list of any length.
   const names = guards.map((guard) => (guard.kind === 'fan-out' && !guard.size ? 'open' : guard.kind));
   const kinds = names.length > 0 ? [...new Set(names)].sort().join() : '';
-  return kinds + [uncertainty, isDetached, isDeferred, isKept].map((each) => (each ? '+' : '-')).join('');
+  return (
+    kinds +
+    [uncertainty, isDetached, isDeferred, isKept, isUnawaited].map((each) => (each ? '+' : '-')).join('')
+  );
 }
 
 function climb(
@@ -146,7 +159,10 @@ function climb(
     isLeftRunning(call.node) ||
     (readsBranches && endsInUntakenBranch(top));
   const { guards, uncertainty } = nest(asSeenBy({ isDetached, isDeferred }, surroundingsOf(call)), inner);
-  return { guards, uncertainty, isDetached, isDeferred, isKept: below?.isKept === true || edge?.isKept, top };
+  const isKept = below?.isKept === true || edge?.isKept;
+  const isForgotten = !ts.isSourceFile(call.frame.owner) && isFireAndForget(call.node);
+  const isUnawaited = below?.isUnawaited ?? (isForgotten || undefined);
+  return { guards, uncertainty, isDetached, isDeferred, isKept, isUnawaited, top };
 }
 
 /** As much of what is further up as holds for a call that nothing waits for. */

@@ -1,16 +1,25 @@
-import type { EntryPoint } from '../inventory';
+import type { CallPath, EntryPoint } from '../inventory';
 
 const QUIET = new Set<EntryPoint['kind']>(['start-up', 'health-probe', 'command']);
 
 /** A breaker judges by recent calls, and a schedule that runs less often than this gives it too few. */
 const RARE_MS = 60_000;
 
+/** The button with which an operator tries out a setting. A breaker would refuse that trial. */
+const CONNECTION_TEST = /\/(admin|settings?|config\w*|integrations?)\/(.*\/)?test$|\/test[-_]?connection$/i;
+
 /**
- * False for start-up, health probes, commands and rare schedules. A path whose entry point is unknown may carry any
- * traffic.
+ * False for start-up, health probes, commands, rare schedules and connection tests. A path whose entry point is
+ * unknown may carry any traffic.
  */
 export function carriesTraffic({ entry }: { entry?: EntryPoint }): boolean {
-  return !entry || (!QUIET.has(entry.kind) && (entry.everyMs ?? 0) <= RARE_MS);
+  if (!entry) return true;
+  return !QUIET.has(entry.kind) && (entry.everyMs ?? 0) <= RARE_MS && !CONNECTION_TEST.test(entry.path ?? '');
+}
+
+/** Whether steady traffic waits for the call at the end of a path. */
+export function holdsTraffic(path: Pick<CallPath, 'entry' | 'isUnawaited'>): boolean {
+  return !path.isUnawaited && carriesTraffic(path);
 }
 
 /** Start-up and commands run once for each process. */
