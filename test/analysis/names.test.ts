@@ -35,6 +35,24 @@ class RadarrAPI extends ArrBase { movies() { return this.http.get('/movie'); } }
 class SonarrAPI extends ArrBase { series() { return this.http.get('/series'); } } // => Sonarr
 export const run = (settings) => [new RadarrAPI(settings.radarr.url).movies(), new SonarrAPI(settings.sonarr.url).series()];`,
 
+    "a subclass that is handed its address does not take its sibling's": `
+import axios from 'axios';
+abstract class BaseApi {
+  protected http;
+  constructor(baseURL: string) { this.http = axios.create({ baseURL }); }
+  protected get(path: string) { return this.http.get(path); } // => the hosts of BaseApi.get
+}
+class RadarrApi extends BaseApi { constructor(settings) { super(settings.url); } movies() { return this.get('/movie'); } } // => Radarr
+class TmdbApi extends BaseApi { constructor() { super('https://tmdb.example.com'); } find() { return this.get('/find'); } } // => tmdb.example.com
+export const run = (settings) => [new RadarrApi(settings).movies(), new TmdbApi().find()];`,
+
+    'a base that a setting gives to new URL': `
+// file: jellyfin/index.ts
+export function createClient(settings) {
+  const request = (path) => fetch(new URL(path, settings.baseUrl)); // => Jellyfin
+  return { users: () => request('/Users') };
+}`,
+
     'a caller that gives no address makes no call': `
 async function attach(url: string) { await fetch(url); } // => the hosts of attach
 async function notify(message: { text: string; image?: string }) { if (message.image) await attach(message.image); }

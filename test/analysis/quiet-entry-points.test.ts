@@ -39,7 +39,7 @@ test.each([
 ])('the period of %s is %s', (text, everyMs) => {
   const paths = pathsToWork(text);
   expect(paths.map(({ entry }) => [entry?.kind, entry?.everyMs])).toEqual([['schedule', everyMs]]);
-  expect(paths.some(carriesTraffic)).toBe(everyMs === undefined || everyMs <= MINUTE);
+  expect(paths.some(carriesTraffic)).toBe(everyMs !== undefined && everyMs <= MINUTE);
 });
 
 test.each([

@@ -108,6 +108,12 @@ const load = () => ${TIMED}; ${ISOLATION}
 const loadLater = async () => await load();
 express().get('/test', async () => { void load(); await loadLater(); });`,
 
+  'a worker that takes one job at a time needs no bulkhead, and a schedule that cannot be read no breaker': `
+import { Worker } from 'bullmq';
+new Worker('mail', () => ${TIMED}, { concurrency: 1 }); // expect: missing-breaker
+// file: worker.ts
+export default { async scheduled() { await ${TIMED}; } }; // clean: missing-breaker`,
+
   'a server with a bin is no tool, but its scripts are': `
 export const load = () => ${TIMED}; ${ISOLATION}
 // file: scripts/backfill.ts

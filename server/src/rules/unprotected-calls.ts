@@ -14,6 +14,17 @@ export function needsBreaker(call: OutboundCall): boolean {
   return needsIsolation(call) && !(call.dependency.isHostSupplied && call.paths.some(({ entry }) => entry));
 }
 
+/** A worker that takes one job at a time has no second slot to keep free. */
+export function needsBulkhead(call: OutboundCall): boolean {
+  const serving = call.paths.filter(holdsTraffic);
+  const isSerial =
+    serving.length > 0 &&
+    serving.every(
+      ({ entry, guards }) => entry?.concurrency?.size === 1 && guards.every(({ kind }) => kind !== 'fan-out'),
+    );
+  return needsIsolation(call) && !isSerial;
+}
+
 function hasManyHosts({ name, isHostSupplied, hosts }: Dependency): boolean {
   return isHostSupplied === true || hosts !== undefined || name.includes('*');
 }
@@ -24,7 +35,7 @@ export function firstWithout(
   { calls }: FileInventory,
   describe: (call: OutboundCall) => string,
 ): Report[] {
-  const isNeeded = protection === 'breaker' ? needsBreaker : needsIsolation;
+  const isNeeded = protection === 'breaker' ? needsBreaker : needsBulkhead;
   const bare = calls.filter(
     (call) => call[protection].state === 'absent' && !call.leftToCallers.dependency && isNeeded(call),
   );

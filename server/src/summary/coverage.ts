@@ -1,6 +1,6 @@
 import { append } from '../collections';
 import type { OutboundCall, Span } from '../analysis/inventory';
-import { needsBreaker, needsIsolation } from '../rules/unprotected-calls';
+import { needsBreaker, needsBulkhead } from '../rules/unprotected-calls';
 import type { Workspace } from '../workspace/workspace';
 import type { Coverage, ProtectionName } from './protections';
 
@@ -16,7 +16,7 @@ export function coverageOf(call: OutboundCall): Record<ProtectionName, Coverage>
   return {
     timeout: timeout.state === 'present' || timeout.state === 'unknown' ? timeout.state : 'absent',
     breaker: unless(needsBreaker(call), breaker.state),
-    bulkhead: unless(needsIsolation(call), bulkhead.state),
+    bulkhead: unless(needsBulkhead(call), bulkhead.state),
   };
 }
 

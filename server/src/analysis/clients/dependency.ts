@@ -88,6 +88,12 @@ function candidatesFor(found: LibraryCall, reader: ValueReader): Dependency[] {
     variables.length > 0 &&
     new Set([...variables, ...hosts]).size <= LONGEST_DEFAULT_CHAIN &&
     !(new Set(variables).size > 1 && servesSeveralInstances([found]));
+  // One subclass writes its host out, and another is handed its own.
+  const unnamed = addresses.flatMap((each) =>
+    each.hole && !hostIn(each) && !environmentNameOf(each.hole) ? each.hole : [],
+  );
+  if (named.length > 0 && addresses === bases && unnamed.length > 0 && servesSeveralInstances([found]))
+    return [...named, ...unnamed.map((hole) => namedByCode(hole, found, true))];
   if (named.length > 0) return isOneChain ? named.slice(0, 1) : named;
   if (service) return [{ name: service, namedBy: 'service', hostVaries: !!found.entry.hostVaries }];
   const holes = addresses.flatMap(({ hole }) => hole ?? []);
@@ -102,7 +108,8 @@ const SETTING = /config|env\b|settings|options|base_?url/i;
 function readsSetting(argument: ts.Expression | undefined): boolean {
   const declaration = argument && ts.isIdentifier(argument) ? declarationOf(argument) : undefined;
   const written = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : argument;
-  return SETTING.test(written?.getText().split(/[/,]/)[0] ?? '');
+  const base = written && ts.isNewExpression(written) ? written.arguments?.at(-1) : written;
+  return SETTING.test(base?.getText().split(/[/,]/)[0] ?? '');
 }
 
 function isData(hole: Value): boolean {

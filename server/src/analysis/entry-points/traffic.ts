@@ -14,7 +14,8 @@ const CONNECTION_TEST = /\/(admin|settings?|config\w*|integrations?)\/(.*\/)?tes
  */
 export function carriesTraffic({ entry }: { entry?: EntryPoint }): boolean {
   if (!entry) return true;
-  return !QUIET.has(entry.kind) && (entry.everyMs ?? 0) <= RARE_MS && !CONNECTION_TEST.test(entry.path ?? '');
+  const isRare = entry.kind === 'schedule' && (entry.everyMs ?? Infinity) > RARE_MS;
+  return !QUIET.has(entry.kind) && !isRare && !CONNECTION_TEST.test(entry.path ?? '');
 }
 
 /** Whether steady traffic waits for the call at the end of a path. */

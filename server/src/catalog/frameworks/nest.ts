@@ -26,6 +26,7 @@ export const nest: FrameworkEntry = {
   ],
   methods: [
     { of: /Processor|WorkerHost/, name: /process/, kind: 'job' },
+    { of: /(Command|Query)Handler/, name: /execute/, kind: 'function' },
     { of: /EventsHandler/, name: /handle/, kind: 'job' },
     { of: /CanActivate|AuthGuard\(\)/, name: /canActivate|handleRequest/, kind: 'route' },
     { of: /NestInterceptor/, name: /intercept/, kind: 'route' },
