@@ -56,6 +56,10 @@ export interface OutboundCall {
   operation: OperationKind;
   /** Other callers of this wrapper make ordinary requests through it. */
   servesRequestsToo?: true;
+  /** It is a feed, such as server-sent events, that is healthy for as long as it stays open. */
+  mayNeverEnd?: true;
+  /** Set where a framework sends equal reads once in each render, which a signal would end. */
+  renderParts?: RenderPart[];
   /** How long a long poll asks the server to hold it. */
   serverHoldMs?: number;
   timeout: Timeout;
@@ -89,6 +93,12 @@ export interface OutboundCall {
   readsBodyLate?: true;
   /** The response is a stream that nothing reads or releases. */
   unreadBody: boolean;
+}
+
+/** One way from a server render to a call. */
+export interface RenderPart {
+  /** The file of its page. Absent for a layout or a component, which any page may show. */
+  page?: string;
 }
 
 export interface OptionsArgument {

@@ -23,6 +23,7 @@ import { effectOf, methodOf } from '../clients/operation';
 import { operationAt } from './operation-signs';
 import { optionsArgumentOf } from '../clients/options-argument';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
+import { renderPartsOf } from './render-parts';
 import { widthOf } from './width';
 
 /** Describes a library call, in the run of it that `site` leads to. For a direct call both are the same. */
@@ -53,6 +54,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     request: { method, path },
     effect,
     ...operationAt(site, found, chains, path),
+    renderParts: renderPartsOf(found, method),
     timeout,
     attempts,
     holdMs: holdOf(timeout, attempts),

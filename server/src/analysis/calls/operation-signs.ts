@@ -17,6 +17,7 @@ import { perNode } from '../../syntax/per-node';
 import { declarationOf } from '../../syntax/scopes';
 import { isReturned } from '../timeouts/bodies';
 import { laterMentionsOf } from '../timeouts/request-handles';
+import { longLivedUseOf } from '../timeouts/streams';
 import { allHold } from '../values/conditions';
 import type { Invocation } from '../values/value';
 import type { LibraryCall } from '../clients/library-call';
@@ -31,10 +32,35 @@ const SIGNS: [OperationKind, RegExp][] = [
   ['download', /responseType: ['"](arraybuffer|blob|buffer)|\.pipe\(|\bpipeline\(/],
 ];
 
-type Operation = Pick<OutboundCall, 'operation' | 'serverHoldMs' | 'servesRequestsToo'>;
+const ASKS_FOR_FEED = /(?<!json, ?)text\/event-stream(?!, ?application)|\b(watch|follow)=(true|1)\b/;
+const FEED_PATH = /\/(sse|events|stream|watch|subscribe|firehose)\/?$/;
+const FEED_METHOD = /^(watch|subscribe|listen|follow|tail|monitor|observe)|(events|updates|changes|feed)$/i;
+/** An answer that is merely sent in parts. */
+const ASKS_FOR_ANSWER = /\bstream: true\b|\b(model|prompt|messages)\s*[:,}]/;
+
+type Operation = Pick<OutboundCall, 'operation' | 'serverHoldMs' | 'servesRequestsToo' | 'mayNeverEnd'>;
 
 /** The catalog's kind of operation, or a slower one where the code around an HTTP call shows it. */
 export function operationAt(
+  site: Invocation,
+  found: LibraryCall,
+  chains: CallChain[],
+  path: string | undefined,
+): Operation {
+  const kind = kindAt(site, found, chains, path);
+  return kind.operation === 'stream' && isFeed(site, found, path ?? '')
+    ? { ...kind, mayNeverEnd: true }
+    : kind;
+}
+
+function isFeed(site: Invocation, found: LibraryCall, path: string): boolean {
+  if (found.form.url === undefined) return !!found.form.streamsByHandle && FEED_METHOD.test(found.member);
+  const code = argumentCode(site.node);
+  if (isModelPath(path) || ASKS_FOR_ANSWER.test(code)) return false;
+  return ASKS_FOR_FEED.test(code) || FEED_PATH.test(path) || longLivedUseOf(found) !== undefined;
+}
+
+function kindAt(
   site: Invocation,
   found: LibraryCall,
   chains: CallChain[],

@@ -70,7 +70,7 @@ export function streamCutBy({ started, timers = [], ms }: Present, found: Librar
   return isOwn && !isRestarted && clears.every(comesAfter) ? use : undefined;
 }
 
-function longLivedUseOf(found: LibraryCall): ts.Node | undefined {
+export function longLivedUseOf(found: LibraryCall): ts.Node | undefined {
   const { call, form } = found;
   if (form.url === undefined) {
     const isModel =

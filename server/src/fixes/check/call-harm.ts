@@ -3,6 +3,7 @@ import { isTooWideFor } from '../../plan/bulkhead';
 import { isOrdinary, isUnbounded, LONGEST_ORDINARY_MS, plannedMs } from '../../plan/timeout';
 import { duration } from '../../rules/wording';
 import type { Workspace } from '../../workspace/workspace';
+import { CUTS_FEED, ENDS_SHARING, isSharedInRender } from '../timeouts/unsuited';
 import type { Pair } from './pairs';
 
 /** How an edit leaves a call worse off, worded to follow "the call at a.ts:4". */
@@ -10,6 +11,7 @@ export function harmTo(workspace: Workspace, { before, after }: Pair, isChosen: 
   if (!after) return 'could no longer be reviewed';
   return (
     lostSight(before, after) ??
+    unsuitedTimeout(before, after, isChosen) ??
     (isChosen
       ? undefined
       : (longerWait(before, after) ??
@@ -32,6 +34,16 @@ function lostSight(before: OutboundCall, after: OutboundCall): string | undefine
       return `would lose its warning, with no ${name} that can be confirmed`;
   }
   return undefined;
+}
+
+function unsuitedTimeout(
+  before: OutboundCall,
+  { timeout }: OutboundCall,
+  isChosen: boolean,
+): string | undefined {
+  if (!isUnbounded(before) || timeout.state !== 'present') return undefined;
+  if (isSharedInRender([before])) return ENDS_SHARING;
+  return before.mayNeverEnd && timeout.covers !== 'headers' && !isChosen ? CUTS_FEED : undefined;
 }
 
 function longerWait(before: OutboundCall, { timeout, holdMs }: OutboundCall): string | undefined {

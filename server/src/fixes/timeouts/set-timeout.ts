@@ -13,6 +13,7 @@ import { defaultInWrapper } from './default-in-wrapper';
 import { defaultOnClient } from './default-on-client';
 import { awaitBody, joinSignals, repairInPlace, takeOver } from './repair';
 import { addIdleTimer } from './idle-timer';
+import { endsAtHeaders, refuseUnsuited } from './unsuited';
 
 /** Gives a call that can wait without end the plan's timeout, at the root where the draft prefers that. */
 export function setTimeoutOf(
@@ -21,7 +22,8 @@ export function setTimeoutOf(
   call: OutboundCall,
   given: Bounding = {},
 ): void {
-  const root = draft.prefersRoot ? rootOf(reviewer, call) : undefined;
+  refuseUnsuited(draft, reviewer, call);
+  const root = draft.prefersRoot && !call.mayNeverEnd ? rootOf(reviewer, call) : undefined;
   const atRoot = (): void => {
     (root === 'client' ? defaultOnClient : defaultInWrapper)(draft, reviewer, call);
     draft.usedRoot = true;
@@ -60,7 +62,8 @@ function addTimeout(draft: Draft, reviewer: Reviewer, site: Site, bounding: Boun
         `${site.entry.label} times each attempt, so a healthy call would get only a part of the race's time`,
       );
   };
-  const onCall = callBounds(site).map((bound) => () => {
+  const suited = callBounds(site).filter((bound) => !call.mayNeverEnd || endsAtHeaders(bound));
+  const onCall = suited.map((bound) => () => {
     const timing = timingOf(bound);
     requireWhole(timing);
     // Under an enclosing deadline, all the attempts together must fit.

@@ -54,7 +54,7 @@ function fetchLike(setup: string): Row {
     setup,
     response,
     call: (options) => `await withStatus(await ${response(options)})`,
-    stream: chunksOf(`(await fetch(${URL}, { headers: { accept: 'text/event-stream' } })).body`),
+    stream: chunksOf(`(await fetch(${URL})).body`),
     longPoll: `(await fetch(${POLL})).json()`,
     ...SIGNAL,
   };
