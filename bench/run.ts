@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureAccuracy } from './accuracy';
+import { measureApplications } from './applications';
 import { measureColdReview, measureLinters, measureReruns } from './cold-review';
 import { CORPUS, corpusFolder, foldersIn } from './corpus';
 import { measureEditor, measureEdits } from './editor';
@@ -15,7 +16,8 @@ import { measureWorkspaceResults } from './workspace-results';
 
 const USAGE = `npm run bench -- [--rounds N] [PART | PART:corpus | PART:app]...
 SEAWALL_BENCH_APP is the folder of a whole application.
-SEAWALL_BENCH_MORE lists more folders, separated as in PATH, for the part "together".`;
+SEAWALL_BENCH_MORE lists more folders, separated as in PATH, for the part "together".
+SEAWALL_BENCH_LABELLED lists the checkouts of the labelled applications, for the part "applications".`;
 
 type Figures = Figure[] | Promise<Figure[]>;
 
@@ -35,6 +37,7 @@ const OTHER_PARTS: Record<string, (rounds: number) => Figures> = {
   scaling: measureScaling,
   simulation: measureSimulation,
   accuracy: measureAccuracy,
+  applications: measureApplications,
   fixes: measureRealFixes,
 };
 
