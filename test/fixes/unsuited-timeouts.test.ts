@@ -90,3 +90,10 @@ test('only Next.js shares a fetch', () => {
   const [call] = project({ 'app/a/page.tsx': page(GET) }).calls('app/a/page.tsx');
   expect(call).toMatchObject({ client: 'fetch', renderParts: undefined });
 });
+
+test('a stream that the SDK reads gets no deadline in the place of an idle timer', () => {
+  const code = `// @ts-nocheck
+import OpenAI from 'openai';
+export const ask = () => new OpenAI({ timeout: 9000 }).chat.completions.stream({}).finalContent();`;
+  expect(fixable({ 'a.ts': code }).withheld('Add an idle timer')).toMatch(/no `for await` reads/);
+});

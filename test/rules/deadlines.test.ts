@@ -42,6 +42,15 @@ check(
     'a stream with a signal that no clock ends': run(
       `const stop = new AbortController(); ${streamed('openai.responses', '{ signal: stop.signal }')}`,
     ),
+    'a stream that the SDK gathers': run(
+      "const s = new Anthropic({ timeout: 9_000 }).messages.stream(input); s.on('text', input.write); await s.finalMessage();",
+    ),
+    'the same after a listener': run(
+      "await openai.chat.completions.stream(input).on('content', input.write).finalChatCompletion();",
+    ),
+    'a stream that is passed on': run(
+      'const s = await openai.chat.completions.create({ stream: true }); return new Response(s.toReadableStream());',
+    ),
     'a stream helper': run(
       'for await (const event of new Anthropic({ timeout: 9_000 }).messages.stream(input)) input.write(event);',
     ),

@@ -108,3 +108,17 @@ test("the cascade runs the client's own backoff and deadline, and says what can 
     'The client sleeps for as long as a Retry-After header asks, and the signal does not end that sleep.',
   );
 });
+
+test('the hold of a version outside the catalog is given as a guess', () => {
+  const messageOn = (version: string) =>
+    project({
+      'package.json': JSON.stringify({ dependencies: { axios: version } }),
+      'a.ts': "import axios from 'axios';\nexport const get = () => axios.get('https://a.example.com');",
+    })
+      .findings('a.ts')
+      .find(({ rule }) => rule === 'missing-timeout')?.message;
+  expect(messageOn('0.9.0')).toMatch(
+    /may hold this request for ever \(axios 0.9.0 is older than Seawall knows/,
+  );
+  expect(messageOn('1.7.0')).toMatch(/can hold this request for ever$/);
+});

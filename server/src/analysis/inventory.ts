@@ -159,7 +159,7 @@ export type Timeout =
       overallMs?: number;
       /** Where the body is read although the deadline has ended. */
       untimedBodyAt?: Span;
-      /** Where that body is an SDK's stream: what each `for await` reads it from. */
+      /** Where that body is an SDK's stream: what each `for await` reads it from. Empty where the SDK reads it. */
       streamReadsAt?: Span[];
       /** A short deadline that runs on while the body is used as a long-lived stream. */
       cutsStream?: { ms: number; at: Span; setAt?: Span };
@@ -370,8 +370,8 @@ export interface Retry {
   inner?: { name: string; attempts?: number; at: Span };
   /** A breaker inside it whose rejections it retries. */
   retriedBreaker?: Span;
-  /** A write without an idempotency key that it repeats, and the failure after which it does. */
-  duplicates?: { dependency: string; at: Span; after: string };
+  /** A write that it repeats with no idempotency key, or a new one each time, and the failure after which it does. */
+  duplicates?: { dependency: string; at: Span; after: string; hasFreshKey?: true };
 }
 
 export interface Fallback {

@@ -27,6 +27,8 @@ export interface ClientEntry {
   evidence: 'ran' | 'read';
   /** The dependency's name where no address is given. `$1` is the first group of a package or client pattern. */
   service?: string;
+  /** The `option` that holds a model, the option of its maker for an `address`, and the `services` by package. */
+  providers?: { option: string; address: string; services: Record<string, string> };
   /** Each call goes to the host that its data names, so the service is many hosts. */
   hostVaries?: true;
   /** Where the address may be among the client's options, such as `baseURL`. */
@@ -267,6 +269,16 @@ export interface Retries {
   mostUnanswered?: number;
   /** Methods that it retries although they are no reads. */
   alsoMethods?: string[];
+  /** The options that say what it retries, in the place of its defaults. By default it retries a dropped connection. */
+  chosenBy?: {
+    methods: string;
+    /** It compares methods in lower case. */
+    isLowerCase?: true;
+    statuses: string;
+    errorCodes?: string;
+    /** Functions that may call a retry off. */
+    vetoes: string[];
+  };
   /** `retries` leaves the first attempt out of its count. A `switch` counts only where it is `false`. */
   options: {
     on: OptionScope;

@@ -17,5 +17,8 @@ export const HARMLESS =
 export const IDEMPOTENCY_KEY =
   /idempoten|dedup|nonce|(request|client|transaction|txn|external|correlation)[-_]?(id|token|key)\b|client_msg_id/i;
 
+/** Functions that give another value each time. */
+export const MAKES_RANDOM_ID = /^(randomUUID|uuid|uuid[vV]?[47]|v[47]|nanoid|ulid|cuid|createId)$/;
+
 /** Of the command objects that a client sends, those that reach a person. Queues deliver at least once anyway. */
 export const NOTICED_COMMAND = /^Send\w*(Email|TextMessage)Command$/;

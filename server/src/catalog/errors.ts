@@ -30,7 +30,7 @@ export const TIMEOUT: CallEnd = {
   message: 'timeout timed out aborted',
 };
 
-const RESET: CallEnd = {
+export const RESET: CallEnd = {
   label: 'a dropped connection',
   codes: ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'],
   names: NETWORK,

@@ -1,5 +1,6 @@
 import { backoffOf, holdOf } from '../analysis/calls/hold';
 import type { OutboundCall } from '../analysis/inventory';
+import { describeOutside } from '../catalog/versions';
 import { duration } from './wording';
 
 type Held = Pick<OutboundCall, 'timeout' | 'attempts' | 'holdMs'>;
@@ -18,6 +19,13 @@ export function heldFor(call: Held): string {
   if (call.holdMs === undefined) return 'for ever';
   const parts = partsOf(call);
   return `for ${duration(call.holdMs)}${parts ? ` (${parts})` : ''}${orLonger(call)}`;
+}
+
+/** Such as "can hold this request for ever". What a version outside the catalog does is a guess, and says so. */
+export function canHold(held: string, call: Held & Pick<OutboundCall, 'outsideVersion'>): string {
+  const { outsideVersion: outside } = call;
+  const hold = `hold ${held} ${heldFor(call)}`;
+  return outside ? `may ${hold} (${describeOutside(outside)})` : `can ${hold}`;
 }
 
 /** The caveats as the end of a sentence that states the hold. Empty where there are none. */

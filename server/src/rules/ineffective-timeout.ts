@@ -1,4 +1,4 @@
-import { heldFor } from './hold-wording';
+import { canHold } from './hold-wording';
 import { defineRule } from './rule';
 import { reportOn, timedHere } from './unprotected-calls';
 import { subject } from './wording';
@@ -12,7 +12,7 @@ export const ineffectiveTimeout = defineRule({
       const { timeout, dependency } = call;
       if (timeout.state !== 'ineffective') return [];
       const held = timeout.flaw === 'race' ? 'its socket' : 'this request';
-      const message = `Not bounded: ${timeout.reason}, so ${subject(dependency)} can hold ${held} ${heldFor(call)}`;
+      const message = `Not bounded: ${timeout.reason}, so ${subject(dependency)} ${canHold(held, call)}`;
       return reportOn(call, message, [{ at: timeout.at, message: 'This does not end the request' }]);
     }),
 });

@@ -1,7 +1,7 @@
 import { isOneOff } from '../analysis/entry-points/traffic';
 import type { OutboundCall } from '../analysis/inventory';
 import { clientById } from '../catalog/lookup';
-import { heldFor } from './hold-wording';
+import { canHold } from './hold-wording';
 import { defineRule } from './rule';
 import { reportOn, timedHere } from './unprotected-calls';
 import { subject } from './wording';
@@ -16,7 +16,7 @@ export const missingTimeout = defineRule({
       .map((call) =>
         reportOn(
           call,
-          `No timeout: ${subject(call.dependency)} can hold this request ${heldFor(call)}${remedyFor(call)}`,
+          `No timeout: ${subject(call.dependency)} ${canHold('this request', call)}${remedyFor(call)}`,
           [
             { at: call.clientCreation, message: 'The client is made here, without a timeout' },
             { at: call.wrapper?.libraryCall, message: `${call.wrapper?.name} sends the request here` },

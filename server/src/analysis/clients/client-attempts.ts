@@ -11,6 +11,7 @@ import type { Project } from '../project';
 import { query } from '../query';
 import { argumentOf } from '../values/evaluate';
 import { invocationOf, openPoint } from '../values/frames';
+import { elementsOf } from '../values/members';
 import { madeBy, ofKind, type Invocation } from '../values/value';
 import type { LibraryCall } from './library-call';
 import { methodOf } from './operation';
@@ -39,9 +40,20 @@ export function attemptsOf(found: LibraryCall, effect: Effect): Attempts {
 function isRepeatable(
   found: LibraryCall,
   effect: Effect,
-  { alsoMethods = [] }: Pick<Retries, 'alsoMethods'>,
+  { alsoMethods = [], chosenBy }: Pick<Retries, 'alsoMethods' | 'chosenBy'>,
 ): boolean {
-  return effect === 'read' || alsoMethods.includes(methodOf(found) ?? '');
+  const method = methodOf(found);
+  const listed = chosenBy && listedInRetryOption(found, chosenBy.methods);
+  if (listed && method) return listed.includes(chosenBy.isLowerCase ? method.toLowerCase() : method);
+  return effect === 'read' || alsoMethods.includes(method ?? '');
+}
+
+/** The items of a list among the options. Absent unless there is one list, and it is written out. */
+export function listedInRetryOption(found: LibraryCall, option: string): unknown[] | undefined {
+  const reader = new ValueReader('all-callers');
+  const lists = writtenOption(found, option, reader).flatMap(({ values }) => values);
+  const items = lists.length === 1 ? reader.read(elementsOf(lists)) : undefined;
+  return items?.every((item) => item.kind === 'constant') ? items.map(({ value }) => value) : undefined;
 }
 
 /** Where the version is unknown, it may. */
@@ -82,17 +94,22 @@ const pluginInstalls = query((project: Project, name: string): Invocation[] =>
     ),
 );
 
-/** A call such as `axiosRetry(client, { retries })` makes a client retry its idempotent requests. */
-function pluginAttempts(found: LibraryCall, effect: Effect): Attempts | undefined {
-  const { call, client, entry } = found;
+/** A call such as `axiosRetry(client, { retries })`, which makes a client retry its idempotent requests. */
+export function retryPlugInOf({ call, client, entry }: LibraryCall): Invocation | undefined {
   if (!entry.retryPlugIn) return undefined;
-  const { package: name, defaultRetries, options } = entry.retryPlugIn;
-  const install = pluginInstalls(call.frame.project, name).find((each) =>
+  return pluginInstalls(call.frame.project, entry.retryPlugIn.package).find((each) =>
     ofKind(resolve(argumentOf(each, 0)), 'external').some(
       (target) =>
         target.module === client.value.module && madeBy(target)?.node === madeBy(client.value)?.node,
     ),
   );
+}
+
+function pluginAttempts(found: LibraryCall, effect: Effect): Attempts | undefined {
+  const { entry } = found;
+  if (!entry.retryPlugIn) return undefined;
+  const { defaultRetries, options } = entry.retryPlugIn;
+  const install = retryPlugInOf(found);
   const retriesWrites =
     install && optionOf(install, 1, options.condition).some(({ kind }) => kind !== 'nothing');
   if (!install || !(retriesWrites || isRepeatable(found, effect, entry.retryPlugIn))) return undefined;

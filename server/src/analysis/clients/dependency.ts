@@ -12,6 +12,7 @@ import { GLOBALS, stringsIn, type Value, type Values } from '../values/value';
 import { addressesOf, configurationKeyOf, environmentNameOf, hostIn, pathIn, type Address } from './address';
 import { servesSeveralInstances, withInjectedClients } from './injected-clients';
 import type { LibraryCall } from './library-call';
+import { providerOf } from './model-provider';
 import { optionAt, writtenOption } from './options';
 
 const LONGEST_LABEL = 48;
@@ -20,8 +21,18 @@ const LONGEST_DEFAULT_CHAIN = 3;
 
 /** Every dependency that a call may reach, before seawall.json and comments have their say. */
 export function dependenciesOf(calls: LibraryCall[], reader: ValueReader): Dependency[] {
-  const all = calls.flatMap(withInjectedClients).flatMap((found) => candidatesFor(found, reader));
+  const all = calls.flatMap(withInjectedClients).flatMap((found) => {
+    const general = found.entry.providers && configuredService(found);
+    return general ? [general] : candidatesFor(found, reader);
+  });
   return uniqueBy(all, ({ name }) => name);
+}
+
+/** seawall.json may describe all the providers of a client under the client's general name. */
+function configuredService({ call, entry }: LibraryCall): Dependency | undefined {
+  const general: Dependency = { name: entry.service ?? '', namedBy: 'service', hostVaries: false };
+  const { config } = call.frame.project.workspace.configFor(call.node.getSourceFile().fileName);
+  return asConfigured(general, config) === general ? undefined : general;
 }
 
 export function requestAddresses(found: LibraryCall, reader: ValueReader): Address[] {
@@ -55,7 +66,11 @@ export function baseAddresses(found: LibraryCall, reader: ValueReader): Address[
     writtenOption(found, option, reader),
   );
   const argument = found.client.creations.findLast(({ address }) => address)?.address ?? [];
-  const values = [...options.flatMap((slot) => slot.values), ...argument];
+  const values = [
+    ...options.flatMap((slot) => slot.values),
+    ...argument,
+    ...(providerOf(found, reader)?.addresses ?? []),
+  ];
   return addressesOf(values, reader, found.call.frame.project).map(({ text, hole }) => ({
     text: /:\/\/|^\.?\//.test(text) ? text : `http://${text}`,
     hole,
@@ -95,6 +110,8 @@ function candidatesFor(found: LibraryCall, reader: ValueReader): Dependency[] {
   if (named.length > 0 && addresses === bases && unnamed.length > 0 && servesSeveralInstances([found]))
     return [...named, ...unnamed.map((hole) => namedByCode(hole, found, true))];
   if (named.length > 0) return isOneChain ? named.slice(0, 1) : named;
+  const provider = providerOf(found, reader)?.service;
+  if (provider) return [{ name: provider, namedBy: 'service', hostVaries: false }];
   if (service) return [{ name: service, namedBy: 'service', hostVaries: !!found.entry.hostVaries }];
   const holes = addresses.flatMap(({ hole }) => hole ?? []);
   return holes.length > 0

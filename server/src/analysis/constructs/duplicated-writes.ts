@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { ACTS, HARMLESS, IDEMPOTENCY_KEY, MAKES, NOTICED, NOTICED_COMMAND } from '../../catalog/duplicates';
-import { AMBIGUOUS_FAILURES } from '../../catalog/errors';
+import { AMBIGUOUS_FAILURES, type CallEnd } from '../../catalog/errors';
 import { calleeName, isFunction, nameOf, spanOf, unwrap } from '../../syntax/nodes';
 import { dependencyAt } from '../calls/dependency-at';
 import { requestPathOf } from '../clients/dependency';
@@ -10,22 +10,31 @@ import { ValueReader } from '../graph/value-reader';
 import { surelyRepeats } from '../guards/retry-fate';
 import type { Retry } from '../inventory';
 import { fateAfter, type Decider } from './failure-paths';
+import { hasOnlyFreshKeys } from './fresh-keys';
 import { chainOf, type Outbound } from './reachable-calls';
 
 /** The first write that is sent again after a failure which may have come after the server did the work. */
 export function duplicatedWriteAmong(calls: Outbound[], decider: Decider): Retry['duplicates'] {
   for (const outbound of calls) {
-    if (!harmsTwice(outbound) || mayCarryKey(outbound)) continue;
+    if (!harmsTwice(outbound)) continue;
+    const repeated = chainOf(outbound).map(({ within }) => within);
+    const keyed = codeWithKey(outbound);
+    if (!keyed.every((code) => hasOnlyFreshKeys(code, repeated))) continue;
     const failure = AMBIGUOUS_FAILURES.find((end) => surelyRepeats(fateAfter(end, outbound, decider)));
-    if (!failure) continue;
-    const { call, found } = outbound;
-    return {
-      dependency: dependencyAt(call, [found]).name,
-      at: spanOf(call.node.expression),
-      after: failure.label,
-    };
+    if (failure) return { ...described(outbound, failure), ...(keyed.length > 0 && { hasFreshKey: true }) };
   }
   return undefined;
+}
+
+/** A client sends the same request again, so any key holds for all its attempts. */
+export function writeRepeatedByClient(outbound: Outbound, failure: CallEnd): Retry['duplicates'] {
+  return harmsTwice(outbound) && codeWithKey(outbound).length === 0
+    ? described(outbound, failure)
+    : undefined;
+}
+
+function described({ call, found }: Outbound, { label }: CallEnd): NonNullable<Retry['duplicates']> {
+  return { dependency: dependencyAt(call, [found]).name, at: spanOf(call.node.expression), after: label };
 }
 
 function wordsOf(text: string): string[] {
@@ -82,7 +91,7 @@ function namesAround(outbound: Outbound): string[] {
 }
 
 /** A key may be added anywhere on the way, by the client's own set-up too. */
-function mayCarryKey(outbound: Outbound): boolean {
+function codeWithKey(outbound: Outbound): ts.Node[] {
   const { found } = outbound;
   const calls = chainOf(outbound).map(({ call }) => call);
   const headers = optionAt(found, 'call', 'headers', new ValueReader('all-callers')).flatMap(({ values }) =>
@@ -94,8 +103,8 @@ function mayCarryKey(outbound: Outbound): boolean {
       : [],
   );
   const setUp = found.client.creations.map(({ made }) => made.node.getSourceFile());
-  return (
-    [...code, ...headers].some((node) => IDEMPOTENCY_KEY.test(node.getText())) ||
-    setUp.some(({ text }) => /interceptors|hooks/.test(text) && /idempoten/i.test(text))
-  );
+  return [
+    ...[...code, ...headers].filter((node) => IDEMPOTENCY_KEY.test(node.getText())),
+    ...setUp.filter(({ text }) => /interceptors|hooks/.test(text) && /idempoten/i.test(text)),
+  ];
 }

@@ -7,6 +7,7 @@ import { breakersAmong, bulkheadsAmong } from '../constructs/breakers';
 import { fallbacksAmong } from '../constructs/fallbacks';
 import { fanOutsAmong } from '../constructs/fan-outs';
 import { policiesMadeBy } from '../constructs/made-policies';
+import { clientRetriesAmong } from '../constructs/client-retries';
 import { retriesAmong } from '../constructs/retries';
 import { blindSpotAt } from '../cuts';
 import type { FileInventory } from '../inventory';
@@ -40,11 +41,14 @@ export function inventoryOf(project: Project, file: string): FileInventory | und
   if (isUnserved && isBrowserHelper(project, file)) return emptyInventory(file);
   const { result, cuts } = project.memo.contain(() => {
     const policies = policiesMadeBy(project, evaluated);
+    const resent = calls.filter(({ attempts, request }) => attempts.count > 1 && request.method === 'POST');
+    const ends = new Set(resent.map(({ expression }) => expression.end));
+    const posts = evaluated.filter(({ end }) => ends.has(end));
     return {
       breakers: breakersAmong(policies),
       bulkheads: bulkheadsAmong(policies),
       fanOuts: fanOutsAmong(project, marked),
-      retries: retriesAmong(project, marked, policies),
+      retries: [...retriesAmong(project, marked, policies), ...clientRetriesAmong(project, posts)],
       fallbacks: fallbacksAmong(project, marked, policies),
       leaks: leaksIn(project, source),
       stores: storesIn(project, source, reach),

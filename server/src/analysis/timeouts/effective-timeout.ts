@@ -83,8 +83,9 @@ function checkPresent(status: Present, found: LibraryCall, chains: CallChain[]):
   if (cut && ms !== undefined)
     return { ...timeout, cutsStream: { ms, at: spanOf(cut), setAt: status.setAt } };
   if (isModelStream(found)) {
-    const reads = unwatchedReadsOf(found).map(spanOf);
-    return reads.length > 0 ? { ...timeout, untimedBodyAt: reads[0], streamReadsAt: reads } : timeout;
+    const { loops, others } = unwatchedReadsOf(found);
+    const [first] = [...loops, ...others];
+    return first ? { ...timeout, untimedBodyAt: spanOf(first), streamReadsAt: loops.map(spanOf) } : timeout;
   }
   const read = untimedRead(status, found);
   return read ? { ...timeout, untimedBodyAt: spanOf(read) } : timeout;

@@ -25,6 +25,7 @@ import type { Present } from './timeout-status';
 /** A longer deadline was chosen with the stream in mind. */
 const LONGEST_SHORT_MS = 60_000;
 const ASKS_FOR_EVENTS = /(?<!json, ?)text\/event-stream(?!, ?application)|\bstream: true\b/;
+const READS_WHOLE_STREAM = /^(final[A-Z]\w*|done|totalUsage|toReadableStream)$/;
 const WATCHES_STREAM = /setTimeout|setInterval|Promise\.race|\.controller\b|\.abort\(|idle|stall|watchdog/i;
 
 /** Whether an SDK gives this call's answer as a stream that its `timeout` does not reach. */
@@ -32,8 +33,22 @@ export function isModelStream(found: LibraryCall): boolean {
   return found.entry.modelStream !== undefined && operationOf(found) === 'stream';
 }
 
-/** The streams of an SDK's call that a `for await` reads, where nothing would end a silence. */
-export function unwatchedReadsOf(found: LibraryCall): ts.Node[] {
+/** Where an SDK's stream is read, by a `for await` or by the SDK itself, and nothing would end a silence. */
+export function unwatchedReadsOf(found: LibraryCall): { loops: ts.Node[]; others: ts.Node[] } {
+  const mentions = unwatchedMentionsOf(found);
+  return { loops: mentions.filter(isIterated), others: mentions.flatMap(readsBySdk) };
+}
+
+/** Listeners give the stream back, as in `stream.on('text', write).finalMessage()`. */
+function readsBySdk(stream: ts.Node): ts.Node[] {
+  const access = accessOn(stream);
+  const call = access && callOf(access);
+  if (!call) return [];
+  if (/^(on|once)$/.test(access.name.text)) return readsBySdk(call);
+  return READS_WHOLE_STREAM.test(access.name.text) ? [access] : [];
+}
+
+function unwatchedMentionsOf(found: LibraryCall): ts.Node[] {
   const reader = new ValueReader('all-callers');
   const idleOption = found.entry.modelStream?.idleOption;
   const mayBeAborted = (found.form.bounds ?? found.entry.bounds).some(
@@ -41,7 +56,7 @@ export function unwatchedReadsOf(found: LibraryCall): ts.Node[] {
   );
   if (mayBeAborted || (idleOption && writtenOption(found, idleOption, reader).length > 0)) return [];
   const mentions = responseMentionsOf(found.call).flat();
-  return mentions.some(isWatched) ? [] : mentions.filter(isIterated);
+  return mentions.some(isWatched) ? [] : mentions;
 }
 
 /** Where the body of a plain HTTP call to a model is read chunk by chunk, with no timer beside it. */

@@ -1,6 +1,7 @@
 import type { Bound, CallForm, ClientEntry, Retries } from '../client-entry';
 import { lacking } from './earlier';
 import { FETCH_DEFAULT } from './fetch';
+import { MODEL_PROVIDERS } from './model-providers';
 
 const signal: Bound = { mechanism: 'signal-option', on: 'call', option: 'abortSignal' };
 
@@ -27,6 +28,7 @@ export const ai: ClientEntry = {
   versions: '>=6.0.14 <8',
   evidence: 'ran',
   service: 'the model provider',
+  providers: { option: 'model', address: 'baseURL', services: MODEL_PROVIDERS },
   clients: [{ path: /(?:)/ }, { path: /(ToolLoopAgent|Experimental_Agent)\(\)/, options: 0 }],
   calls: [
     { path: /generateText|generate/, options: 0, effect: 'unknown', operation: 'model' },

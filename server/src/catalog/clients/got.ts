@@ -37,6 +37,12 @@ const retries: Retries = {
   afterTimeout: true,
   readsOnly: true,
   alsoMethods: IDEMPOTENT_WRITES,
+  chosenBy: {
+    methods: 'retry.methods',
+    statuses: 'retry.statusCodes',
+    errorCodes: 'retry.errorCodes',
+    vetoes: ['retry.calculateDelay', 'hooks.beforeRetry'],
+  },
   backoff: { firstMs: 1_100, factor: 2 },
   backoffOptions: ['retry.calculateDelay', 'retry.backoffLimit'],
   retryAfter: 'before-retry',

@@ -6,6 +6,12 @@ const retries: Retries = {
   afterTimeout: false,
   readsOnly: true,
   alsoMethods: IDEMPOTENT_WRITES,
+  chosenBy: {
+    methods: 'retry.methods',
+    isLowerCase: true,
+    statuses: 'retry.statusCodes',
+    vetoes: ['retry.shouldRetry', 'hooks.beforeRetry'],
+  },
   backoff: { firstMs: 300, factor: 2 },
   backoffOptions: ['retry.delay', 'retry.backoffLimit'],
   retryAfter: 'before-retry',
