@@ -70,3 +70,19 @@ test('the hover and the side bar show them', async () => {
     { name: 'BullMQ (mail)', clients: [{ bounded: 'present' }, { bounded: 'not-needed' }] },
   ]);
 });
+
+test('check says why a client needs no bound', () => {
+  const { root } = project({
+    'jobs.ts': `import Redis from 'ioredis';
+const jobs = new Redis();
+export const take = () => jobs.brpop('jobs', 0);`,
+  });
+  expect(seawall(root, 'check').stdout).toMatch(/not needed +wait unlimited · it sends blocking commands/);
+});
+
+test('a plain fix names the rule whose fixes it leaves', () => {
+  const { root } = project(FILES);
+  const hint = '`seawall fix --rule unbounded-client` can fix up to 1 more.';
+  expect(seawall(root, 'fix', '--dry-run').stderr).toContain(hint);
+  expect(seawall(root, 'fix', '--dry-run', '--rule', 'unbounded-client').stderr).not.toContain(hint);
+});

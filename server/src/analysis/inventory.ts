@@ -300,6 +300,9 @@ export interface TransactionGuard {
   kind: 'transaction';
   at: Span;
   library: string;
+  /** The first call that its client comes from. The inventory has `pool` in its place. */
+  clientAt?: Span;
+  /** `at` is the creation of the store client that has the pool. */
   pool?: { size: number; at: Span };
 }
 

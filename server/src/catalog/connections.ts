@@ -49,6 +49,15 @@ export const CONNECTIONS: readonly ConnectionEntry[] = [
     takesCallback: true,
   },
   {
+    id: 'mysql2',
+    packages: ['fastify'],
+    method: 'getConnection',
+    on: /.+\.mysql/,
+    gives: 'connection',
+    releases: ['release', 'destroy', 'end'],
+    takesCallback: true,
+  },
+  {
     id: 'oracledb',
     packages: ['oracledb'],
     method: 'getConnection',

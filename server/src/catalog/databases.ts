@@ -8,9 +8,8 @@ export interface DatabaseEntry {
   untracedTransaction?: string;
   /** Starts a transaction that lasts until a later statement ends it. `query` counts only with "BEGIN". */
   begin?: RegExp;
-  /** Among the options of the call that made the client. */
-  poolOption?: string;
-  defaultPoolSize?: number;
+  /** Other packages that make its pool, and hand it to the code by injection. */
+  pooledBy?: string[];
 }
 
 export const DATABASES: readonly DatabaseEntry[] = [
@@ -23,41 +22,34 @@ export const DATABASES: readonly DatabaseEntry[] = [
   {
     id: 'typeorm',
     packages: ['typeorm'],
+    pooledBy: ['@nestjs/typeorm'],
     transaction: /.+\.transaction/,
     begin: /.+\.startTransaction/,
-    poolOption: 'poolSize',
   },
   {
     id: 'sequelize',
     packages: ['sequelize', 'sequelize-typescript', '@sequelize/core'],
+    pooledBy: ['@nestjs/sequelize'],
     transaction: /.+\.transaction/,
     begin: /.+\.(transaction|startUnmanagedTransaction)/,
-    poolOption: 'pool.max',
-    defaultPoolSize: 5,
   },
   {
     id: 'knex',
     packages: ['knex'],
     transaction: /.+\.transaction/,
     begin: /.+\.transaction/,
-    poolOption: 'pool.max',
-    defaultPoolSize: 10,
   },
   { id: 'drizzle', packages: ['drizzle-orm'], transaction: /.+\.transaction/ },
-  { id: 'pg', packages: ['pg'], begin: /.+\.query/, poolOption: 'max', defaultPoolSize: 10 },
+  { id: 'pg', packages: ['pg'], begin: /.+\.query/ },
   {
     id: 'mysql2',
     packages: ['mysql2'],
     begin: /.+\.(beginTransaction|query)/,
-    poolOption: 'connectionLimit',
-    defaultPoolSize: 10,
   },
   {
     id: 'postgres',
     packages: ['postgres'],
     transaction: /.+\.begin/,
-    poolOption: 'max',
-    defaultPoolSize: 10,
   },
   { id: 'kysely', packages: ['kysely'], transaction: /.+\.transaction\(\)\.execute/ },
   {

@@ -7,3 +7,11 @@ export const INJECTION = {
   factory: 'useFactory',
   class: 'useClass',
 };
+
+/** Nest's named groups of settings: `registerAs('database', factory)`, which `config.get('database')` reads. */
+export const REGISTERED_CONFIG = {
+  module: '@nestjs/config',
+  register: 'registerAs',
+  service: /ConfigService(!|\(\))/,
+  read: /get|getOrThrow/,
+};

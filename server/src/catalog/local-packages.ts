@@ -106,6 +106,13 @@ export const LOCAL_PACKAGES: Record<string, string> = {
     @fastify/autoload @fastify/busboy @fastify/compress @fastify/cookie @fastify/cors @fastify/csrf-protection
     @fastify/error @fastify/formbody @fastify/helmet @fastify/jwt @fastify/multipart @fastify/rate-limit
     @fastify/sensible @fastify/static @fastify/swagger* @fastify/view @bull-board/* socket.io get-port* portfinder
+    @fastify/accepts* @fastify/auth @fastify/awilix @fastify/basic-auth @fastify/bearer-auth @fastify/caching @fastify/env
+    @fastify/etag @fastify/express @fastify/flash @fastify/middie @fastify/passport @fastify/request-context
+    @fastify/response-validation @fastify/routes* @fastify/schedule @fastify/secure-session @fastify/session
+    @fastify/type-provider-* @fastify/under-pressure @fastify/url-data @fastify/websocket @scalar/fastify-*
+    fastify-plugin fastify-raw-body fastify-metrics fastify-ip fastify-favicon fastify-healthcheck fastify-socket.io
+    fastify-graceful-shutdown fastify-print-routes fastify-sse* fastify-type-provider-* fastify-zod* memorystore
+    session-file-store connect-sqlite3 connect-session-knex connect-session-sequelize connect-typeorm
     detect-port proxy-addr @tus/server @hocuspocus/server`,
   graphql: `graphql graphql-tag graphql-scalars graphql-type-json graphql-fields graphql-relay graphql-shield
     graphql-middleware graphql-depth-limit graphql-query-complexity graphql-subscriptions graphql-yoga graphql-compose
@@ -136,6 +143,7 @@ export const REMOTE_MEMBERS = new Map<string, RegExp>([
   ['@langchain/core', /\.pipe\(\)|^(?!\w*(Template|Parser|Message|Document)\b)/],
   ['langchain', /^(?!\w*(Template|Parser|Message|Document|Splitter)\b)/],
   ['firebase-admin', /firestore|database|remoteConfig|appCheck|functions|Reference!|Query!|Transaction!/i],
+  ['jose', /^createRemoteJWKSet\(\)/],
   ['svix', /^Svix/],
   ['aws4fetch', /^AwsClient.*\.fetch/],
   ['cheerio', /^fromURL$/],

@@ -23,6 +23,8 @@ export interface StoreEntry {
   driverOption?: string;
   /** The entry holds only with the driver for this service. */
   driver?: string;
+  /** With this option, it is taken before the library's other entries. Without, it never is. */
+  chosenBy?: { option: string; value: string };
   /** Each holds a URL or a host. */
   addressOptions?: string[];
   /** It may be given a client that was made elsewhere, whose pool and waits are then the ones that count. */
@@ -62,6 +64,14 @@ export interface CreationForm {
   nameArgument?: number;
   /** Without one of these options or an address, the call makes no client of its own. */
   needsOption?: string[];
+  /** With one of these options, it makes no client of its own. */
+  unlessOption?: string[];
+  /** Beside this option, which holds a URL, the library ignores all others. */
+  soleOption?: string;
+  /** The import is not called, but handed to a framework's `register` as its first argument. */
+  isPlugIn?: true;
+  /** Its name is too common to look for, except in a file that imports the package. */
+  hasEverydayName?: true;
   /** It takes jobs or events, and is meant to wait. */
   isWorker?: true;
   /** How many jobs it takes at once. */
@@ -123,6 +133,8 @@ export interface StoreFix {
   conditions?: FixCondition[];
   /** Said in place of "Set …". */
   advice?: string;
+  /** Why `set` is empty, where an option would help. */
+  withheld?: string;
 }
 
 export type FixCondition =

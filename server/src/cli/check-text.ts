@@ -1,3 +1,4 @@
+import type { StoreClient } from '../analysis/store-client';
 import type { Finding } from '../rules/finding';
 import { SEVERITIES, type Severity } from '../severity';
 import { counted } from '../rules/wording';
@@ -83,9 +84,14 @@ function storeTable(files: ReviewedFile[]): string[] {
       name,
       String(clients.length),
       shareOf(clients.map(storeCoverageOf)),
-      clients[0] ? storeSummaryOf(clients[0]) : '',
+      clients[0] ? summaryWithReason(clients[0]) : '',
     ],
   );
+}
+
+function summaryWithReason(client: StoreClient): string {
+  const { pileUp } = client;
+  return [storeSummaryOf(client), 'reason' in pileUp && pileUp.reason].filter(Boolean).join(' · ');
 }
 
 function summaryTable<Item>(headings: string[], items: Item[], rowOf: (item: Item) => string[]): string[] {

@@ -1,10 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { closest } from 'fastest-levenshtein';
-import { append } from '../collections';
+import { append, groupBy } from '../collections';
 import type { Dependency, FileInventory } from '../analysis/inventory';
 import { isSelected } from '../fixes/bulk-tasks';
 import { fixAll, type BulkResult } from '../fixes/fix-all';
+import { fixesFor } from '../fixes/fixes-for';
 import { formattedResult } from '../fixes/formatting/formatted-result';
 import { mendAll, releasedModulesIn } from '../fixes/module/mend-all';
 import type { Reviewer } from '../reviewer';
@@ -67,6 +68,7 @@ async function fix(
       .review(file)
       .accepted.filter((finding) => isSelected(reviewer, { rules, dependencies }, finding)),
   );
+  const otherFixes = rules === TIMEOUT_RULES && !mendPolicy ? otherRulesLines(targets, dependencies) : [];
   const byProject = new Map<Reviewer, string[]>();
   for (const { reviewer, file } of targets) append(byProject, reviewer, file);
   const results = await Promise.all(
@@ -91,9 +93,31 @@ async function fix(
     : [...byProject].flatMap(([reviewer, files]) => releasedModulesIn(reviewer, files));
   for (const { file } of mendable.filter(({ isUnedited }) => isUnedited))
     lines.push(plain(`${shownPath(file)} has faults that \`seawall fix --mend-policy\` mends in place.`));
+  lines.push(...otherFixes);
   if (accepted.length > 0 && !mendPolicy)
     lines.push(`The baseline accepts ${accepted.length} more, which --no-baseline also fixes.`);
   (dryRun ? process.stderr : process.stdout).write(`${lines.join('\n')}\n`);
+}
+
+/** The faults that have a fix which is made only when asked for. Wrapping calls in a policy is a choice, and no fault. */
+function otherRulesLines(
+  targets: { reviewer: Reviewer; file: string }[],
+  dependencies: string[] | undefined,
+): string[] {
+  const leftOut: readonly RuleId[] = [...TIMEOUT_RULES, 'missing-breaker', 'missing-bulkhead'];
+  const fixable = targets.flatMap(({ reviewer, file }) =>
+    reviewer.review(file).findings.filter(
+      (finding) =>
+        !leftOut.includes(finding.rule) &&
+        isSelected(reviewer, { rules: [finding.rule], dependencies }, finding) &&
+        fixesFor(reviewer, finding)
+          .slice(0, 1)
+          .some(({ decision }) => !decision),
+    ),
+  );
+  return [...groupBy(fixable, ({ rule }) => rule)].map(
+    ([rule, { length }]) => `\`seawall fix --rule ${rule}\` can fix up to ${length} more.`,
+  );
 }
 
 /** By name, or by the expression that holds the address. A misspelt name would look like nothing to fix. */

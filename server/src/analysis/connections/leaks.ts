@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { BOOKKEEPING, CLOSES_POOL, CONNECTIONS, type ConnectionEntry } from '../../catalog/connections';
-import { matches, packageNameOf } from '../../catalog/lookup';
+import { matches, packageNameOf, storesOf } from '../../catalog/lookup';
 import { callsOf, callsWithin } from '../../syntax/file-index';
 import {
   calleeName,
@@ -25,7 +25,7 @@ import type { ConnectionLeak } from '../inventory';
 import type { Project } from '../project';
 import { evaluate } from '../values/evaluate';
 import { invocationOf, openPoint, pointOf } from '../values/frames';
-import { ofKind, type Invocation } from '../values/value';
+import { GLOBALS, ofKind, type External, type Invocation } from '../values/value';
 import { textsIn, useOf, type ConnectionUse } from './connection-uses';
 import { heldExitsOf, type HeldExit } from './held-exits';
 
@@ -131,14 +131,15 @@ function entryOf(take: Invocation, { given }: Holder): ConnectionEntry | undefin
   const method = calleeName(take.node) ?? '';
   const callees = calleesOf(take);
   if (callees.some(({ kind }) => kind === 'function')) return undefined;
-  const entries = ofKind(callees, 'external').map(({ module, parent }) =>
-    CONNECTIONS.find(
+  const entries = ofKind(callees, 'external').flatMap((callee) => {
+    const found = CONNECTIONS.find(
       (each) =>
         each.method === method &&
-        each.packages.includes(packageNameOf(module)) &&
-        matches(each.on, parent?.path ?? ''),
-    ),
-  );
+        each.packages.includes(packageNameOf(callee.module)) &&
+        matches(each.on, callee.parent?.path ?? ''),
+    );
+    return found || !saysNothing(callee) ? [found] : [];
+  });
   const [entry] = entries;
   if (!entry || entries.includes(undefined)) return undefined;
   if (given === 'with-error') return entry.takesCallback ? entry : undefined;
@@ -147,6 +148,11 @@ function entryOf(take: Invocation, { given }: Holder): ConnectionEntry | undefin
     evaluate(each, take.frame).every(({ kind }) => kind === 'object' || kind === 'constant'),
   );
   return takesOnlyOptions && (given || entry.isLazy || isAwaited(take.node)) ? entry : undefined;
+}
+
+/** What is kept on a global, or given by a framework that is handed the class, tells nothing against the other values. */
+function saysNothing({ module, path }: External): boolean {
+  return module === GLOBALS || (path.includes('<') && storesOf(module).length === 0);
 }
 
 function mayGiveAway(

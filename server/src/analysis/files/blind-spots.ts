@@ -27,6 +27,7 @@ import {
   type Parameter,
   type Values,
 } from '../values/value';
+import { codeHandedOverBy } from './handed-code';
 
 /** They go on from a call that is a site of its own. */
 const READS_RESULT = /^(toPromise|json|text|arrayBuffer|blob)$/;
@@ -38,13 +39,19 @@ const ANSWERS_AT_ONCE =
 const CALLBACK_TYPE = /(Callback|Next\w*|Done\w*)!$/;
 
 interface Site {
-  node: ts.CallExpression;
+  node: CallNode;
   callee: External;
 }
 
 /** The imports that a file calls and waits for, which could not be followed and are not known to be local. */
-export function blindSpotsAmong(project: Project, nodes: readonly CallNode[]): BlindSpot[] {
-  const sites = nodes.filter(ts.isCallExpression).flatMap((node) => siteAt(project, node) ?? []);
+export function blindSpotsAmong(
+  project: Project,
+  nodes: readonly CallNode[],
+  handing: readonly CallNode[],
+): BlindSpot[] {
+  const called = nodes.filter(ts.isCallExpression).flatMap((node) => siteAt(project, node) ?? []);
+  const handed = handing.flatMap((node) => handoverAt(project, node) ?? []);
+  const sites = [...called, ...handed].sort((first, second) => first.node.pos - second.node.pos);
   return [...groupBy(sites, ({ callee }) => callee.module)].flatMap(([module, uses]) => {
     const spans = uses.map(({ node }) => spanOf(node.expression));
     const [at] = spans;
@@ -66,6 +73,12 @@ function causeOf(
   return networkClient === undefined
     ? { reason }
     : { reason: `${reason}, and depends on the network client ${networkClient}`, networkClient };
+}
+
+function handoverAt(project: Project, node: CallNode): Site | undefined {
+  const file = node.getSourceFile().fileName;
+  const callee = codeHandedOverBy(project, node).find((each) => isUnknownCode(project, each, file));
+  return callee && { node, callee };
 }
 
 function siteAt(project: Project, node: ts.CallExpression): Site | undefined {

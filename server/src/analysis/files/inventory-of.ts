@@ -15,6 +15,7 @@ import type { Project } from '../project';
 import { commentsIn } from '../read-comments';
 import { mayCreateStore } from '../stores/creations';
 import { storesIn } from '../stores/stores-in-file';
+import { withTransactionPools } from '../stores/transaction-pools';
 import { holdsPolicyFactory } from '../values/declared-externals';
 import { callsInMarkedCode, callsWithMarkedCallee } from '../graph/marked-calls';
 
@@ -45,6 +46,7 @@ export function inventoryOf(project: Project, file: string): FileInventory | und
     const ends = new Set(resent.map(({ expression }) => expression.end));
     const posts = evaluated.filter(({ end }) => ends.has(end));
     return {
+      calls: calls.map((call) => withTransactionPools(project, call)),
       breakers: breakersAmong(policies),
       bulkheads: bulkheadsAmong(policies),
       fanOuts: fanOutsAmong(project, marked),
@@ -55,6 +57,7 @@ export function inventoryOf(project: Project, file: string): FileInventory | und
       blindSpots: blindSpotsAmong(
         project,
         callsWithMarkedCallee(source, reach, UNKNOWN_MODULE, mayCallPackage),
+        callsInMarkedCode(source, reach, UNKNOWN_MODULE),
       ),
     };
   });
@@ -62,7 +65,7 @@ export function inventoryOf(project: Project, file: string): FileInventory | und
     .filter((limit) => !cutShort.some((spot) => spot.limit === limit))
     .map((limit) => blindSpotAt({ file, start: 0, end: 0 }, limit));
   const blindSpots = [...result.blindSpots, ...cutShort, ...elsewhere];
-  return { file, calls, ...result, blindSpots, comments: commentsIn(source) };
+  return { file, ...result, blindSpots, comments: commentsIn(source) };
 }
 
 function isBrowserHelper(project: Project, file: string): boolean {

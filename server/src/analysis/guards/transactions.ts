@@ -1,8 +1,8 @@
 import ts from 'typescript';
-import { DATABASES, type DatabaseEntry } from '../../catalog/databases';
+import { DATABASES } from '../../catalog/databases';
 import { databasesOf, matches } from '../../catalog/lookup';
 import { calleesOf } from '../graph/resolve';
-import type { TransactionGuard } from '../inventory';
+import type { Span, TransactionGuard } from '../inventory';
 import { conditionsOf } from '../../syntax/control-flow';
 import { callsOf } from '../../syntax/file-index';
 import { calleeName, isFunction, keyOf, spanOf, type CallNode, type Owner } from '../../syntax/nodes';
@@ -17,7 +17,6 @@ import {
   type Invocation,
   type ProgramPoint,
 } from '../values/value';
-import { numberOf, readSetting } from './settings';
 
 const BEGINS = /^(query|transaction|startTransaction|startUnmanagedTransaction|beginTransaction)$/;
 const ENDS = /^(commit|rollback)(Transaction)?$/;
@@ -86,20 +85,13 @@ function transactionOf(call: Invocation, style: 'transaction' | 'begin'): Transa
   const found = ofKind(calleesOf(call), 'external').flatMap((callee) =>
     databasesOf(callee.module)
       .filter((entry) => matches(entry[style], callee.path))
-      .map((entry) => ({ library: entry.id, pool: poolOf(callee, entry) })),
+      .map((entry) => ({ library: entry.id, clientAt: clientBehind(callee) })),
   );
-  const best = found.find(({ pool }) => pool) ?? found[0];
+  const best = found.find(({ clientAt }) => clientAt) ?? found[0];
   return best && { kind: 'transaction', at: spanOf(call.node.expression), ...best };
 }
 
-function poolOf(callee: External, { poolOption, defaultPoolSize }: DatabaseEntry): TransactionGuard['pool'] {
+function clientBehind(callee: External): Span | undefined {
   const made = prefixesOf(callee).map(madeBy).find(Boolean);
-  if (!made || !poolOption) return undefined;
-  const setting = {
-    argument: Math.max(made.args.length - 1, 0),
-    option: poolOption,
-    otherwise: defaultPoolSize,
-  };
-  const size = numberOf(readSetting(made, setting));
-  return size === undefined ? undefined : { size, at: spanOf(made.node) };
+  return made && spanOf(made.node);
 }

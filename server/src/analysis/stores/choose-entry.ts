@@ -17,14 +17,18 @@ export function chooseEntry(creation: Creation): Choice | undefined {
   const [first] = creation.candidates;
   if (!first) return undefined;
   const given = new GivenOptions(creation, first.form);
-  const { needsOption } = first.form;
+  const { needsOption, unlessOption } = first.form;
+  if (unlessOption?.some((option) => given.has(option))) return undefined;
   if (needsOption && !given.hasAddressArgument() && !needsOption.some((option) => given.has(option)))
     return undefined;
 
   const drivers = driversOf(creation, first, given);
   const driver = drivers.find(({ isLocal }) => !isLocal);
   if (drivers.length > 0 && !driver) return undefined;
-  const suited = creation.candidates.filter(({ entry }) => !entry.driver || entry.driver === driver?.service);
+  const asked = creation.candidates.filter(({ entry: { chosenBy } }) => chosenBy && given.is(chosenBy));
+  const suited = [...asked, ...creation.candidates.filter(({ entry }) => !entry.chosenBy)].filter(
+    ({ entry }) => !entry.driver || entry.driver === driver?.service,
+  );
 
   const name = packageNameOf(first.entry.versionOf ?? first.entry.packages[0] ?? '');
   const version = creation.frame.project.workspace.versionOf(name, creation.node.getSourceFile().fileName);

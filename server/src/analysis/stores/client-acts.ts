@@ -4,8 +4,10 @@ import { TOLD_APART } from '../../limits';
 import { callOf, keyOf, type CallNode } from '../../syntax/nodes';
 import { accessesInProject } from '../graph/references';
 import { calleesOf } from '../graph/resolve';
+import type { Project } from '../project';
 import { invocationOf } from '../values/frames';
-import type { Value } from '../values/value';
+import { providedAs } from '../values/injected';
+import { prefixesOf, type Value } from '../values/value';
 import type { Choice } from './choose-entry';
 import { ClientFlow, type ClientEvent } from './client-flow';
 import { creationBehind, type Creation } from './creations';
@@ -60,12 +62,24 @@ function isBlocking(name: string, call: CallNode | undefined, methods: StoreMeth
   );
 }
 
+/** For a client that is injected by a token, where each provider of that token is seen to make one. */
+function providedCreations(callee: Value, project: Project): CallNode[] | undefined {
+  if (callee.kind !== 'external') return undefined;
+  const provided = prefixesOf(callee).flatMap(({ step }) =>
+    step?.kind === 'typed' ? providedAs(step.point.node, project) : [],
+  );
+  const made = provided.flatMap((value) => creationBehind(value) ?? []);
+  return made.length > 0 && made.length === provided.length ? made : undefined;
+}
+
 /** A blocking command anywhere in the project that is sent on this client, or on one that cannot be told from it. */
 export function blockingCallFor({ node, frame }: Creation, entry: StoreEntry): CallNode | undefined {
   const { methods = {} } = entry;
   const mayBeThis = (callee: Value, name: string): boolean => {
     const made = creationBehind(callee);
     if (made) return made === node;
+    const provided = providedCreations(callee, frame.project);
+    if (provided) return provided.some((each) => each === node);
     if (callee.kind === 'function' || callee.kind === 'nothing') return false;
     const isOfStore = callee.kind === 'external' && storesOf(callee.module).length > 0;
     return isOfStore || !matches(methods.everyday, name);
@@ -75,7 +89,12 @@ export function blockingCallFor({ node, frame }: Creation, entry: StoreEntry): C
       const call = callOf(access.node);
       if (!call || !isBlocking(name, call, methods)) continue;
       const callees = calleesOf(invocationOf({ node: call, frame: access.frame }));
-      if (callees.some((callee) => mayBeThis(callee, name))) return call;
+      // A container that is handed the class gives it what the token says, which the declared type stands for.
+      const isInjected = callees.some((callee) => providedCreations(callee, frame.project));
+      const told = callees.filter(
+        (each) => !(isInjected && each.kind === 'external' && each.path.includes('<')),
+      );
+      if (told.some((callee) => mayBeThis(callee, name))) return call;
     }
   return undefined;
 }

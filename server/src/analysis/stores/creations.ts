@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { storesOf } from '../../catalog/lookup';
 import type { CreationForm, StoreEntry } from '../../catalog/store-entry';
-import { CREATION_NAMES, STORES } from '../../catalog/stores';
+import { CREATION_NAMES, EVERYDAY_CREATION_NAMES, STORES, TAKES_PLUG_IN } from '../../catalog/stores';
 import { STORE, type FileReach } from '../../facts/reach';
 import { callsOf } from '../../syntax/file-index';
 import { calleeName, keyOf, unwrap, type CallNode } from '../../syntax/nodes';
@@ -46,21 +46,34 @@ export function creationsIn(
   if (!mayCreateStore(project, source.fileName, reach)) return [];
   // What a file imports from the library itself may go by any name.
   const takesAnyName = project.read('storeNames', source.fileName) === 'imported';
-  const calls = callsInMarkedCode(source, reach, STORE).filter(
-    (call) =>
-      startsAtModule(call.expression) &&
-      (CREATION_NAMES.has(calleeName(call) ?? 'default') ||
-        (takesAnyName && ts.isIdentifier(unwrap(call.expression)))),
-  );
+  const calls = callsInMarkedCode(source, reach, STORE).filter((call) => mayCreate(call, takesAnyName));
   const made = calls.flatMap((node): Creation[] => {
     const call = invocationOf(openPoint(project, node));
-    const candidates = candidatesFor(node.expression, call.frame);
+    const plugIn = plugInOf(node);
+    const candidates = candidatesFor(plugIn ?? node.expression, call.frame).filter(
+      ({ form }) => !form.isPlugIn === !plugIn,
+    );
     return candidates.length > 0 ? [{ node, frame: call.frame, calls: [call], candidates }] : [];
   });
   const inherited = source.statements
     .filter(ts.isClassDeclaration)
     .flatMap((node) => subclassCreation(project, node, takesAnyName) ?? []);
   return [...made, ...inherited].sort((first, second) => first.node.pos - second.node.pos);
+}
+
+function mayCreate(call: CallNode, takesAnyName: boolean): boolean {
+  const name = calleeName(call) ?? 'default';
+  if (CREATION_NAMES.has(name) && startsAtModule(call.expression)) return true;
+  if (!takesAnyName) return false;
+  const callee = unwrap(call.expression);
+  // As in `new (connect(session))(options)`, where the package makes the class.
+  if (ts.isNewExpression(call) && ts.isCallExpression(callee)) return true;
+  if (ts.isIdentifier(callee) || plugInOf(call)) return true;
+  return EVERYDAY_CREATION_NAMES.has(name) && startsAtModule(callee);
+}
+
+function plugInOf(call: CallNode): ts.Expression | undefined {
+  return calleeName(call) === TAKES_PLUG_IN ? call.arguments?.[0] : undefined;
 }
 
 /** A name or a `require`, and members of it. A method of some call's result is a query. */

@@ -8,10 +8,11 @@ import { anyInstanceOf } from '../values/classes';
 import { argumentOf } from '../values/evaluate';
 import { openFrame } from '../values/frames';
 import { resultOf } from '../values/invoke';
-import { member, type Slot } from '../values/members';
+import { member, MISSING, type Slot } from '../values/members';
 import {
   NOTHING,
   ofKind,
+  stringsIn,
   UNKNOWN,
   unionOver,
   unmutated,
@@ -50,6 +51,7 @@ export class GivenOptions {
 
   /** An empty path gives the options themselves. */
   slots(option: string): Slot[] {
+    if (option !== this.form.soleOption && this.hasSoleOption()) return MISSING;
     const path = [this.form.under, option].filter(Boolean).join('.');
     return path ? this.reader.option(this.values, path) : [{ values: this.values }];
   }
@@ -61,6 +63,10 @@ export class GivenOptions {
   /** Whether it is written out, in the options as they are before `under`. */
   has(option: string): boolean {
     return this.reader.option(this.values, option).some(({ node }) => node);
+  }
+
+  is({ option, value }: { option: string; value: string }): boolean {
+    return this.reader.option(this.values, option).some(({ values }) => stringsIn(values).includes(value));
   }
 
   /** Whether it may be set where that cannot be seen. */
@@ -100,7 +106,7 @@ export class GivenOptions {
 
   place(): OptionsPlace | undefined {
     const [call] = this.creation.calls;
-    if (call?.node !== this.creation.node) return undefined;
+    if (call?.node !== this.creation.node || this.hasSoleOption()) return undefined;
     const argument = this.positionIn(call);
     if (argument !== undefined) {
       const [only, other] = unmutated(this.values);
@@ -114,6 +120,10 @@ export class GivenOptions {
     return free === undefined
       ? { argument: options.at(-1) ?? 0, holds: 'address' }
       : { argument: free, holds: 'nothing' };
+  }
+
+  private hasSoleOption(): boolean {
+    return this.form.soleOption !== undefined && this.has(this.form.soleOption);
   }
 
   private addressArguments(): { node: ts.Node; values: Values }[] {

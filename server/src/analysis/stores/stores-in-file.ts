@@ -57,7 +57,7 @@ function describe(creation: Creation, choice: Choice): StoreClient | undefined {
   };
 }
 
-function borrowsClient({ entry: { wraps }, given }: Choice): boolean {
+export function borrowsClient({ entry: { wraps }, given }: Choice): boolean {
   if (!wraps) return false;
   if (wraps.option && !wraps.isStillListed) return given.written(wraps.option).length > 0;
   return given.slots(wraps.option ?? '').some(({ values }) => asDeclared(values).some(isClient));

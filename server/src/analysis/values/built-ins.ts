@@ -9,6 +9,7 @@ import { invoke, resultOf } from './invoke';
 import { elementsOf } from './members';
 import { importModule, requireModule } from './modules';
 import { joinText } from './operators';
+import { registeredConfig } from './registered-config';
 import {
   constant,
   GLOBALS,
@@ -123,7 +124,8 @@ function resultOfMethod(name: string, receiver: Values, call: Invocation): Value
   }
   if (name === 'filter' && is('array', 'mutated')) return receiver;
   if ((name === 'find' || name === 'at') && is('array', 'collection')) return elementsOf(receiver);
-  if (name !== 'get') return undefined;
+  const registered = registeredConfig(name, receiver, call);
+  if (registered || name !== 'get') return registered;
   if (is('collection')) return elementsOf(receiver);
   const map = madeBy(receiver.find((value) => isGlobal(value, 'Map()') || isGlobal(value, 'WeakMap()')));
   return map && union(NOTHING, storedIn(map, call));

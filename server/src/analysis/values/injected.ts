@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { INJECTION } from '../../catalog/injection';
 import { identifiersNamed } from '../../syntax/file-index';
-import { tokenAskedBy, tokenProvidedBy } from '../../syntax/injection';
+import { tokenAskedBy, tokenProvidedBy, type Token } from '../../syntax/injection';
 import type { Project } from '../project';
 import { recursiveQuery } from '../query';
 import { asDeclared, instancesOf, valuesOfType } from './declared-types';
@@ -19,8 +19,19 @@ export function injectedInto(node: Injected, project: Project): Values {
   return node.modifiers?.some(ts.isDecorator) ? injected(project, node) : [];
 }
 
+/** What the providers make for the token of the parameter or field that is declared with this type. */
+export function providedAs(type: ts.Node, project: Project): Values {
+  const holder = ts.findAncestor(type, (each) => !ts.isTypeNode(each));
+  const token = holder && (ts.isParameter(holder) || ts.isPropertyDeclaration(holder)) && tokenOf(holder);
+  return token ? providedFor(project, token.key).filter(({ kind }) => kind !== 'nothing') : [];
+}
+
+function tokenOf(node: Injected): Token | undefined {
+  return (ts.getDecorators(node) ?? []).flatMap((each) => tokenAskedBy(each) ?? [])[0];
+}
+
 const injected = recursiveQuery(WHEN_CUT, (project: Project, node: Injected): Values => {
-  const [token] = (ts.getDecorators(node) ?? []).flatMap((each) => tokenAskedBy(each) ?? []);
+  const token = tokenOf(node);
   if (!token) return [];
   const frame = moduleFrame(project, node.getSourceFile());
   const { type } = node;

@@ -68,7 +68,8 @@ function bound(
   { fix, wait, caveat }: PileUp,
   settings: StoreFix['set'],
 ): void {
-  if (settings.length === 0) withhold(`no option limits it in this version of ${entry.label}`);
+  if (settings.length === 0)
+    withhold(fix.withheld ?? `no option limits it in this version of ${entry.label}`);
   const unmet = fix.conditions?.map((condition) => UNMET[condition](client.use, draft)).find(Boolean);
   if (unmet) withhold(unmet);
 
