@@ -50,6 +50,7 @@ export const restDataSource: ClientEntry = {
 export const legacyRestDataSource: ClientEntry = {
   ...dataSource,
   id: 'apollo-rest-3',
+  versions: '>=3 <4',
   label: 'Apollo Server 3 RESTDataSource',
   packages: ['apollo-datasource-rest'],
   evidence: 'read',

@@ -59,6 +59,7 @@ const browser = {
 export const puppeteer: ClientEntry = {
   ...browser,
   id: 'puppeteer',
+  versions: '<25',
   label: 'Puppeteer',
   packages: ['puppeteer', 'puppeteer-core', 'puppeteer-extra'],
   clients: [{ path: /(?:)/ }, { path: /(?:use\(\)\.)*(?:launch|connect)\(\)/ }],
@@ -68,6 +69,8 @@ export const puppeteer: ClientEntry = {
 export const playwright: ClientEntry = {
   ...browser,
   id: 'playwright',
+  versions: '>=1 <2',
+  otherVersions: { 'playwright-extra': '>=4 <5' },
   label: 'Playwright',
   packages: ['playwright', 'playwright-core', 'playwright-chromium', 'playwright-extra'],
   clients: [

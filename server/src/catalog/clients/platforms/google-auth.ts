@@ -28,6 +28,9 @@ const ownRequest = {
 
 export const googleAuth: ClientEntry = {
   id: 'google-auth',
+  // The API packages only pass it on, and each is numbered on its own.
+  versions: '*',
+  otherVersions: { 'google-auth-library': '>=9 <11' },
   label: 'Google Auth Library',
   packages: ['google-auth-library', 'googleapis', /@googleapis\/[\w-]+/],
   evidence: 'ran',

@@ -31,6 +31,9 @@ const retries: Retries = {
 
 export const googleapis: ClientEntry = {
   id: 'googleapis',
+  // Each API's package is numbered on its own.
+  versions: '*',
+  otherVersions: { googleapis: '>=150', '@googleapis/sheets': '>=10' },
   label: 'Google APIs',
   packages: ['googleapis', /@googleapis\/[\w-]+/],
   evidence: 'ran',

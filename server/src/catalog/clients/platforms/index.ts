@@ -22,8 +22,8 @@ import { opensearch, pinecone, qdrant } from './search';
 export const PLATFORM_CLIENTS: readonly ClientEntry[] = [
   gaxios,
   googleAuth,
-  googleapisBefore150,
   googleapis,
+  googleapisBefore150,
   firebaseAuth,
   firebaseMessaging,
   firebaseStorage,

@@ -152,6 +152,8 @@ export const langchainOllama: ClientEntry = {
 export const langchainModel: ClientEntry = {
   ...model,
   id: 'langchain-model',
+  versions: '<2',
+  otherVersions: { '@langchain/google-vertexai': '<3' },
   label: 'LangChain model',
   packages: [
     /@langchain\/(aws|groq|mistralai|cohere|deepseek|xai|cerebras|openrouter|google-vertexai)/,
@@ -175,6 +177,7 @@ export const langchainModel: ClientEntry = {
 /** An agent runs its model and its tools for as many steps as it needs, so no usual value fits it. */
 export const langchainAgent: ClientEntry = {
   id: 'langchain-agent',
+  versions: '<2',
   label: 'LangChain agent',
   packages: ['langchain', '@langchain/langgraph/prebuilt'],
   evidence: 'read',
