@@ -2,11 +2,9 @@ import https from 'node:https';
 import net from 'node:net';
 import * as apollo from '@apollo/client';
 import { RESTDataSource } from '@apollo/datasource-rest';
-import { PubSub } from '@google-cloud/pubsub';
 import { ChatAnthropic } from '@langchain/anthropic';
 import { ChatGoogleGenerativeAI, GoogleGenerativeAIEmbeddings } from '@langchain/google-genai';
 import { ChatOllama, OllamaEmbeddings } from '@langchain/ollama';
-import { ChatOpenAI, OpenAIEmbeddings } from '@langchain/openai';
 import { Mistral } from '@mistralai/mistralai';
 import { Client as McpClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -14,15 +12,12 @@ import { Client as OpenSearch } from '@opensearch-project/opensearch';
 import { Pinecone } from '@pinecone-database/pinecone';
 import { QdrantClient } from '@qdrant/js-client-rest';
 import { CohereClientV2 } from 'cohere-ai';
-import { initializeApp } from 'firebase-admin/app';
-import { getAuth } from 'firebase-admin/auth';
-import { getMessaging } from 'firebase-admin/messaging';
 import Groq from 'groq-sdk';
 import { Ollama } from 'ollama';
 import Replicate from 'replicate';
 import type { Driver, Options, SampleCall } from '../support/driver';
 import { loadAfresh } from '../support/load-afresh';
-import { onReleases } from '../support/releases';
+import { older, onReleases } from '../support/releases';
 import type { Server } from '../support/servers';
 
 const KEY = 'not-a-real-key';
@@ -46,12 +41,12 @@ function googleapisLike({ sheets_v4: { Sheets } }: any): Driver {
 }
 
 /** Firebase's hosts cannot be set, so its agent connects to the server whatever the address. */
-function firebaseApp({ port }: Server) {
+function firebaseApp(admin: any, { port }: Server) {
   const httpAgent = Object.assign(new https.Agent(), {
     createConnection: () => net.connect(port, '127.0.0.1'),
   });
   const credential = { getAccessToken: async () => ({ access_token: KEY, expires_in: 3600 }) };
-  return initializeApp({ projectId: 'project', credential, httpAgent }, `app-${port}`);
+  return admin.initializeApp({ projectId: 'project', credential, httpAgent }, `app-${port}`);
 }
 
 const INVOKE: SampleCall = { path: 'invoke', args: () => ['Hello'] };
@@ -125,20 +120,20 @@ export const PLATFORM_DRIVERS: Record<string, Driver> = {
     ],
   })),
 
-  'firebase-auth': {
-    client: (server) => getAuth(firebaseApp(server)),
+  'firebase-auth': await onReleases(['firebase-admin', 'firebase-admin12'], ({ default: admin }) => ({
+    client: (server) => firebaseApp(admin, server).auth(),
     calls: [
       { path: 'getUser', args: () => ['user'] },
       { path: 'deleteUser', args: () => ['user'] },
     ],
-  },
+  })),
 
-  'firebase-messaging': {
-    client: (server) => getMessaging(firebaseApp(server)),
+  'firebase-messaging': await onReleases(['firebase-admin', 'firebase-admin12'], ({ default: admin }) => ({
+    client: (server) => firebaseApp(admin, server).messaging(),
     calls: [{ path: 'send', args: () => [{ topic: 'news' }] }],
-  },
+  })),
 
-  pubsub: {
+  pubsub: await onReleases(['@google-cloud/pubsub', 'pubsub4'], ({ PubSub }) => ({
     protocol: 'grpc',
     // It retries a server that is unavailable until its deadline, so the server sends another error.
     downBody: { code: UNIMPLEMENTED },
@@ -152,20 +147,23 @@ export const PLATFORM_DRIVERS: Record<string, Driver> = {
       { path: 'publishMessage', args: () => [{ data: Buffer.from('Hello') }] },
       { path: 'getMetadata' },
     ],
-  },
+  })),
 
-  'langchain-openai': {
-    client: ({ url }, options) => {
-      const fields = { apiKey: KEY, ...options, configuration: { baseURL: url, ...options.configuration } };
-      return configured(
-        new ChatOpenAI({ model: 'model', ...fields }),
-        undefined,
-        new OpenAIEmbeddings(fields),
-      );
-    },
-    calls: [INVOKE, EMBED],
-    defaultAttempts: attemptsOfCaller,
-  },
+  'langchain-openai': await onReleases(
+    ['@langchain/openai', older('@langchain/openai'), older('langchain-openai0.3')],
+    ({ ChatOpenAI, OpenAIEmbeddings }) => ({
+      client: ({ url }, options) => {
+        const fields = { apiKey: KEY, ...options, configuration: { baseURL: url, ...options.configuration } };
+        return configured(
+          new ChatOpenAI({ model: 'model', ...fields }),
+          undefined,
+          new OpenAIEmbeddings(fields),
+        );
+      },
+      calls: [INVOKE, EMBED],
+      defaultAttempts: attemptsOfCaller,
+    }),
+  ),
 
   'langchain-anthropic': {
     client: ({ url }, { timeout, ...options }) =>

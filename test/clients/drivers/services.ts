@@ -2,7 +2,6 @@ import https from 'node:https';
 import { createRequire } from 'node:module';
 import { createClerkClient } from '@clerk/backend';
 import { REST } from '@discordjs/rest';
-import { Gitlab } from '@gitbeaker/rest';
 import { LinearClient } from '@linear/sdk';
 import { algoliasearch } from 'algoliasearch';
 import { GitLab as GitLabSignIn } from 'arctic';
@@ -22,8 +21,7 @@ const [{ Api: TelegramApi }, { default: TelegramBot1 }] = await Promise.all([
   import('telegram-bot1'),
 ]);
 // These take long to load, which would count against the first experiment.
-const [hubspot, discord, grammy, telegraf, paypal, vonage, plaid, auth0, minio, TelegramBot0] = [
-  '@hubspot/api-client',
+const [discord, grammy, telegraf, paypal, vonage, plaid, auth0, minio, TelegramBot0] = [
   'discord.js',
   'grammy',
   'telegraf',
@@ -274,27 +272,27 @@ export const SERVICE_DRIVERS: Record<string, Driver> = {
   notion: notion('@notionhq/client'),
   'notion-2': notion('notion2'),
 
-  hubspot: {
-    client: ({ url }, options) => new hubspot.Client({ accessToken: KEY, basePath: url, ...options }),
+  hubspot: await onReleases(['@hubspot/api-client', 'hubspot12'], ({ Client }) => ({
+    client: ({ url }, options) => new Client({ accessToken: KEY, basePath: url, ...options }),
     calls: [
       { path: 'crm.contacts.basicApi.getById', args: () => ['1'] },
       { path: 'crm.contacts.basicApi.create', args: () => [{ properties: {} }] },
     ],
-  },
+  })),
 
   linear: {
     client: ({ url }, options) => new LinearClient({ apiKey: KEY, apiUrl: url, ...options }),
     calls: [{ path: 'issues' }, { path: 'createIssue', args: () => [{ teamId: '1' }] }],
   },
 
-  gitlab: {
+  gitlab: await onReleases(['@gitbeaker/rest', 'gitbeaker42'], ({ Gitlab }) => ({
     client: ({ url }, options) => new Gitlab({ host: url, token: KEY, ...options }),
     calls: [
       { path: 'Projects.show', args: () => [1] },
       { path: 'Issues.create', args: () => [1, 'Hello'] },
       { path: 'Projects.all' },
     ],
-  },
+  })),
 
   airtable: {
     client: ({ url }, options) => new (require('airtable'))({ apiKey: KEY, endpointUrl: url, ...options }),

@@ -27,7 +27,7 @@ const retries: Retries = {
 export const firebaseAuth: ClientEntry = {
   ...service('auth'),
   id: 'firebase-auth',
-  versions: '>=13 <14',
+  versions: '>=12 <14',
   label: 'Firebase Auth',
   evidence: 'ran',
   service: 'Firebase Auth',
@@ -46,7 +46,7 @@ export const firebaseAuth: ClientEntry = {
 export const firebaseMessaging: ClientEntry = {
   ...service('messaging'),
   id: 'firebase-messaging',
-  versions: '>=13 <14',
+  versions: '>=12 <14',
   label: 'Firebase Cloud Messaging',
   evidence: 'ran',
   service: 'fcm.googleapis.com',
@@ -61,7 +61,7 @@ export const firebaseStorage: ClientEntry = {
   ...googleCloudStorage,
   ...service('storage'),
   id: 'firebase-storage',
-  versions: '>=13 <14',
+  versions: '>=12 <14',
   label: 'Firebase Storage',
   evidence: 'read',
   types: undefined,

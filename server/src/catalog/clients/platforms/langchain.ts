@@ -62,7 +62,7 @@ const OPENAI_CLIENT: Bound[] = [
 export const langchainOpenai: ClientEntry = {
   ...model,
   id: 'langchain-openai',
-  versions: '>=1 <2',
+  versions: '>=0.3 <2',
   otherVersions: { langchain: '<0.2' },
   label: 'LangChain OpenAI',
   packages: [

@@ -23,7 +23,7 @@ const administration = {
 
 export const pubsub: ClientEntry = {
   id: 'pubsub',
-  versions: '>=5 <6',
+  versions: '>=4 <6',
   label: 'Google Pub/Sub',
   packages: ['@google-cloud/pubsub'],
   evidence: 'ran',

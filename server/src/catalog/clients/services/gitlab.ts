@@ -3,7 +3,7 @@ import { sitsOn } from '../sits-on';
 
 export const gitlab: ClientEntry = sitsOn('fetch', {
   id: 'gitlab',
-  versions: '>=43 <44',
+  versions: '>=42 <44',
   label: 'GitLab',
   packages: ['@gitbeaker/rest', '@gitbeaker/core'],
   service: 'GitLab',

@@ -4,7 +4,7 @@ import { RACE } from './remedies';
 
 export const hubspot: ClientEntry = sitsOn('node-fetch-2', {
   id: 'hubspot',
-  versions: '>=13 <14',
+  versions: '>=12 <14',
   label: 'HubSpot',
   packages: ['@hubspot/api-client'],
   service: 'api.hubapi.com',
