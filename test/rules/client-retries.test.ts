@@ -25,6 +25,11 @@ const RANDOM = 'crypto.randomUUID()';
 test.for([
   [plugged(ALWAYS), /dropped connection.*no idempotency key/],
   [plugged('retryCondition: (error) => error.response?.status >= 500'), /after a 500/],
+  [plugged('retryCondition: (e) => axiosRetry.isNetworkOrIdempotentRequestError(e)'), /dropped connection/],
+  [
+    `api.interceptors.response.use(body.log); ${plugged(ALWAYS)} } function other() { return 'Idempotency-Key';`,
+    /dropped/,
+  ],
   ["await got.post(URL, { retry: { limit: 3, methods: ['POST'] } });", /dropped connection/],
   ["await got.extend({ retry: { methods: ['GET', 'POST'], errorCodes: [] } }).post(URL);", /after a 500/],
   ["await ky.post(URL, { retry: { methods: ['post'] } });", /dropped connection/],
@@ -43,6 +48,7 @@ test.for([
   plugged(ALWAYS, "post('/search', body)"),
   plugged(ALWAYS, "post('/payments', body, { 'axios-retry': { retries: 0 } })"),
   `axiosRetry(api, { ${ALWAYS} }); await ${post(RANDOM)};`,
+  `api.interceptors.request.use(keyed); ${plugged(ALWAYS)} } function keyed(c) { c.headers['Idempotency-Key'] ??= ${RANDOM};`,
   'await got.post(URL, { retry: { limit: 3 } });',
   "await got.post(URL, { retry: { limit: 0, methods: ['POST'] } });",
   "await got.post(URL, { retry: { methods: ['POST'], statusCodes: [429], errorCodes: ['ECONNREFUSED'] } });",

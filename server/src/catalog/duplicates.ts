@@ -15,7 +15,7 @@ export const HARMLESS =
 
 /** What lets a server tell a second request from a new one. */
 export const IDEMPOTENCY_KEY =
-  /idempoten|dedup|nonce|(request|client|transaction|txn|external|correlation)[-_]?(id|token|key)\b|client_msg_id/i;
+  /idempoten(?!tRequestError)|dedup|nonce|(request|client|transaction|txn|external|correlation)[-_]?(id|token|key)\b|client_msg_id/i;
 
 /** Functions that give another value each time. */
 export const MAKES_RANDOM_ID = /^(randomUUID|uuid|uuid[vV]?[47]|v[47]|nanoid|ulid|cuid|createId)$/;

@@ -105,6 +105,8 @@ function codeWithKey(outbound: Outbound): ts.Node[] {
   const setUp = found.client.creations.map(({ made }) => made.node.getSourceFile());
   return [
     ...[...code, ...headers].filter((node) => IDEMPOTENCY_KEY.test(node.getText())),
-    ...setUp.filter(({ text }) => /interceptors|hooks/.test(text) && /idempoten/i.test(text)),
+    ...setUp.filter(
+      ({ text }) => /interceptors(?!\.response)|hooks/.test(text) && /idempoten(?!tRequestError)/i.test(text),
+    ),
   ];
 }
