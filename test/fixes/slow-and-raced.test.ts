@@ -39,7 +39,8 @@ test.for([
     'stripe.balance.retrieve()',
     /each attempt/,
   ],
-  ['', `fetch(${URL}, { headers: { accept: 'text/event-stream' } })`, /start of the stream/],
+  ['', `fetch(${URL}, { headers: { accept: 'text/event-stream' } })`, /may never end/],
+  ['', `fetch(${URL}, { body: JSON.stringify({ stream: true }) })`, /start of the stream/],
 ] as const)('%$: a race is left alone where a timeout would cut a healthy call', ([head, call, reason]) => {
   expect(fixable({ 'a.ts': raced(head, call) }).withheld('Make the timeout end')).toMatch(reason);
 });
