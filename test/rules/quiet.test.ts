@@ -92,9 +92,12 @@ express().get('/', () => ${TIMED}); ${ISOLATION}
   'a call that nobody waits for, or that tries out a setting, needs no breaker': `
 import express from 'express';
 const app = express();
-async function track() { await ${TIMED}; } // clean: missing-breaker, missing-bulkhead
+async function track() { await ${TIMED}; } // clean: missing-breaker // expect: missing-bulkhead
 app.post('/orders', (request, response) => { track().catch(console.error); response.end(); });
 app.post('/settings/tracking/test', () => track());
+// file: trial.ts
+import express from 'express';
+express().post('/settings/mail/test', () => ${TIMED}); // clean: missing-breaker, missing-bulkhead
 // file: answering.ts
 import express from 'express';
 async function answer(response) { response.json(await ${TIMED}); } ${ISOLATION}

@@ -1,22 +1,31 @@
 import { groupBy } from '../collections';
-import { holdsTraffic } from '../analysis/entry-points/traffic';
-import type { Dependency, FileInventory, OutboundCall } from '../analysis/inventory';
+import { carriesTraffic, holdsTraffic } from '../analysis/entry-points/traffic';
+import type { CallPath, Dependency, FileInventory, OutboundCall } from '../analysis/inventory';
 import type { Report } from './rule';
 
-/** What no steady traffic waits for needs a timeout, but no breaker or bulkhead. */
-export function needsIsolation({ paths, isInTool }: OutboundCall): boolean {
-  if (isInTool) return paths.some((path) => path.entry && holdsTraffic(path));
-  return paths.length === 0 || paths.some(holdsTraffic);
+/** What no steady traffic reaches needs a timeout, but no breaker or bulkhead. */
+export function needsIsolation(call: OutboundCall): boolean {
+  return hasPath(call, carriesTraffic);
+}
+
+/** A forgotten call holds no caller that a breaker could free. Its sockets still pile up without a bulkhead. */
+export function isWaitedFor(call: OutboundCall): boolean {
+  return hasPath(call, holdsTraffic);
+}
+
+function hasPath({ paths, isInTool }: OutboundCall, counts: (path: CallPath) => boolean): boolean {
+  if (isInTool) return paths.some((path) => path.entry && counts(path));
+  return paths.length === 0 || paths.some(counts);
 }
 
 /** A host that a user names is seldom called twice, so a breaker would have no failures to go by. */
 export function needsBreaker(call: OutboundCall): boolean {
-  return needsIsolation(call) && !(call.dependency.isHostSupplied && call.paths.some(({ entry }) => entry));
+  return isWaitedFor(call) && !(call.dependency.isHostSupplied && call.paths.some(({ entry }) => entry));
 }
 
 /** A worker that takes one job at a time has no second slot to keep free. */
 export function needsBulkhead(call: OutboundCall): boolean {
-  const serving = call.paths.filter(holdsTraffic);
+  const serving = call.paths.filter(carriesTraffic);
   const isSerial =
     serving.length > 0 &&
     serving.every(

@@ -1,7 +1,7 @@
 import type { BreakerSettings, OutboundCall, Protection, Span, Timeout } from '../analysis/inventory';
 import { describeOutside } from '../catalog/versions';
 import { describeHold, orLonger } from '../rules/hold-wording';
-import { needsBreaker, needsBulkhead, needsIsolation } from '../rules/unprotected-calls';
+import { isWaitedFor, needsBreaker, needsBulkhead, needsIsolation } from '../rules/unprotected-calls';
 import { counted, duration } from '../rules/wording';
 import { stoppedAt } from '../limits';
 
@@ -90,6 +90,8 @@ function protectionFact<Found extends { at: Span; library: string }>(
   if (!needsIsolation(call)) return { text: 'not needed: no steady traffic reaches this call' };
   if (protection === call.bulkhead && !needsBulkhead(call))
     return { text: 'not needed: its worker takes one job at a time' };
+  if (protection === call.breaker && !isWaitedFor(call))
+    return { text: 'not needed: no caller waits for this call' };
   if (protection === call.breaker && !needsBreaker(call))
     return { text: 'not needed: each call may go to another host' };
   if (protection.state === 'unknown') return { text: `unknown: ${protection.reason}` };
