@@ -15,7 +15,7 @@ interface Stock {
   get(request: string, done: Done): EventEmitter;
   get(request: string, metadata: Metadata, done: Done): EventEmitter;
   get(request: string, metadata: Metadata, options: CallOptions, done: Done): EventEmitter;
-  watch(request: string, metadata?: Metadata, options?: CallOptions): EventEmitter;
+  list(request: string, metadata?: Metadata, options?: CallOptions): EventEmitter;
   upload(done: Done): Writable;
   upload(metadata: Metadata, options: CallOptions, done: Done): Writable;
   chat(metadata?: Metadata, options?: CallOptions): EventEmitter;
@@ -30,7 +30,7 @@ const method = (requestStream: boolean, responseStream: boolean) => ({
   responseDeserialize: String,
 });
 export const StockClient = makeGenericClientConstructor(
-  { get: method(false, false), watch: method(false, true), upload: method(true, false), chat: method(true, true) },
+  { get: method(false, false), list: method(false, true), upload: method(true, false), chat: method(true, true) },
   'Stock',
 ) as unknown as new (address: string, credentials: ChannelCredentials) => Stock;
 `;
@@ -56,7 +56,7 @@ test.for([
   "stock.get('a', metadata, done)",
   "stock.get('a', context, done)",
   "stock.get('a', context, tuning, done)",
-  "stock.watch('a').on('error', done)",
+  "stock.list('a').on('error', done)",
   "stock.upload(done).write('a')",
   "stock.chat().on('error', done)",
   "stock.chat(metadata).on('error', done)",
