@@ -3,7 +3,7 @@ import { isLeftRunning } from './control-flow';
 import { calleeName, chainedCalls, isFunction, unwrap, type CallNode } from './nodes';
 
 /** What a function is handed so that it can answer by itself. */
-const ANSWERS = /\b(res|response|reply|ctx|context|c|next|cb|callback|done|resolve|socket|ws|stream|event)\b/;
+const ANSWERS = /\b(res|response|reply|ctx|context|c|next|cb|callback|done|resolve|socket|stream|event)\b/;
 
 /** Whether the code starts a call and has no way to hear of its result, so that no caller is held by it. */
 export function isFireAndForget(call: CallNode): boolean {
