@@ -60,7 +60,7 @@ test.for([
   "stock.upload(done).write('a')",
   "stock.chat().on('error', done)",
   "stock.chat(metadata).on('error', done)",
-])('%s gets a deadline that compiles and ends a hang', { timeout: 20_000 }, async (call) => {
+])('%s gets a deadline that compiles and ends a hang', async (call) => {
   const { port } = await startServer('grpc', 'silent');
   const files = { 'package.json': MANIFEST, 'stock.ts': STOCK, 'a.ts': caller(call, port) };
   const made = fixed(files, TIMEOUTS, MODULES);

@@ -14,6 +14,8 @@ const releasesOf = (sdks: Sdk[]) =>
 
 test.for(TABLED)(
   'the table of $id is current: run "npx tsx test/clients/signatures/generate.ts" if not',
+  // Stripe's table is read from the types of several releases.
+  { timeout: 300_000 },
   (sdk) => {
     expect(readFileSync(tableFileOf(sdk), 'utf8').replaceAll('\r\n', '\n')).toBe(tableSourceOf(sdk));
   },
