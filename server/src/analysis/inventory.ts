@@ -159,6 +159,8 @@ export type Timeout =
       overallMs?: number;
       /** Where the body is read although the deadline has ended. */
       untimedBodyAt?: Span;
+      /** The deadline ends that body, but `pipe` hides the error from the code that waits. */
+      isLostInPipe?: true;
       /** Where that body is an SDK's stream: what each `for await` reads it from. Empty where the SDK reads it. */
       streamReadsAt?: Span[];
       /** A short deadline that runs on while the body is used as a long-lived stream. */

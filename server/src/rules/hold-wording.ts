@@ -67,6 +67,11 @@ function bodyCaveat({ timeout, holdMs }: Held): Caveat | undefined {
   const present = timeout.state === 'present' ? timeout : undefined;
   if (present?.overallMs === holdMs) return undefined;
   const limit = present?.overallMs === undefined ? '' : ` (${duration(present.overallMs)} at most)`;
+  if (present?.isLostInPipe)
+    return {
+      cause: 'a slow body',
+      sentence: "pipe() hides the timeout's error, so the wait for a stalled body never ends.",
+    };
   if (present?.covers === 'headers' || present?.untimedBodyAt) {
     return {
       cause: `a slow body${limit}`,

@@ -15,9 +15,15 @@ import { isGlobal, type Invocation } from '../values/value';
 import { bodyReadsOf } from './bodies';
 import { isController, judgeController } from './controllers';
 import { expiresBetweenAttempts, replacedDeadline } from './lost-deadlines';
-import { isModelStream, streamCutBy, unwatchedChunkReadsOf, unwatchedReadsOf } from './streams';
+import {
+  isModelStream,
+  pipeThatLosesErrors,
+  streamCutBy,
+  unwatchedChunkReadsOf,
+  unwatchedReadsOf,
+} from './streams';
 import { ownTimeout } from './own-timeout';
-import { earlyClear, readAfterClear } from './timer-lifetime';
+import { earlyClear, readAfterClear, readAfterHelper } from './timer-lifetime';
 import { toTimeout, type Present } from './timeout-status';
 import { signalOfUnheldRequest } from './unheld-request';
 
@@ -87,6 +93,8 @@ function checkPresent(status: Present, found: LibraryCall, chains: CallChain[]):
     const [first] = [...loops, ...others];
     return first ? { ...timeout, untimedBodyAt: spanOf(first), streamReadsAt: loops.map(spanOf) } : timeout;
   }
+  const pipe = pipeThatLosesErrors(found);
+  if (pipe) return { ...timeout, untimedBodyAt: spanOf(pipe), isLostInPipe: true };
   const read = untimedRead(status, found);
   return read ? { ...timeout, untimedBodyAt: spanOf(read) } : timeout;
 }
@@ -102,10 +110,12 @@ function untimedRead({ covers, timers = [] }: Present, found: LibraryCall): ts.N
     timers.map(({ node }) => node),
   );
   const isHere = (read: ts.Node): boolean => ownerOf(read) === ownerOf(call.node);
-  return readAfterClear(call, timers, {
-    here: [...here, ...chunks.filter(isHere)],
-    inCallers: [...inCallers, ...chunks.filter((read) => !isHere(read))],
-  });
+  return (
+    readAfterClear(call, timers, {
+      here: [...here, ...chunks.filter(isHere)],
+      inCallers: [...inCallers, ...chunks.filter((read) => !isHere(read))],
+    }) ?? readAfterHelper(call, timers)
+  );
 }
 
 /** Whether the client's own option or default holds, whatever becomes of the signal. */

@@ -70,6 +70,17 @@ export function unwatchedChunkReadsOf(found: LibraryCall, timers: readonly ts.No
   return reads.length > 0 && callsModel(found) && !reads.some(hasOtherTimer) ? reads : [];
 }
 
+/** `pipe` does not pass on its source's error, so a promise that waits for the target never hears of the timeout. */
+export function pipeThatLosesErrors(found: LibraryCall): ts.Node | undefined {
+  const bodies = found.entry.streamedBody === undefined ? [] : bodiesOf(found);
+  const [pipe, ...otherUses] = bodies.filter((body) => accessOn(body) ?? callTaking(body));
+  if (!pipe || otherUses.length > 0 || accessOn(pipe)?.name.text !== 'pipe') return undefined;
+  const isWaitedFor = callsWithin(ownerOf(found.call.node)).some((call) =>
+    /^(Promise|finished|once)$/.test(calleeName(call) ?? ''),
+  );
+  return isWaitedFor ? pipe : undefined;
+}
+
 /** The use of a long-lived stream that a short deadline would end while it is healthy. */
 export function streamCutBy({ started, timers = [], ms }: Present, found: LibraryCall): ts.Node | undefined {
   if (!started || ms === undefined || ms > LONGEST_SHORT_MS || timers.length > 1) return undefined;

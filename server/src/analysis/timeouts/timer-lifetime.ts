@@ -1,9 +1,11 @@
 import ts from 'typescript';
 import { conditionsOf } from '../../syntax/control-flow';
-import { callOf, chainedCalls, contains, isAwaited, ownerOf } from '../../syntax/nodes';
+import { callOf, callTaking, chainedCalls, contains, isAwaited, ownerOf } from '../../syntax/nodes';
 import { resultOf } from '../../syntax/policy-result';
-import type { Invocation } from '../values/value';
-import { bodyReadsOf, isReturned } from './bodies';
+import { calleesOf } from '../graph/resolve';
+import { invocationOf } from '../values/frames';
+import { ofKind, type Invocation } from '../values/value';
+import { bodyReadsOf, isReturned, responseMentionsOf } from './bodies';
 import { clearsOf, finallyAround } from './controllers';
 
 /** The `clearTimeout` that runs while the call is still under way, because the call is not awaited. */
@@ -44,6 +46,23 @@ export function readAfterClear(
         clears.some((clear) => isBefore(clear, read)) || clearBeforeSettling(callOf(read) ?? read, clears),
     ) ?? (onReturn ? inCallers[0] : undefined)
   );
+}
+
+/** As in `const reply = await within((signal) => fetch(url, { signal }))`, whose helper clears the timer as it returns. */
+export function readAfterHelper(call: Invocation, [timer, rearmed]: Invocation[]): ts.Node | undefined {
+  const { owner, closure } = call.frame;
+  const node = callTaking(owner)?.call;
+  if (!timer || rearmed || !node || !closure || !responseMentionsOf(call)[0]?.some(isReturned))
+    return undefined;
+  const helper = invocationOf({ node, frame: closure });
+  const timed = ownerOf(timer.node);
+  const isTimedByHelper = ofKind(calleesOf(helper), 'function').some((callee) =>
+    contains(callee.node, timed),
+  );
+  if (!isTimedByHelper || clearsOf(timer).every((clear) => ts.findAncestor(clear, ts.isCatchClause)))
+    return undefined;
+  const { here, inCallers } = bodyReadsOf(helper);
+  return here[0] ?? inCallers[0];
 }
 
 function isAroundOrIn(clear: ts.Node, { node }: Invocation): boolean {

@@ -84,6 +84,7 @@ export function mendTimeout(draft: Draft, rule: TimeoutRule, call: OutboundCall)
   const { timeout } = call;
   if (timeout.state !== 'present') withhold('it has no timeout');
   if (rule === 'untimed-body') {
+    if (timeout.isLostInPipe) withhold('no timeout helps until `pipeline` takes the place of `pipe`');
     if (timeout.streamReadsAt?.length === 0)
       withhold('no `for await` reads the stream; abort it from a timer that each part restarts');
     if (timeout.streamReadsAt) return addIdleTimer(draft, timeout.streamReadsAt, longestSilenceMs(call));
