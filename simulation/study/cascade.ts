@@ -82,7 +82,7 @@ export interface Figure {
   label: string;
   value: number;
   unit: string;
-  origin: 'read' | 'configured' | 'assumed' | 'edited';
+  origin: 'read' | 'default' | 'configured' | 'measured' | 'assumed' | 'edited';
   source?: Source;
   /** The field of the scenario that it sets. Absent for a protection, which is changed in the code. */
   field?: FieldPath;
