@@ -11,6 +11,8 @@ import { pointOf, SourceLink } from './source-link';
 const ORIGINS: Record<Figure['origin'], string> = {
   read: 'read from code',
   configured: 'configured',
+  default: 'default',
+  measured: 'measured',
   assumed: 'assumed',
   edited: 'edited here',
 };
