@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { CascadeTarget } from '../../server/src/lsp/protocol';
-import type { Cascade, Source } from '../../simulation/study/cascade';
+import type { Cascade } from '../../simulation/study/cascade';
 import type { EditRequest, Notice, ToHost, ToPage } from '../webview/messages';
 import { carryOut } from './cascade-edits';
+import { followEdits, loadPage, revealBeside } from './page-host';
 import type { ReviewServer } from './review-server';
-
-const TYPING_PAUSE_MS = 400;
 
 /** Keeps one page in step with the code, and does for it what a webview cannot. */
 export class CascadeHost {
@@ -15,7 +14,6 @@ export class CascadeHost {
   /** Changes when the page turns to another call, whose choices then start afresh. */
   private visit = '';
   private latestRefresh = 0;
-  private pause?: NodeJS.Timeout;
   private isEditing = false;
 
   constructor(
@@ -23,21 +21,14 @@ export class CascadeHost {
     private readonly server: ReviewServer,
     extension: vscode.Uri,
   ) {
-    const dist = vscode.Uri.joinPath(extension, 'dist');
-    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    panel.webview.html = pageHtml(panel.webview, dist);
-    const listeners = [
-      panel.webview.onDidReceiveMessage((message: ToHost) => this.reporting(this.receive(message))),
-      server.onDidReview(() => {
-        clearTimeout(this.pause);
-        // A hidden page has been unloaded, and asks again when it comes back.
-        if (panel.visible) this.pause = setTimeout(() => this.reporting(this.refresh()), TYPING_PAUSE_MS);
-      }),
-    ];
+    loadPage(panel, extension, 'webview');
+    followEdits(panel, server, () => this.reporting(this.refresh()));
+    const listener = panel.webview.onDidReceiveMessage((message: ToHost) =>
+      this.reporting(this.receive(message)),
+    );
     panel.onDidDispose(() => {
-      clearTimeout(this.pause);
       this.latestRefresh++;
-      listeners.forEach((listener) => listener.dispose());
+      listener.dispose();
     });
   }
 
@@ -51,7 +42,7 @@ export class CascadeHost {
   }
 
   private async receive(message: ToHost): Promise<void> {
-    if (message.kind === 'reveal') return this.reveal(message.source);
+    if (message.kind === 'reveal') return revealBeside(this.panel, message.source);
     if (message.kind === 'apply' || message.kind === 'save') return this.edit(message);
     if (message.kind === 'choose-entry' && this.target)
       this.target = { ...this.target, entry: message.entry };
@@ -78,19 +69,6 @@ export class CascadeHost {
     this.target = target;
     this.panel.title = `Cascade: ${cascade.dependency}`;
     this.post({ kind: 'cascade', cascade, target, visit: this.visit });
-  }
-
-  private async reveal({ file, line, column }: Source): Promise<void> {
-    const uri = vscode.Uri.parse(file);
-    if (uri.scheme !== 'file') return;
-    const other = vscode.window.visibleTextEditors.find(
-      ({ viewColumn }) => viewColumn !== this.panel.viewColumn,
-    );
-    const selection = new vscode.Range(line - 1, column - 1, line - 1, column - 1);
-    await vscode.window.showTextDocument(uri, {
-      viewColumn: other?.viewColumn ?? vscode.ViewColumn.Beside,
-      selection,
-    });
   }
 
   /** One at a time: a second edit would be worked out for the text that the first is changing. */
@@ -121,20 +99,4 @@ export class CascadeHost {
   private post(message: ToPage): void {
     void this.panel.webview.postMessage(message);
   }
-}
-
-function pageHtml(webview: vscode.Webview, dist: vscode.Uri): string {
-  const nonce = randomUUID();
-  const address = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="stylesheet" href="${address('webview.css')}">
-<title>Cascade</title>
-</head>
-<body><div id="page"></div><script nonce="${nonce}" src="${address('webview.js')}"></script></body>
-</html>`;
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { type DependencyNode, type Site, showOptions, sitesOf, treeItemOf } from './dependency-items';
 import type { ReviewServer } from './review-server';
+import { showFixes } from './show-fixes';
 
 const VIEW = 'seawall.dependencies';
 const TYPING_PAUSE_MS = 600;
@@ -60,17 +61,4 @@ function onWorstCall(command: string, act: (call: Site) => Thenable<unknown>): v
     await vscode.window.showTextDocument(vscode.Uri.parse(call.uri), showOptions(call));
     await act(call);
   });
-}
-
-async function showFixes(): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  if (!editor) return;
-  // VS Code drops a menu whose answer is slow just after the cursor has moved, so busy servers are awaited first.
-  await vscode.commands.executeCommand(
-    'vscode.executeCodeActionProvider',
-    editor.document.uri,
-    editor.selection,
-  );
-  if (vscode.window.activeTextEditor === editor)
-    await vscode.commands.executeCommand('editor.action.quickFix');
 }
