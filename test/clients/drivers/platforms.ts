@@ -24,6 +24,27 @@ const KEY = 'not-a-real-key';
 const UNIMPLEMENTED = 12;
 const CHAT = { model: 'model', messages: [{ role: 'user', content: 'Hello' }] };
 
+function googleAuthLike({ OAuth2Client }: any): Driver {
+  return {
+    // GoogleAuth hands its `clientOptions` to a client like this one.
+    client: ({ url }, { clientOptions, ...options }) => {
+      const endpoints = {
+        oauth2RevokeUrl: url,
+        oauth2FederatedSignonPemCertsUrl: url,
+        oauth2FederatedSignonJwkCertsUrl: url,
+      };
+      const client = new OAuth2Client({ clientId: KEY, endpoints, ...clientOptions, ...options });
+      client.setCredentials({ access_token: KEY });
+      return client;
+    },
+    calls: [
+      { path: 'verifyIdToken', args: () => [{ idToken: KEY }] },
+      { path: 'revokeToken', args: () => [KEY] },
+      { path: 'request', args: ({ url }) => [{ url }] },
+    ],
+  };
+}
+
 /** Every API's package is generated alike. `googleapis` adds only the object that holds their shared options. */
 function googleapisLike({ sheets_v4: { Sheets } }: any): Driver {
   return {
@@ -101,24 +122,8 @@ export const PLATFORM_DRIVERS: Record<string, Driver> = {
   googleapis: await onReleases(['@googleapis/sheets'], googleapisLike),
   'googleapis-before-150': await onReleases(['sheets9'], googleapisLike),
 
-  'google-auth': await onReleases(['google-auth-library', 'google-auth9'], ({ OAuth2Client }) => ({
-    // GoogleAuth hands its `clientOptions` to a client like this one.
-    client: ({ url }, { clientOptions, ...options }) => {
-      const endpoints = {
-        oauth2RevokeUrl: url,
-        oauth2FederatedSignonPemCertsUrl: url,
-        oauth2FederatedSignonJwkCertsUrl: url,
-      };
-      const client = new OAuth2Client({ clientId: KEY, endpoints, ...clientOptions, ...options });
-      client.setCredentials({ access_token: KEY });
-      return client;
-    },
-    calls: [
-      { path: 'verifyIdToken', args: () => [{ idToken: KEY }] },
-      { path: 'revokeToken', args: () => [KEY] },
-      { path: 'request', args: ({ url }) => [{ url }] },
-    ],
-  })),
+  'google-auth': await onReleases(['google-auth-library'], googleAuthLike),
+  'google-auth-9': await onReleases(['google-auth9'], googleAuthLike),
 
   'firebase-auth': await onReleases(['firebase-admin', 'firebase-admin12'], ({ default: admin }) => ({
     client: (server) => firebaseApp(admin, server).auth(),

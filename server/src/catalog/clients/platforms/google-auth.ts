@@ -30,7 +30,7 @@ export const googleAuth: ClientEntry = {
   id: 'google-auth',
   // The API packages only pass it on, and each is numbered on its own.
   versions: '*',
-  otherVersions: { 'google-auth-library': '>=9 <11' },
+  otherVersions: { 'google-auth-library': '>=10 <11' },
   label: 'Google Auth Library',
   packages: ['google-auth-library', 'googleapis', /@googleapis\/[\w-]+/],
   evidence: 'ran',
@@ -62,4 +62,13 @@ export const googleAuth: ClientEntry = {
   remedy: 'make the client from an options object that has transporterOptions: { timeout }',
   retries: GAXIOS_RETRIES,
   failure: gaxios.failure,
+};
+
+/** Its gaxios retries a request that timed out. */
+export const googleAuth9: ClientEntry = {
+  ...googleAuth,
+  id: 'google-auth-9',
+  otherVersions: { 'google-auth-library': '>=9 <10' },
+  packages: ['google-auth-library'],
+  retries: { ...GAXIOS_RETRIES, afterTimeout: true, mostUnanswered: 3 },
 };

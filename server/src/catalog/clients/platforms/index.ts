@@ -3,7 +3,7 @@ import { apolloClient, legacyRestDataSource, restDataSource } from './apollo';
 import { playwright, puppeteer } from './browsers';
 import { firebaseAuth, firebaseMessaging, firebaseStorage } from './firebase';
 import { gaxios } from './gaxios';
-import { googleAuth } from './google-auth';
+import { googleAuth, googleAuth9 } from './google-auth';
 import { googleapis, googleapisBefore150 } from './googleapis';
 import {
   langchainAgent,
@@ -22,6 +22,7 @@ import { opensearch, pinecone, qdrant } from './search';
 export const PLATFORM_CLIENTS: readonly ClientEntry[] = [
   gaxios,
   googleAuth,
+  googleAuth9,
   googleapis,
   googleapisBefore150,
   firebaseAuth,
