@@ -4,6 +4,7 @@ import { getOrCreate } from '../collections';
 import { ROOM_FOR_SYNTAX } from '../limits';
 import type { Baseline } from './config/baseline-file';
 import { unusableHostsIn } from './config/hosts';
+import type { StoredMeasurements } from './config/measurements-file';
 import { checkText, Folders, kindOnDisk, readContents } from './disk';
 import { FileVersion } from './file-version';
 import { Layout } from './layout';
@@ -134,6 +135,10 @@ export class DiskWorkspace implements Workspace {
     return this.layout.baselineIn(folderOf(file));
   }
 
+  measurementsFor(file: string): StoredMeasurements | undefined {
+    return this.layout.measurementsIn(folderOf(file));
+  }
+
   notesFor(file: string): readonly Note[] {
     const role = this.role(file);
     if (role !== 'server' && role !== 'unreadable') return [];
@@ -142,10 +147,14 @@ export class DiskWorkspace implements Workspace {
     const { tsconfigs, packages, lockFiles } = this.layout;
     const folder = folderOf(file);
     const { file: configFile = '', config } = this.configFor(file);
+    const stored = this.measurementsFor(file);
     return [
       ...tsconfigs.nearest(folder).notes,
       packages.nearest(folder)?.note,
       lockFiles.noteFor(folder),
+      stored?.problem === undefined
+        ? undefined
+        : { file: stored.file, message: `is not used: it ${stored.problem}` },
       ...unusableHostsIn(config.dependencies).map((message) => ({ file: configFile, message })),
     ].filter((note) => note !== undefined);
   }

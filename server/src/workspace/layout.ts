@@ -1,5 +1,7 @@
+import { getOrCreate } from '../collections';
 import { BASELINE_NAME, parseBaseline, type Baseline } from './config/baseline-file';
 import { Configs } from './config/configs';
+import { MEASUREMENTS_NAME, parseMeasurements, type StoredMeasurements } from './config/measurements-file';
 import { Declarations } from './declarations';
 import { nearestFile, readWhole, Folders } from './disk';
 import { listFiles, type Listing } from './listing';
@@ -20,6 +22,7 @@ export class Layout {
   readonly tsconfigs: Tsconfigs;
   readonly resolver: Resolver;
   private readonly baselines = new Map<string, Baseline>();
+  private readonly measurements = new Map<string, StoredMeasurements>();
   private listed?: Listing & { isListed: Set<string> };
   private byName?: Map<string | undefined, Package[]>;
 
@@ -59,6 +62,13 @@ export class Layout {
     const file = nearestFile(this.folders, folder, [BASELINE_NAME]);
     if (file && !this.baselines.has(file)) this.baselines.set(file, parseBaseline(file, readWhole(file)));
     return file === undefined ? undefined : this.baselines.get(file);
+  }
+
+  measurementsIn(folder: string): StoredMeasurements | undefined {
+    const file = nearestFile(this.folders, folder, [MEASUREMENTS_NAME]);
+    return file === undefined
+      ? undefined
+      : getOrCreate(this.measurements, file, () => parseMeasurements(file, readWhole(file)));
   }
 
   private resolverOver(folders: Folders): Resolver {

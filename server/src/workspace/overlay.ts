@@ -52,6 +52,7 @@ export function overlay(base: Workspace, texts: ReadonlyMap<string, string>): Wo
     openRangeOf: (name, importer) => base.openRangeOf(name, importer),
     configFor: (file) => base.configFor(file),
     baselineFor: (file) => base.baselineFor(file),
+    measurementsFor: (file) => base.measurementsFor(file),
     notesFor: (file) => base.notesFor(file),
     setUnsaved: refuse,
     changedOnDisk: refuse,

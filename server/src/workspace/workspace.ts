@@ -1,5 +1,6 @@
 import type ts from 'typescript';
 import type { Baseline } from './config/baseline-file';
+import type { StoredMeasurements } from './config/measurements-file';
 import type { ConfigProblem } from './config/parse-config';
 import type { Config } from './config/schema';
 
@@ -51,6 +52,8 @@ export interface Workspace {
   configFor(file: string): FileConfig;
   /** The nearest baseline at or above the file. */
   baselineFor(file: string): Baseline | undefined;
+  /** The nearest seawall-measurements.json at or above the file. */
+  measurementsFor(file: string): StoredMeasurements | undefined;
   /** What kept the file, or the settings and lock file that it needs, from being read in full. */
   notesFor(file: string): readonly Note[];
 
