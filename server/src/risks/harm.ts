@@ -1,0 +1,133 @@
+import { isOneOff } from '../analysis/entry-points/traffic';
+import { groupBy, uniqueBy } from '../collections';
+import { measuredCall } from '../measurements/measured';
+import type { Resource, Route } from '../resources/application';
+import type { Workspace } from '../workspace/workspace';
+import type { Exposure, Wait } from './exposure';
+import { faultOf } from './faults';
+import type { Surroundings } from './surroundings';
+import * as weights from './weights';
+
+/** What breaks when one dependency turns slow. */
+export interface Harm {
+  score: number;
+  /** Those that wait on it. */
+  routes: Route[];
+  /** The one that costs the most first. */
+  held: Held[];
+}
+
+export interface Held {
+  resource: Resource;
+  /** Whether the callers can take all of it. */
+  canFill: boolean;
+  /** Those that never call the dependency, and fail once it is full. */
+  alsoLost: Route[];
+  score: number;
+}
+
+interface Pressure {
+  wait: Wait;
+  /** In proportion to the callers that are stuck: their rate times their wait. */
+  amount: number;
+}
+
+const { FACTORS, LONGEST_WAIT_MS, ORDINARY_WAIT_MS } = weights;
+
+/** Square roots keep one large factor from drowning the rest: a hundred routes count ten times as much as one. */
+export function harmOf(workspace: Workspace, around: Surroundings, exposures: readonly Exposure[]): Harm {
+  const pressures = exposures
+    .flatMap((exposure) => pressuresOf(workspace, exposure))
+    .sort((first, second) => second.amount - first.amount);
+  const routes = weights.busiestFirst(
+    pressures.flatMap(({ wait }) => (wait.path.isUnawaited ? [] : (wait.route ?? []))),
+  );
+  const waiting = new Set(routes);
+  const holdings = pressures.flatMap((pressure) =>
+    pressure.wait.holds.map((resource) => ({ resource, pressure })),
+  );
+  const held = [...groupBy(holdings, ({ resource }) => resource)].map(([resource, group]): Held => {
+    const holders = oneForEachRoute(group.map(({ pressure }) => pressure));
+    const canFill =
+      placesTakenBy(
+        holders.map(({ wait }) => wait),
+        resource,
+      ) >= (resource.size ?? 2);
+    const alsoLost = canFill ? around.usersOf(resource).filter((route) => isLost(route, waiting)) : [];
+    const reach = canFill
+      ? weights.scarcityOf(resource) * (1 + Math.sqrt(weights.totalRateOf(alsoLost)))
+      : 0.5;
+    return { resource, canFill, alsoLost, score: Math.sqrt(sumOf(holders)) * reach };
+  });
+  held.sort((first, second) => second.score - first.score);
+  return {
+    score: Math.sqrt(sumOf(oneForEachRoute(pressures))) + (held[0]?.score ?? 0),
+    routes,
+    held: uniqueBy(held, ({ resource }) => resource.id),
+  };
+}
+
+function isLost(route: Route, waiting: ReadonlySet<Route>): boolean {
+  return !waiting.has(route) && !isOneOff(route.entry);
+}
+
+/** A request is stuck at its first slow call, however many it would make. */
+function oneForEachRoute(worstFirst: Pressure[]): Pressure[] {
+  return uniqueBy(worstFirst, ({ wait }) => wait.route);
+}
+
+function sumOf(pressures: Pressure[]): number {
+  return pressures.reduce((sum, { amount }) => sum + amount, 0);
+}
+
+function pressuresOf(workspace: Workspace, exposure: Exposure): Pressure[] {
+  const { call, waits } = exposure;
+  const unknownRate = call.isInTool ? 0 : weights.UNKNOWN_ENTRY_RATE;
+  const rates = waits.map(({ route }) => (route ? weights.rateOf(route) : unknownRate));
+  // A cache or a branch may keep most of a route's requests from the call, which only a measurement shows.
+  const measured = measuredCall(workspace, call)?.perSecond;
+  const total = rates.reduce((sum, rate) => sum + rate, 0);
+  const isConfigured = waits.some(({ route }) => route?.rateOrigin === 'configured');
+  const scale = measured === undefined || total === 0 || isConfigured ? 1 : measured / total;
+  return waits.map((wait, index) => ({
+    wait,
+    amount: (rates[index] ?? 0) * scale * severityOf(exposure, wait),
+  }));
+}
+
+function severityOf(exposure: Exposure, { path, ms = ORDINARY_WAIT_MS }: Wait): number {
+  const has = (kind: string): boolean => path.guards.some((guard) => guard.kind === kind);
+  const applies: [boolean, number][] = [
+    [path.isUnawaited === true, FACTORS.unawaited],
+    // A breaker counts a call only once it has ended.
+    [has('breaker') && ms < LONGEST_WAIT_MS, FACTORS.breaker],
+    [has('bulkhead'), FACTORS.bulkhead],
+    [faultOf(exposure, 'body') !== undefined, FACTORS.untimedBody],
+    [has('fan-out') && faultOf(exposure, 'fan-out') !== undefined, FACTORS.fanOut],
+    [exposure.call.dependency.isHostSupplied === true, FACTORS.suppliedHost],
+  ];
+  const share = Math.min(1, ms / LONGEST_WAIT_MS);
+  return applies.reduce((product, [isSo, factor]) => (isSo ? product * factor : product), share);
+}
+
+/** The most places of a resource that these callers can hold at once. */
+function placesTakenBy(waits: Wait[], resource: Resource): number {
+  const caps = new Map<unknown, number>();
+  for (const wait of waits) caps.set(...capOn(wait, resource));
+  return [...caps.values()].reduce((sum, cap) => sum + cap, 0);
+}
+
+/** What limits a caller's runs, and to how many. Callers behind one bulkhead or worker share its limit. */
+function capOn(wait: Wait, resource: Resource): [limiter: unknown, places: number] {
+  const { path, route, holds, ms = ORDINARY_WAIT_MS } = wait;
+  const bulkhead = path.guards.find((guard) => guard.kind === 'bulkhead');
+  if (bulkhead?.limit !== undefined && bulkhead.queue !== undefined)
+    return [`${bulkhead.at.file} ${bulkhead.at.start}`, bulkhead.limit + bulkhead.queue];
+  if (resource.kind === 'worker' || path.guards.some(({ kind }) => kind === 'fan-out'))
+    return [wait, Infinity];
+  const worker = holds.find(({ kind }) => kind === 'worker');
+  if (worker?.size !== undefined) return [worker, worker.size];
+  if (isOneOff(route?.entry)) return [wait, 1];
+  const everyMs = route?.entry.everyMs;
+  return [wait, everyMs ? Math.ceil(Math.min(ms, LONGEST_WAIT_MS) / everyMs) : Infinity];
+}

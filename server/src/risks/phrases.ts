@@ -1,0 +1,45 @@
+import type { Resource, Route } from '../resources/application';
+import { counted, duration, listed } from '../rules/wording';
+
+export function namesOf(routes: readonly Route[]): string {
+  return listed(routes.map(({ entry }) => entry));
+}
+
+/** Such as "GET /menu" or "12 entry points". */
+export function countOf(routes: readonly Route[], adjective = ''): string {
+  const [only] = routes;
+  return only && routes.length === 1 ? only.entry.name : counted(routes.length, `${adjective}entry point`);
+}
+
+export function forHowLong(ms: number): string {
+  return ms === Infinity ? 'for ever' : `for ${duration(ms)}`;
+}
+
+/** Such as "3.5 times a second" or "every 24 h". */
+export function howOften(perSecond: number): string {
+  if (perSecond === 0) return 'never';
+  if (perSecond === 1) return 'once a second';
+  return perSecond > 1
+    ? `${Number(perSecond.toPrecision(3))} times a second`
+    : `every ${duration(1000 / perSecond)}`;
+}
+
+const PLACES: Record<Resource['kind'], string> = {
+  pool: 'connection',
+  worker: 'slot',
+  agent: 'socket',
+  platform: 'slot',
+  configured: 'slot',
+};
+
+/** Such as "one of the 5 connections of the PostgreSQL pool". */
+export function onePlaceOf({ kind, size, name }: Resource): string {
+  if (size === undefined) return `a ${PLACES[kind]} of ${name}`;
+  return size === 1
+    ? `the only ${PLACES[kind]} of ${name}`
+    : `one of the ${size} ${PLACES[kind]}s of ${name}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,28 @@
+import { applicationOf, type Service } from '../resources/application';
+import type { Reviewer } from '../reviewer';
+import { callRisksIn } from './call-risks';
+import type { Risk, UnrankedRisk } from './risk';
+import { storeRisksIn } from './store-risks';
+import { Surroundings } from './surroundings';
+
+/** The worst first. `files` narrows it to the calls and clients in them, which are still judged in the whole. */
+export function risksOf(
+  reviewer: Reviewer,
+  files: readonly string[] = reviewer.workspace.sourceFiles(),
+  application: readonly Service[] = applicationOf(reviewer),
+): Risk[] {
+  const around = new Surroundings(application);
+  return ranked([...callRisksIn(reviewer, around, files), ...storeRisksIn(reviewer, around, files)]);
+}
+
+/** Scores compare across projects. Equal ones go by place, so that the order never depends on the order of review. */
+export function ranked<Item extends UnrankedRisk>(risks: readonly Item[]): (Item & { rank: number })[] {
+  return risks
+    .toSorted(
+      (first, second) =>
+        second.score - first.score ||
+        Number(first.fixAt.file > second.fixAt.file) - Number(first.fixAt.file < second.fixAt.file) ||
+        first.fixAt.start - second.fixAt.start,
+    )
+    .map((risk, index) => ({ ...risk, rank: index + 1 }));
+}
