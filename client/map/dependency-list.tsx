@@ -1,0 +1,73 @@
+import { Fragment, type JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { MapDependency, RiskMap } from '../../server/src/risks/risk-map';
+
+interface Props {
+  map: RiskMap;
+  dependencies: MapDependency[];
+  chosen: MapDependency;
+  choose(dependency: MapDependency): void;
+}
+
+const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
+
+export function DependencyList({ map, dependencies, chosen, choose }: Props): JSX.Element {
+  const list = useRef<HTMLUListElement>(null);
+  const position = dependencies.indexOf(chosen);
+  useEffect(() => keepInView(list.current), [position]);
+  const move = (event: KeyboardEvent): void => {
+    const step = STEPS[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    choose(dependencies[Math.max(0, Math.min(dependencies.length - 1, position + step))] ?? chosen);
+  };
+  const firstWithoutRisk = dependencies.find(({ rank }) => !rank);
+  return (
+    <ul ref={list} class="ranking" role="listbox" aria-label="Dependencies, worst first" aria-activedescendant={`dependency-${position}`} tabIndex={0} onKeyDown={move}>
+      {dependencies.map((dependency, index) => (
+        <Fragment key={dependency.id}>
+          {dependency === firstWithoutRisk && (
+            <li class="caption" role="presentation">
+              Not ranked
+            </li>
+          )}
+          <li id={`dependency-${index}`} role="option" aria-selected={dependency === chosen} onClick={() => choose(dependency)}>
+            <Row map={map} dependency={dependency} />
+          </li>
+        </Fragment>
+      ))}
+    </ul>
+  );
+}
+
+function Row({ map, dependency }: Pick<Props, 'map'> & { dependency: MapDependency }): JSX.Element {
+  const { rank, name, waiting, alsoLost, fixAt } = dependency;
+  const share = ({ length }: unknown[]): string => `${(100 * length) / map.routes.length}%`;
+  const hasNamesake = map.dependencies.some((other) => other !== dependency && other.name === name);
+  const counts = [
+    waiting.length > 0 ? `${waiting.length} waiting` : 'no known entry point',
+    ...(alsoLost.length > 0 ? [`${alsoLost.length} more down`] : []),
+    ...(hasNamesake && fixAt ? [`${fixAt.path.split('/').at(-1)}:${fixAt.line}`] : []),
+  ];
+  return (
+    <>
+      <span class="rank">{rank}</span>
+      <span class="name">{name}</span>
+      {rank && <span class="counts">{counts.join(' · ')}</span>}
+      {rank && (
+        <span class="bar" aria-hidden="true">
+          {waiting.length > 0 && <span class="waits" style={{ width: share(waiting) }} />}
+          {alsoLost.length > 0 && <span class="lost" style={{ width: share(alsoLost) }} />}
+        </span>
+      )}
+    </>
+  );
+}
+
+/** `scrollIntoView` would also move the page, whenever an edit changes the order. */
+function keepInView(list: HTMLElement | null): void {
+  const row = list?.querySelector('[aria-selected="true"]')?.getBoundingClientRect();
+  if (!list || !row) return;
+  const { top, bottom } = list.getBoundingClientRect();
+  list.scrollTop += Math.min(0, row.top - top) || Math.max(0, row.bottom - bottom);
+}

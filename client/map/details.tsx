@@ -1,0 +1,86 @@
+import type { JSX } from 'preact';
+import type { MapDependency, RiskMap } from '../../server/src/risks/risk-map';
+import { editor } from './editor';
+import { Flow } from './flow';
+import { PlaceLink } from './place-link';
+
+interface Props {
+  map: RiskMap;
+  dependency: MapDependency;
+}
+
+export function Details({ map, dependency }: Props): JSX.Element {
+  const { name, rank, summary, reasons, fixAt, sites } = dependency;
+  return (
+    <section class="details" aria-label="Chosen dependency">
+      <h2>{name}</h2>
+      <p class="summary">{summary}</p>
+      <Flow map={map} dependency={dependency} />
+      <div class="explanation">
+        <div>
+          <h3>{rank ? 'Why' : 'Its protections'}</h3>
+          <ul class="reasons">
+            {reasons.map((reason) => (
+              <li key={reason}>{reason}</li>
+            ))}
+          </ul>
+        </div>
+        <div>
+          <h3>{fixAt ? 'Where to fix it' : 'Where it is used'}</h3>
+          <p class="place">
+            <PlaceLink at={fixAt ?? sites[0]} />
+          </p>
+          {editor ? <Buttons {...dependency} /> : <Commands map={map} dependency={dependency} />}
+          {sites.length > 1 && (
+            <details>
+              <summary>All {sites.length} places that use it</summary>
+              <ul class="places">
+                {sites.map((site, index) => (
+                  <li key={index}>
+                    <PlaceLink at={site} />
+                  </li>
+                ))}
+              </ul>
+            </details>
+          )}
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function Buttons({ sites: [source], commands }: MapDependency): JSX.Element {
+  return (
+    <p class="buttons">
+      {source && commands.cascade && (
+        <button class="action" onClick={() => editor?.postMessage({ kind: 'simulate', source })}>
+          Simulate cascade
+        </button>
+      )}
+      {source && commands.fix && (
+        <button class="action" onClick={() => editor?.postMessage({ kind: 'fix', source })}>
+          Fix…
+        </button>
+      )}
+    </p>
+  );
+}
+
+function Commands({ map, dependency: { commands } }: Props): JSX.Element {
+  return (
+    <dl class="commands">
+      {commands.cascade && (
+        <>
+          <dt>To watch the cascade, run in {map.project}:</dt>
+          <dd>{commands.cascade}</dd>
+        </>
+      )}
+      {commands.fix && (
+        <>
+          <dt>To see the fix as a diff{!commands.cascade && `, run in ${map.project}`}:</dt>
+          <dd>{commands.fix}</dd>
+        </>
+      )}
+    </dl>
+  );
+}

@@ -1,0 +1,6 @@
+import type { RiskMap } from '../../server/src/risks/risk-map';
+import type { Source } from '../../simulation/study/cascade';
+
+export type ToMap = { kind: 'map'; map: RiskMap } | { kind: 'problem'; message: string };
+
+export type FromMap = { kind: 'ready' } | { kind: 'reveal' | 'simulate' | 'fix'; source: Source };

@@ -1,0 +1,31 @@
+import type { JSX } from 'preact';
+import type { RiskMap } from '../../server/src/risks/risk-map';
+import { type Fate, FATE_WORDS } from './impact';
+import { PlaceLink } from './place-link';
+
+interface Props {
+  map: RiskMap;
+  routes: number[];
+  /** Absent where they all have the same. */
+  fateOf?(route: number): Fate;
+}
+
+export function RouteList({ map, routes, fateOf }: Props): JSX.Element {
+  return (
+    <ul class="routes">
+      {routes.map((index) => {
+        const route = map.routes[index];
+        const fate = fateOf?.(index);
+        return (
+          <li key={index}>
+            {fate && <span class={`mark ${fate}`} role="img" aria-label={FATE_WORDS[fate]} />}
+            <span>
+              <PlaceLink at={route?.at}>{route?.name}</PlaceLink>
+              {route?.rate && <span class="muted"> {route.rate}</span>}
+            </span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
