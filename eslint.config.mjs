@@ -97,7 +97,7 @@ export default defineConfig(
   boundary('server/src/cascade/**', ...core, disk, compiler, layers('lsp', 'cli')),
   boundary('server/src/cli/**', ...core),
   boundary('server/src/lsp/**', editor, outside, disk, layers('cli')),
-  boundary('client/webview/**', editor, protocol, node, compiler),
+  boundary('client/{webview,map}/**', editor, protocol, node, compiler),
   boundary('simulation/**', editor, protocol, node, compiler, layers('server', 'client')),
   {
     files: ['simulation/**'],

@@ -36,6 +36,7 @@ const BUNDLES: Record<string, BuildOptions> = {
   prettier: { ...forNode, entryPoints: { prettier: 'server/src/fixes/formatting/bundled-prettier.ts' } },
   extension: { ...forNode, entryPoints: { extension: 'client/src/extension.ts' }, external: ['vscode'] },
   webview: { platform: 'browser', target: 'es2022', entryPoints: { webview: 'client/webview/main.tsx' } },
+  map: { platform: 'browser', target: 'es2022', entryPoints: { map: 'client/map/main.tsx' } },
 };
 
 /** Gives the hash of what it wrote. */

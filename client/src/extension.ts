@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { registerCascadePanel } from './cascade-panel';
 import { registerDependenciesView } from './dependencies-view';
+import { registerMapPanel } from './map-panel';
 import { ReviewServer } from './review-server';
 import { registerRulePages } from './rule-pages';
 import { registerStatusItem } from './status-item';
@@ -19,6 +20,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   registerStatusItem(context, server);
   registerDependenciesView(context, server);
   registerCascadePanel(context, server);
+  registerMapPanel(context, server);
   await server.restart();
 }
 

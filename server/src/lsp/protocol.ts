@@ -2,12 +2,14 @@ import type { Position, Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { Cascade, Edits, Protections } from '../../../simulation/study/cascade';
 import type { Bookmark } from '../cascade/bookmark';
 import type { StoreKind } from '../catalog/store-entry';
+import type { RiskMap } from '../risks/risk-map';
 import type { Coverage, ProtectionName } from '../summary/protections';
 import type { FileRole } from '../workspace/workspace';
 
 /** What the extension asks of the server beyond the standard protocol. The two ship together. */
 export interface Requests {
   'seawall/dependencies': { params: object; result: (DependencyOverview | StoreOverview)[] };
+  'seawall/riskMap': { params: object; result: RiskMap };
   'seawall/cascade': { params: CascadeTarget; result: { cascade: Cascade; target: CascadeTarget } | null };
   'seawall/saveFigures': {
     params: CascadeTarget & { edits: Edits };

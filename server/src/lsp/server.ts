@@ -8,6 +8,7 @@ import { registerDiagnostics } from './diagnostics';
 import { registerFixes } from './fix-actions';
 import { registerHover } from './hover';
 import { registerOverview } from './overview';
+import { registerRiskMap } from './risk-map-request';
 import { Session } from './session';
 import { registerSynchronisation } from './synchronise';
 
@@ -23,6 +24,7 @@ export function startServer(cache: CacheFolder | undefined): void {
   registerCodeLens(session);
   registerOverview(session);
   registerCascade(session);
+  registerRiskMap(session);
   connection.onInitialize((params) => {
     session.client = params;
     const textDocumentSync = {
