@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { groupRoutes } from '../../server/src/risks/risk-map-groups';
+
+/** What does not start with `/` is a kind of entry point. */
+function groups(...names: string[]) {
+  const entry = (name: string): any => (name.startsWith('/') ? { kind: 'route', path: name } : { kind: name });
+  return groupRoutes(names.map((name, index) => ({ index, entry: entry(name) })));
+}
+const sizes = (...names: string[]) => groups(...names).map(({ label, routes }) => `${label} ${routes.length}`);
+const many = (prefix: string, length: number) => Array.from({ length }, (_, index) => `${prefix}/${index}`);
+
+test('a prefix that nearly all routes have is passed over', () => {
+  expect(sizes(...many('/api/v1/users', 4), ...many('/api/v1/orders', 5), '/robots.txt')).toEqual([
+    '/api/v1/orders 5',
+    '/api/v1/users 4',
+    'Other routes 1',
+  ]);
+});
+
+test('a large group is split, but never at a parameter', () => {
+  const admin = [...many('/admin/users', 20), ...many('/admin/teams', 20), '/admin/about', '/admin'];
+  expect(sizes(...admin, ...many('/orders/:id', 40))).toEqual(['/admin 2', '/admin/teams 20', '/admin/users 20', '/orders 40']);
+});
+
+test('other entry points are grouped by kind', () => {
+  expect(sizes('job', 'schedule', 'job', 'route')).toEqual(['Jobs 2', 'Other routes 1', 'Schedules 1']);
+});
+
+test('every entry point is in one group, and no two groups have one label', () => {
+  const path = fc.array(fc.constantFrom('api', 'a', 'b', ':id'), { maxLength: 4 }).map((parts) => `/${parts.join('/')}`);
+  fc.assert(
+    fc.property(fc.array(path, { maxLength: 150, size: 'max' }), (paths) => {
+      const found = groups(...paths);
+      expect(found.flatMap(({ routes }) => routes).sort((a, b) => a - b)).toEqual([...paths.keys()]);
+      expect(new Set(found.map(({ label }) => label)).size).toBe(found.length);
+    }),
+    { seed: 1 },
+  );
+});
