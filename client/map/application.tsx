@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { MapDependency, MapService, RiskMap, RouteGroup } from '../../server/src/risks/risk-map';
-import { counted } from '../../server/src/rules/wording';
+import { plural } from '../../simulation/study/format';
 import { type Fate, FATE_WORDS, fatesUnder } from './impact';
 import { PlaceLink } from './place-link';
 import { RouteList } from './route-list';
@@ -82,7 +82,7 @@ function Group({ map, group: { label, routes }, fateOf }: Coloured & { group: Ro
   const affected = routes.filter((route) => fateOf(route) !== 'spared').length;
   return (
     <details class="group">
-      <summary aria-label={`${label}: ${affected} of ${counted(routes.length, 'entry point')} affected`}>
+      <summary aria-label={`${label}: ${affected} of ${plural(routes.length, 'entry point')} affected`}>
         <span class="name">{label}</span>
         <span class="marks">
           {routes.map((route) => (

@@ -10,7 +10,7 @@ interface Props {
 }
 
 export function Details({ map, dependency }: Props): JSX.Element {
-  const { name, rank, summary, reasons, fixAt, sites } = dependency;
+  const { name, rank, summary, reasons, fix, fixAt, sites } = dependency;
   return (
     <section class="details" aria-label="Chosen dependency">
       <h2>{name}</h2>
@@ -26,7 +26,8 @@ export function Details({ map, dependency }: Props): JSX.Element {
           </ul>
         </div>
         <div>
-          <h3>{fixAt ? 'Where to fix it' : 'Where it is used'}</h3>
+          <h3>{fixAt ? 'The fix' : 'Where it is used'}</h3>
+{fix && <p>{fix}</p>}
           <p class="place">
             <PlaceLink at={fixAt ?? sites[0]} />
           </p>

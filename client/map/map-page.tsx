@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { RiskMap } from '../../server/src/risks/risk-map';
-import { counted } from '../../server/src/rules/wording';
+import { plural } from '../../simulation/study/format';
 import { Application } from './application';
 import { DependencyList } from './dependency-list';
 import { Details } from './details';
@@ -17,10 +17,9 @@ export function MapPage({ map }: { map: RiskMap }): JSX.Element {
     dependencies.find(({ name }) => name === choices.chosen?.name) ??
     dependencies[0];
   const totals = [
-    counted(map.dependencies.filter(({ rank }) => rank).length, 'risk'),
-    counted(new Set(map.dependencies.map(({ name }) => name)).size, 'dependency', 'dependencies'),
-    counted(map.pools.length, 'shared limit'),
-    counted(map.routes.length, 'entry point'),
+    plural(map.dependencies.filter(({ rank }) => rank).length, 'risk'),
+    plural(map.pools.length, 'shared limit'),
+    plural(map.routes.length, 'entry point'),
   ];
   return (
     <main class="map">
@@ -31,7 +30,7 @@ export function MapPage({ map }: { map: RiskMap }): JSX.Element {
         <p class="muted">{totals.join(' · ')}</p>
         {map.incomplete.length > 0 && (
           <details class="incomplete">
-            <summary>{counted(map.incomplete.length, 'file')} not reviewed whole, so risks may be missing</summary>
+            <summary>{plural(map.incomplete.length, 'file')} not reviewed whole, so risks may be missing</summary>
             <ul>
               {map.incomplete.map((note) => (
                 <li key={note}>{note}</li>

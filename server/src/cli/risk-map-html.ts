@@ -13,7 +13,7 @@ export function riskMapAsHtml(map: RiskMap): string {
 }
 
 function sectionOf(dependency: MapDependency, { routes, pools, services }: RiskMap): string {
-  const { rank, name, summary, reasons, waiting, held, alsoLost, fixAt, commands } = dependency;
+  const { rank, name, summary, reasons, waiting, held, alsoLost, fix, fixAt, commands } = dependency;
   const routeNames = (indexes: number[]): string[] =>
     indexes.flatMap((index) => routes[index] ?? []).map((route) => (services.length > 1 ? `${route.name} (${route.service})` : route.name));
   return [
@@ -23,7 +23,7 @@ function sectionOf(dependency: MapDependency, { routes, pools, services }: RiskM
     list('Waiting on it', routeNames(waiting.map(({ route }) => route))),
     list('Held meanwhile', held.flatMap((index) => pools[index] ?? []).map((pool) => `${pool.name} (${pool.size})`)),
     list('Going down with it', routeNames(alsoLost)),
-    fixAt ? element('p', `Fix it at ${fixAt.path}:${fixAt.line}`) : '',
+    fixAt ? element('p', `${fixAt.path}:${fixAt.line}: ${fix}`) : '',
     ...[commands.cascade, commands.fix].map((command) => (command ? element('pre', command) : '')),
   ].join('');
 }

@@ -124,6 +124,7 @@ function ranked(risk: Risk, layout: Layout): MapDependency {
     summary,
     reasons,
     sites,
+    fix: risk.fix,
     fixAt,
     commands: { cascade: client ? undefined : sites[0] && cascadeCommand(sites[0]), fix: fixCommand(subjects, sites) },
     waiting: risk.routes.flatMap((each) =>

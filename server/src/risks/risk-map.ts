@@ -28,6 +28,8 @@ export interface MapDependency {
   reasons: string[];
   /** The worst first. For a store it is where its client is made. */
   sites: Place[];
+  /** What to do, and where. */
+  fix?: string;
   fixAt?: Place;
   /** Each is absent where there is nothing to simulate, or no fix to make. */
   commands: { cascade?: string; fix?: string };
