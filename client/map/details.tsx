@@ -78,8 +78,8 @@ function Commands({ map, dependency: { commands } }: Props): JSX.Element {
       )}
       {commands.fix && (
         <>
-          <dt>To see the fix as a diff{!commands.cascade && `, run in ${map.project}`}:</dt>
-          <dd>{commands.fix}</dd>
+          <dt>To {commands.fix.purpose}, as a diff{!commands.cascade && `, run in ${map.project}`}:</dt>
+          <dd>{commands.fix.text}</dd>
         </>
       )}
     </dl>

@@ -9,13 +9,14 @@ import { RouteList } from './route-list';
 
 export function Flow({ map, dependency }: { map: RiskMap; dependency: MapDependency }): JSX.Element {
   const { waiting, lost, links } = useMemo(() => flowOf(map, dependency), [map, dependency]);
-  const { name, rank, held, alsoLost } = dependency;
+  const { name, others, rank, held, alsoLost } = dependency;
   return (
     <div class={rank ? 'flow' : 'flow calm'}>
       <Links links={links} />
       <Stage title={rank ? 'Turns slow' : 'Dependency'}>
         <li class="node source" data-node={SOURCE_NODE}>
           {name}
+{others.length > 0 && <small title={others.join('\n')}>or {others.length > 2 ? `one of ${others.length} others` : others.join(' or ')}</small>}
         </li>
       </Stage>
       <Stage title={rank ? 'Waiting on it' : 'Calling it'} count={dependency.waiting.length} otherwise="No entry point is known to wait on it.">

@@ -24,7 +24,7 @@ function sectionOf(dependency: MapDependency, { routes, pools, services }: RiskM
     list('Held meanwhile', held.flatMap((index) => pools[index] ?? []).map((pool) => `${pool.name} (${pool.size})`)),
     list('Going down with it', routeNames(alsoLost)),
     fixAt ? element('p', `${fixAt.path}:${fixAt.line}: ${fix}`) : '',
-    ...[commands.cascade, commands.fix].map((command) => (command ? element('pre', command) : '')),
+    ...[commands.cascade, commands.fix?.text].map((command) => (command ? element('pre', command) : '')),
   ].join('');
 }
 

@@ -1,7 +1,8 @@
-import type { OutboundCall } from '../analysis/inventory';
-import type { StoreClient } from '../analysis/store-client';
+import type { RuleId } from '../rules/all-rules';
 import { coverageOf } from '../summary/coverage';
-import type { Place } from './risk-map';
+import type { ProtectionName } from '../summary/protections';
+import type { Risk } from './risk';
+import type { FixCommand, Place } from './risk-map';
 
 /** Beyond this, a command names the folder that holds the files. */
 const MOST_FILES = 3;
@@ -10,24 +11,23 @@ export function cascadeCommand({ path, line, column }: Place): string {
   return `seawall simulate ${asArgument(`${path}:${line}:${column}`)} --format html > cascade.html`;
 }
 
-/** For the first protection that is missing. Nothing where all are there. */
-export function fixCommand(subjects: (OutboundCall | StoreClient)[], sites: Place[]): string | undefined {
-  const options = optionsFor(subjects);
-  const [worst] = subjects;
-  if (!options || !worst) return undefined;
+/** Nothing where the change takes a decision that `seawall fix` cannot make. */
+export function fixCommand(risk: Risk, sites: Place[]): FixCommand | undefined {
+  const remedy = remedyFor(risk);
+  if (!remedy) return undefined;
   const files = [...new Set(sites.map(({ path }) => path))];
   const paths = files.length > MOST_FILES ? [sharedFolder(files) || '.'] : files;
-  const dependency = `--dependency ${quoted(worst.dependency.name)}`;
-  return ['seawall fix', ...paths.map(asArgument), ...options, dependency, '--dry-run'].join(' ');
+  const rule = remedy.rule ? [`--rule ${remedy.rule}`] : [];
+  const words = [...paths.map(asArgument), ...rule, `--dependency ${quoted(risk.dependency)}`];
+  return { purpose: remedy.purpose, text: `seawall fix ${words.join(' ')} --dry-run` };
 }
 
-function optionsFor(subjects: (OutboundCall | StoreClient)[]): string[] | undefined {
-  if (subjects.some((each) => 'pileUp' in each && each.pileUp.state === 'unbounded'))
-    return ['--rule unbounded-client'];
-  const coverages = subjects.flatMap((each) => ('pileUp' in each ? [] : coverageOf(each)));
-  if (coverages.some(({ timeout }) => timeout === 'absent')) return [];
-  if (coverages.some(({ breaker }) => breaker === 'absent')) return ['--rule missing-breaker'];
-  return coverages.some(({ bulkhead }) => bulkhead === 'absent') ? ['--rule missing-bulkhead'] : undefined;
+function remedyFor({ cause, calls }: Risk): { purpose: string; rule?: RuleId } | undefined {
+  const lacks = (protection: ProtectionName): boolean => calls.some((call) => coverageOf(call)[protection] === 'absent');
+  if (cause === 'client') return { purpose: 'limit the wait', rule: 'unbounded-client' };
+  if (lacks('timeout')) return { purpose: 'add a timeout' };
+  if (cause !== 'isolation') return undefined;
+  return { purpose: 'wrap its calls in a policy', rule: lacks('breaker') ? 'missing-breaker' : 'missing-bulkhead' };
 }
 
 /** The longest path that all of them are, or are within. */

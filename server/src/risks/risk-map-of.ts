@@ -1,6 +1,6 @@
 import type { OutboundCall, Span } from '../analysis/inventory';
 import type { StoreClient } from '../analysis/store-client';
-import { append } from '../collections';
+import { append, groupBy } from '../collections';
 import { applicationOf, type Origin, type Resource, type Route } from '../resources/application';
 import type { Reviewer } from '../reviewer';
 import { counted, duration } from '../rules/wording';
@@ -8,6 +8,7 @@ import { coverageOf, dependenciesByNeed } from '../summary/coverage';
 import { PROTECTIONS, shareOf } from '../summary/protections';
 import { factsAboutStore, storesByNeed } from '../summary/store-facts';
 import { isWithin, relativePath } from '../workspace/paths';
+import { ranked, risksOf } from './rank';
 import type { Risk } from './risk';
 import type { MapDependency, Place, RiskMap } from './risk-map';
 import { cascadeCommand, fixCommand, sharedFolder } from './risk-map-commands';
@@ -27,9 +28,11 @@ interface Reviewed {
 }
 
 /** The map of the files' risks. Without `uriOf` it holds no path but those from the project's folder. */
-export function riskMapOf(risks: Risk[], files: Reviewed[], uriOf?: (file: string) => string): RiskMap {
+export function riskMapOf(files: Reviewed[], uriOf?: (file: string) => string): RiskMap {
+  const projects = [...groupBy(files, ({ reviewer }) => reviewer)];
+  const risks = ranked(projects.flatMap(([reviewer, own]) => risksOf(reviewer, own.map(({ file }) => file))));
   const layout = new Layout(risks, files, uriOf);
-  const dependencies = [...risks.map((risk) => ranked(risk, layout)), ...unranked(risks, files, layout)];
+  const dependencies = [...risks.map((risk) => rowOf(risk, layout)), ...unranked(risks, files, layout)];
   const seen = new Map<string, MapDependency[]>();
   for (const dependency of dependencies) append(seen, dependency.id, dependency);
   for (const namesakes of seen.values()) namesakes.forEach((each, index) => (each.id += ` ${index}`));
@@ -109,7 +112,7 @@ function rateOf({ perSecond, rateOrigin = 'read' }: Route): string | undefined {
   return rate + ORIGIN_WORDS[rateOrigin];
 }
 
-function ranked(risk: Risk, layout: Layout): MapDependency {
+function rowOf(risk: Risk, layout: Layout): MapDependency {
   const { rank, dependency: name, summary, reasons, calls, client } = risk;
   const subjects = client ? [client] : calls;
   const sites = subjects.map(({ at }) => layout.place(at));
@@ -118,15 +121,16 @@ function ranked(risk: Risk, layout: Layout): MapDependency {
   const holdsOf = (route: Route): string[] =>
     client ? route.uses : route.calls.flatMap(({ call, holds }) => (own.has(call) ? holds : []));
   return {
-    id: `${name} ${fixAt.path}`,
+    id: `${name} ${risk.cause} ${fixAt.path}`,
     name,
+    others: [...new Set(calls.map(({ dependency }) => dependency.name))].filter((each) => each !== name),
     rank,
     summary,
     reasons,
     sites,
     fix: risk.fix,
     fixAt,
-    commands: { cascade: client ? undefined : sites[0] && cascadeCommand(sites[0]), fix: fixCommand(subjects, sites) },
+    commands: { cascade: client ? undefined : sites[0] && cascadeCommand(sites[0]), fix: fixCommand(risk, sites) },
     waiting: risk.routes.flatMap((each) =>
       layout.routeIndexes([each]).map((route) => ({ route, holds: layout.poolIndexes(holdsOf(each)) })),
     ),
@@ -142,6 +146,7 @@ function unranked(risks: Risk[], files: Reviewed[], layout: Layout): MapDependen
   const common = (name: string, subjects: { at: Span }[]): Omit<MapDependency, 'reasons'> => ({
     id: name,
     name,
+    others: [],
     summary: NO_RISK,
     sites: subjects.map(({ at }) => layout.place(at)),
     commands: {},

@@ -22,6 +22,8 @@ export interface MapDependency {
   /** Stays the same through edits around its calls. */
   id: string;
   name: string;
+  /** The other dependencies behind the same client or wrapper. */
+  others: string[];
   /** Absent where it is no risk. */
   rank?: number;
   summary: string;
@@ -32,10 +34,16 @@ export interface MapDependency {
   fix?: string;
   fixAt?: Place;
   /** Each is absent where there is nothing to simulate, or no fix to make. */
-  commands: { cascade?: string; fix?: string };
+  commands: { cascade?: string; fix?: FixCommand };
   waiting: { route: number; holds: number[] }[];
   held: number[];
   alsoLost: number[];
+}
+
+export interface FixCommand {
+  /** Such as `add a timeout`. */
+  purpose: string;
+  text: string;
 }
 
 export interface MapService {
