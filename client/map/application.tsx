@@ -45,7 +45,13 @@ export function Application({ map, chosen, showsRoute }: Props): JSX.Element | n
 
 type Coloured = Pick<Props, 'map'> & { fateOf(route: number): Fate };
 
-function Service({ map, chosen, showsRoute, service, fateOf }: Props & Coloured & { service: MapService }): JSX.Element | null {
+function Service({
+  map,
+  chosen,
+  showsRoute,
+  service,
+  fateOf,
+}: Props & Coloured & { service: MapService }): JSX.Element | null {
   const groups = service.groups
     .map(({ label, routes }) => ({ label, routes: routes.filter(showsRoute) }))
     .filter(({ routes }) => routes.length > 0);

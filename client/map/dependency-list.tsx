@@ -9,7 +9,14 @@ interface Props {
   choose(dependency: MapDependency): void;
 }
 
-const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
+const STEPS: Record<string, number> = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: 10,
+  PageUp: -10,
+  End: Infinity,
+  Home: -Infinity,
+};
 
 export function DependencyList({ map, dependencies, chosen, choose }: Props): JSX.Element {
   const list = useRef<HTMLUListElement>(null);
@@ -23,7 +30,15 @@ export function DependencyList({ map, dependencies, chosen, choose }: Props): JS
   };
   const firstWithoutRisk = dependencies.find(({ rank }) => !rank);
   return (
-    <ul ref={list} class="ranking" role="listbox" aria-label="Dependencies, worst first" aria-activedescendant={`dependency-${position}`} tabIndex={0} onKeyDown={move}>
+    <ul
+      ref={list}
+      class="ranking"
+      role="listbox"
+      aria-label="Dependencies, worst first"
+      aria-activedescendant={`dependency-${position}`}
+      tabIndex={0}
+      onKeyDown={move}
+    >
       {dependencies.map((dependency, index) => (
         <Fragment key={dependency.id}>
           {dependency === firstWithoutRisk && (
@@ -31,7 +46,12 @@ export function DependencyList({ map, dependencies, chosen, choose }: Props): JS
               Not ranked
             </li>
           )}
-          <li id={`dependency-${index}`} role="option" aria-selected={dependency === chosen} onClick={() => choose(dependency)}>
+          <li
+            id={`dependency-${index}`}
+            role="option"
+            aria-selected={dependency === chosen}
+            onClick={() => choose(dependency)}
+          >
             <Row map={map} dependency={dependency} />
           </li>
         </Fragment>

@@ -27,7 +27,7 @@ export function Details({ map, dependency }: Props): JSX.Element {
         </div>
         <div>
           <h3>{fixAt ? 'The fix' : 'Where it is used'}</h3>
-{fix && <p>{fix}</p>}
+          {fix && <p>{fix}</p>}
           <p class="place">
             <PlaceLink at={fixAt ?? sites[0]} />
           </p>
@@ -78,7 +78,9 @@ function Commands({ map, dependency: { commands } }: Props): JSX.Element {
       )}
       {commands.fix && (
         <>
-          <dt>To {commands.fix.purpose}, as a diff{!commands.cascade && `, run in ${map.project}`}:</dt>
+          <dt>
+            To {commands.fix.purpose}, as a diff{!commands.cascade && `, run in ${map.project}`}:
+          </dt>
           <dd>{commands.fix.text}</dd>
         </>
       )}

@@ -52,10 +52,24 @@ function nodesOf({ services }: RiskMap, routes: number[]): RouteNode[] {
   if (routes.length <= MOST_NODES) return routes.map((route) => node([route]));
   const wanted = new Set(routes);
   const groups = services
-    .flatMap(({ name, groups }) => groups.map((group) => node(group.routes.filter((route) => wanted.has(route)), group.label, name)))
+    .flatMap(({ name, groups }) =>
+      groups.map((group) =>
+        node(
+          group.routes.filter((route) => wanted.has(route)),
+          group.label,
+          name,
+        ),
+      ),
+    )
     .filter(({ routes }) => routes.length > 0)
     .sort((first, second) => second.routes.length - first.routes.length);
   if (groups.length <= MOST_NODES) return groups;
   const rest = groups.splice(MOST_NODES - 1);
-  return [...groups, node(rest.flatMap(({ routes }) => routes), `${rest.length} more groups`)];
+  return [
+    ...groups,
+    node(
+      rest.flatMap(({ routes }) => routes),
+      `${rest.length} more groups`,
+    ),
+  ];
 }

@@ -16,10 +16,18 @@ export function Flow({ map, dependency }: { map: RiskMap; dependency: MapDepende
       <Stage title={rank ? 'Turns slow' : 'Dependency'}>
         <li class="node source" data-node={SOURCE_NODE}>
           {name}
-{others.length > 0 && <small title={others.join('\n')}>or {others.length > 2 ? `one of ${others.length} others` : others.join(' or ')}</small>}
+          {others.length > 0 && (
+            <small title={others.join('\n')}>
+              or {others.length > 2 ? `one of ${others.length} others` : others.join(' or ')}
+            </small>
+          )}
         </li>
       </Stage>
-      <Stage title={rank ? 'Waiting on it' : 'Calling it'} count={dependency.waiting.length} otherwise="No entry point is known to wait on it.">
+      <Stage
+        title={rank ? 'Waiting on it' : 'Calling it'}
+        count={dependency.waiting.length}
+        otherwise="No entry point is known to wait on it."
+      >
         {waiting.map((node) => (
           <Routes key={node.id} map={map} node={node} fate={rank ? 'waits' : 'calls'} />
         ))}

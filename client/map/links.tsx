@@ -29,7 +29,8 @@ export function Links({ links }: { links: Link[] }): JSX.Element {
 function curvesOf(links: Link[], frame: HTMLElement, nodes: HTMLElement[]): string[] {
   const origin = frame.getBoundingClientRect();
   const boxes = new Map(nodes.map((node) => [node.dataset.node, node.getBoundingClientRect()]));
-  const level = ({ top, height }: DOMRect): number => top - origin.top + Math.min(height / 2, DEEPEST_ANCHOR_PX);
+  const level = ({ top, height }: DOMRect): number =>
+    top - origin.top + Math.min(height / 2, DEEPEST_ANCHOR_PX);
   return links.map(({ from, to }) => {
     const [start, end] = [boxes.get(from), boxes.get(to)];
     if (!start || !end) return '';

@@ -30,7 +30,9 @@ export function MapPage({ map }: { map: RiskMap }): JSX.Element {
         <p class="muted">{totals.join(' · ')}</p>
         {map.incomplete.length > 0 && (
           <details class="incomplete">
-            <summary>{plural(map.incomplete.length, 'file')} not reviewed whole, so risks may be missing</summary>
+            <summary>
+              {plural(map.incomplete.length, 'file')} not reviewed whole, so risks may be missing
+            </summary>
             <ul>
               {map.incomplete.map((note) => (
                 <li key={note}>{note}</li>

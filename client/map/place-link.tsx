@@ -7,7 +7,12 @@ export function PlaceLink({ at, children }: { at?: Place; children?: ComponentCh
   const where = at && `${at.path}:${at.line}`;
   if (!at || !editor) return <span title={where}>{children ?? where}</span>;
   return (
-    <button class="link" role="link" title={where} onClick={() => editor?.postMessage({ kind: 'reveal', source: at })}>
+    <button
+      class="link"
+      role="link"
+      title={where}
+      onClick={() => editor?.postMessage({ kind: 'reveal', source: at })}
+    >
       {children ?? where}
     </button>
   );

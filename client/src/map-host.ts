@@ -15,7 +15,9 @@ export class MapHost {
   ) {
     loadPage(panel, extension, 'map');
     followEdits(panel, server, () => this.reporting(this.refresh()));
-    const listener = panel.webview.onDidReceiveMessage((message: FromMap) => this.reporting(this.receive(message)));
+    const listener = panel.webview.onDidReceiveMessage((message: FromMap) =>
+      this.reporting(this.receive(message)),
+    );
     panel.onDidDispose(() => {
       this.loading?.cancel();
       listener.dispose();
@@ -37,7 +39,10 @@ export class MapHost {
     this.loading?.cancel();
     if (this.server.state === 'starting') return;
     if (this.server.state === 'stopped')
-      return this.post({ kind: 'problem', message: 'The server has stopped. Run "Seawall: Restart Server".' });
+      return this.post({
+        kind: 'problem',
+        message: 'The server has stopped. Run "Seawall: Restart Server".',
+      });
     const { token } = (this.loading = new vscode.CancellationTokenSource());
     try {
       const map = await this.server.request('seawall/riskMap', {}, token);

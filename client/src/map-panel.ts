@@ -14,7 +14,11 @@ export function registerMapPanel(context: vscode.ExtensionContext, server: Revie
   };
   const show = (): void => {
     if (open) return open.reveal();
-    adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Risk map', vscode.ViewColumn.Active, { enableFindWidget: true }));
+    adopt(
+      vscode.window.createWebviewPanel(VIEW_TYPE, 'Risk map', vscode.ViewColumn.Active, {
+        enableFindWidget: true,
+      }),
+    );
   };
   context.subscriptions.push(
     vscode.commands.registerCommand('seawall.showRiskMap', show),

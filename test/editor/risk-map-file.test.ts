@@ -22,7 +22,10 @@ async function exported(root: string, options = {}) {
   const { stdout: html, stderr } = seawall(root, 'risks', '--format', 'html');
   expect(html, stderr).toContain("default-src 'none'");
   expect(html).not.toContain(root);
-  const page = await browser.page.context().browser()!.newPage({ viewport: { width: 1280, height: 860 }, ...options });
+  const page = await browser.page
+    .context()
+    .browser()!
+    .newPage({ viewport: { width: 1280, height: 860 }, ...options });
   const errors: string[] = [];
   page.on('pageerror', ({ message }) => errors.push(message));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
@@ -64,7 +67,9 @@ test('the keyboard chooses, and a route in the filter finds what can take it dow
   await expect.poll(() => chosen(page)).toBe(names.at(-1));
 
   await page.getByLabel('Filter').fill('get /products');
-  await expect.poll(() => page.getByRole('option').locator('.name').allInnerTexts()).toEqual(['tax.example.com']);
+  await expect
+    .poll(() => page.getByRole('option').locator('.name').allInnerTexts())
+    .toEqual(['tax.example.com']);
   expect(await page.locator('.application .routes li').count()).toBe(4);
   await page.getByLabel('Filter').fill('nothing like it');
   await page.getByText('No dependency matches.').waitFor();
@@ -96,13 +101,18 @@ test('its commands run, and odd names stay text in the page and in the shell', a
 test('it can be read without scripts', async () => {
   const page = await exported(shop(), { javaScriptEnabled: false });
   expect(await page.locator('h2').first().innerText()).toBe('1. tax.example.com');
-  expect(await page.locator('main').textContent()).toMatch(/POST \/orders.*5 places.*GET \/products.*seawall fix/s);
+  expect(await page.locator('main').textContent()).toMatch(
+    /POST \/orders.*5 places.*GET \/products.*seawall fix/s,
+  );
 });
 
 test('500 routes and 100 dependencies stay compact, also on a narrow, dark screen', async () => {
   const routes = Array.from({ length: 500 }, (_, index) => {
     const call = `await (await fetch('https://partner-${index % 100}.example.com/')).json();`;
-    const body = index % 100 === 7 ? `await db.transaction(async () => { ${call} });` : `await db('rows').select(); ${call}`;
+    const body =
+      index % 100 === 7
+        ? `await db.transaction(async () => { ${call} });`
+        : `await db('rows').select(); ${call}`;
     return `app.get('/api/v1/area-${index % 37}/thing-${index}', async () => { ${body} });`;
   });
   const { root } = project({

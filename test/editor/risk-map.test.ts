@@ -23,7 +23,10 @@ test('the map opens from the side bar, follows edits, survives a reload, and lea
   }
 
   await editor.webview.getByRole('option', { name: 'search.example.com' }).click();
-  await editor.webview.getByRole('group', { name: 'Waiting on it' }).getByRole('link', { name: 'GET /search', exact: true }).click();
+  await editor.webview
+    .getByRole('group', { name: 'Waiting on it' })
+    .getByRole('link', { name: 'GET /search', exact: true })
+    .click();
   await editor.page.locator('.monaco-editor.focused[data-uri$="src/app.ts"]').waitFor();
   await editor.page.keyboard.press('Control+End');
   await editor.page.keyboard.insertText("app.get('/offers', () => search('offers'));");

@@ -4,10 +4,12 @@ import { groupRoutes } from '../../server/src/risks/risk-map-groups';
 
 /** What does not start with `/` is a kind of entry point. */
 function groups(...names: string[]) {
-  const entry = (name: string): any => (name.startsWith('/') ? { kind: 'route', path: name } : { kind: name });
+  const entry = (name: string): any =>
+    name.startsWith('/') ? { kind: 'route', path: name } : { kind: name };
   return groupRoutes(names.map((name, index) => ({ index, entry: entry(name) })));
 }
-const sizes = (...names: string[]) => groups(...names).map(({ label, routes }) => `${label} ${routes.length}`);
+const sizes = (...names: string[]) =>
+  groups(...names).map(({ label, routes }) => `${label} ${routes.length}`);
 const many = (prefix: string, length: number) => Array.from({ length }, (_, index) => `${prefix}/${index}`);
 
 test('a prefix that nearly all routes have is passed over', () => {
@@ -20,7 +22,12 @@ test('a prefix that nearly all routes have is passed over', () => {
 
 test('a large group is split, but never at a parameter', () => {
   const admin = [...many('/admin/users', 20), ...many('/admin/teams', 20), '/admin/about', '/admin'];
-  expect(sizes(...admin, ...many('/orders/:id', 40))).toEqual(['/admin 2', '/admin/teams 20', '/admin/users 20', '/orders 40']);
+  expect(sizes(...admin, ...many('/orders/:id', 40))).toEqual([
+    '/admin 2',
+    '/admin/teams 20',
+    '/admin/users 20',
+    '/orders 40',
+  ]);
 });
 
 test('other entry points are grouped by kind', () => {
@@ -28,7 +35,9 @@ test('other entry points are grouped by kind', () => {
 });
 
 test('every entry point is in one group, and no two groups have one label', () => {
-  const path = fc.array(fc.constantFrom('api', 'a', 'b', ':id'), { maxLength: 4 }).map((parts) => `/${parts.join('/')}`);
+  const path = fc
+    .array(fc.constantFrom('api', 'a', 'b', ':id'), { maxLength: 4 })
+    .map((parts) => `/${parts.join('/')}`);
   fc.assert(
     fc.property(fc.array(path, { maxLength: 150, size: 'max' }), (paths) => {
       const found = groups(...paths);

@@ -9,19 +9,29 @@ export function riskMapAsHtml(map: RiskMap): string {
     list('Not reviewed whole', map.incomplete),
     sections.join('\n') || element('p', 'Seawall found no outbound calls here.'),
   ];
-  return pageAsHtml({ title, bundle: 'map', data: map, fallback: `<main class="plain">${fallback.join('\n')}</main>` });
+  return pageAsHtml({
+    title,
+    bundle: 'map',
+    data: map,
+    fallback: `<main class="plain">${fallback.join('\n')}</main>`,
+  });
 }
 
 function sectionOf(dependency: MapDependency, { routes, pools, services }: RiskMap): string {
   const { rank, name, summary, reasons, waiting, held, alsoLost, fix, fixAt, commands } = dependency;
   const routeNames = (indexes: number[]): string[] =>
-    indexes.flatMap((index) => routes[index] ?? []).map((route) => (services.length > 1 ? `${route.name} (${route.service})` : route.name));
+    indexes
+      .flatMap((index) => routes[index] ?? [])
+      .map((route) => (services.length > 1 ? `${route.name} (${route.service})` : route.name));
   return [
     element('h2', rank ? `${rank}. ${name}` : name),
     element('p', summary),
     ...reasons.map((reason) => element('p', reason)),
     list('Waiting on it', routeNames(waiting.map(({ route }) => route))),
-    list('Held meanwhile', held.flatMap((index) => pools[index] ?? []).map((pool) => `${pool.name} (${pool.size})`)),
+    list(
+      'Held meanwhile',
+      held.flatMap((index) => pools[index] ?? []).map((pool) => `${pool.name} (${pool.size})`),
+    ),
     list('Going down with it', routeNames(alsoLost)),
     fixAt ? element('p', `${fixAt.path}:${fixAt.line}: ${fix}`) : '',
     ...[commands.cascade, commands.fix?.text].map((command) => (command ? element('pre', command) : '')),

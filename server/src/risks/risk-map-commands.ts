@@ -23,11 +23,15 @@ export function fixCommand(risk: Risk, sites: Place[]): FixCommand | undefined {
 }
 
 function remedyFor({ cause, calls }: Risk): { purpose: string; rule?: RuleId } | undefined {
-  const lacks = (protection: ProtectionName): boolean => calls.some((call) => coverageOf(call)[protection] === 'absent');
+  const lacks = (protection: ProtectionName): boolean =>
+    calls.some((call) => coverageOf(call)[protection] === 'absent');
   if (cause === 'client') return { purpose: 'limit the wait', rule: 'unbounded-client' };
   if (lacks('timeout')) return { purpose: 'add a timeout' };
   if (cause !== 'isolation') return undefined;
-  return { purpose: 'wrap its calls in a policy', rule: lacks('breaker') ? 'missing-breaker' : 'missing-bulkhead' };
+  return {
+    purpose: 'wrap its calls in a policy',
+    rule: lacks('breaker') ? 'missing-breaker' : 'missing-bulkhead',
+  };
 }
 
 /** The longest path that all of them are, or are within. */

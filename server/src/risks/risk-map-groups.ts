@@ -30,7 +30,8 @@ export function groupRoutes(members: Member[]): RouteGroup[] {
     members.filter((member) => !grouped.has(member)),
     ({ entry }) => KIND_LABELS[entry.kind],
   );
-  const byLabel = ([first]: [string, unknown], [second]: [string, unknown]): number => (first < second ? -1 : 1);
+  const byLabel = ([first]: [string, unknown], [second]: [string, unknown]): number =>
+    first < second ? -1 : 1;
   return [...prefixes.sort(byLabel), ...[...kinds].sort(byLabel)].map(([label, group]) => ({
     label,
     routes: group.map(({ index }) => index),
@@ -39,7 +40,8 @@ export function groupRoutes(members: Member[]): RouteGroup[] {
 
 /** `isWhole`: these are nearly all the routes, so that their prefix, such as `/api/v1`, tells nothing apart. */
 function byPrefix(members: Member[], depth: number, isWhole: boolean): Map<string, Member[]> {
-  const prefixOf = (member: Member, length: number): string => `/${segmentsOf(member).slice(0, length).join('/')}`;
+  const prefixOf = (member: Member, length: number): string =>
+    `/${segmentsOf(member).slice(0, length).join('/')}`;
   const parts = groupBy(members, (member) => prefixOf(member, depth + 1));
   const groups: [string, Member[]][] = [];
   for (const [prefix, part] of parts) {

@@ -30,7 +30,14 @@ interface Reviewed {
 /** The map of the files' risks. Without `uriOf` it holds no path but those from the project's folder. */
 export function riskMapOf(files: Reviewed[], uriOf?: (file: string) => string): RiskMap {
   const projects = [...groupBy(files, ({ reviewer }) => reviewer)];
-  const risks = ranked(projects.flatMap(([reviewer, own]) => risksOf(reviewer, own.map(({ file }) => file))));
+  const risks = ranked(
+    projects.flatMap(([reviewer, own]) =>
+      risksOf(
+        reviewer,
+        own.map(({ file }) => file),
+      ),
+    ),
+  );
   const layout = new Layout(risks, files, uriOf);
   const dependencies = [...risks.map((risk) => rowOf(risk, layout)), ...unranked(risks, files, layout)];
   const seen = new Map<string, MapDependency[]>();
@@ -38,7 +45,9 @@ export function riskMapOf(files: Reviewed[], uriOf?: (file: string) => string): 
   for (const namesakes of seen.values()) namesakes.forEach((each, index) => (each.id += ` ${index}`));
   const incomplete = files.flatMap(({ file, reviewer }) => {
     const { hasFailed, inventory } = reviewer.review(file);
-    return hasFailed || inventory?.blindSpots.some(({ limit }) => limit) ? relativePath(layout.root, file) : [];
+    return hasFailed || inventory?.blindSpots.some(({ limit }) => limit)
+      ? relativePath(layout.root, file)
+      : [];
   });
   return { ...layout.shared, dependencies, incomplete };
 }
@@ -75,7 +84,13 @@ class Layout {
   place({ file, start }: Span): Place {
     const owner = this.reviewers.find(({ workspace }) => isWithin(workspace.root, file)) ?? this.reviewers[0];
     const path = relativePath(this.root, file);
-    return { file: this.uriOf?.(file) ?? path, path, line: 1, column: 1, ...owner?.workspace.position(file, start) };
+    return {
+      file: this.uriOf?.(file) ?? path,
+      path,
+      line: 1,
+      column: 1,
+      ...owner?.workspace.position(file, start),
+    };
   }
 
   routeIndexes(routes: Route[]): number[] {
@@ -91,8 +106,11 @@ class Layout {
   }
 
   private addPool({ id, name, size, origin, at }: Resource, service: string): number {
-    const words = size === undefined ? 'size unknown' : counted(size, 'place') + ORIGIN_WORDS[origin ?? 'read'];
-    const index = this.pools.get(id) ?? this.shared.pools.push({ name, service, size: words, at: at && this.place(at) }) - 1;
+    const words =
+      size === undefined ? 'size unknown' : counted(size, 'place') + ORIGIN_WORDS[origin ?? 'read'];
+    const index =
+      this.pools.get(id) ??
+      this.shared.pools.push({ name, service, size: words, at: at && this.place(at) }) - 1;
     this.pools.set(id, index);
     return index;
   }
@@ -102,7 +120,15 @@ class Layout {
     for (const { call, path } of calls) if (!path.isUnawaited) append(this.waitingOn, call, route);
     this.routes.set(route, this.shared.routes.length);
     const at = this.place(entry.at);
-    return this.shared.routes.push({ name: entry.name, service, at, rate: rateOf(route), uses: this.poolIndexes(uses) }) - 1;
+    return (
+      this.shared.routes.push({
+        name: entry.name,
+        service,
+        at,
+        rate: rateOf(route),
+        uses: this.poolIndexes(uses),
+      }) - 1
+    );
   }
 }
 
@@ -130,7 +156,10 @@ function rowOf(risk: Risk, layout: Layout): MapDependency {
     sites,
     fix: risk.fix,
     fixAt,
-    commands: { cascade: client ? undefined : sites[0] && cascadeCommand(sites[0]), fix: fixCommand(risk, sites) },
+    commands: {
+      cascade: client ? undefined : sites[0] && cascadeCommand(sites[0]),
+      fix: fixCommand(risk, sites),
+    },
     waiting: risk.routes.flatMap((each) =>
       layout.routeIndexes([each]).map((route) => ({ route, holds: layout.poolIndexes(holdsOf(each)) })),
     ),
@@ -141,7 +170,9 @@ function rowOf(risk: Risk, layout: Layout): MapDependency {
 
 /** The dependencies that no risk names. They stay on the map, so that one does not vanish when it is fixed. */
 function unranked(risks: Risk[], files: Reviewed[], layout: Layout): MapDependency[] {
-  const inRisks = new Set(risks.flatMap(({ calls, client }) => (client ? [client] : calls) as (OutboundCall | StoreClient)[]));
+  const inRisks = new Set(
+    risks.flatMap(({ calls, client }) => (client ? [client] : calls) as (OutboundCall | StoreClient)[]),
+  );
   const inventories = files.flatMap(({ file, reviewer }) => reviewer.review(file).inventory ?? []);
   const common = (name: string, subjects: { at: Span }[]): Omit<MapDependency, 'reasons'> => ({
     id: name,
@@ -154,23 +185,34 @@ function unranked(risks: Risk[], files: Reviewed[], layout: Layout): MapDependen
     held: [],
     alsoLost: [],
   });
-  const services = dependenciesByNeed(inventories.flatMap(({ calls }) => calls), (call) => call)
+  const services = dependenciesByNeed(
+    inventories.flatMap(({ calls }) => calls),
+    (call) => call,
+  )
     .filter(({ calls }) => !calls.some((call) => inRisks.has(call)))
     .map(({ name, calls }): MapDependency => {
       const dependency = common(name, calls);
       const [worst] = dependency.sites;
       return {
         ...dependency,
-        reasons: PROTECTIONS.map((each) => `Calls with a ${each}: ${shareOf(calls.map((call) => coverageOf(call)[each]))}`),
+        reasons: PROTECTIONS.map(
+          (each) => `Calls with a ${each}: ${shareOf(calls.map((call) => coverageOf(call)[each]))}`,
+        ),
         commands: { cascade: worst && cascadeCommand(worst) },
         waiting: layout.routeIndexes(layout.routesWaitingOn(calls)).map((route) => ({ route, holds: [] })),
       };
     });
-  const stores = storesByNeed(inventories.flatMap(({ stores }) => stores), (client) => client)
+  const stores = storesByNeed(
+    inventories.flatMap(({ stores }) => stores),
+    (client) => client,
+  )
     .filter(({ clients }) => !clients.some((client) => inRisks.has(client)))
     .map(({ name, clients }) => ({
       ...common(name, clients),
-      reasons: clients.slice(0, 1).flatMap(factsAboutStore).map(({ label, text }) => `${label}: ${text}`),
+      reasons: clients
+        .slice(0, 1)
+        .flatMap(factsAboutStore)
+        .map(({ label, text }) => `${label}: ${text}`),
     }));
   const named = new Set(risks.map(({ dependency }) => dependency));
   return [...services, ...stores].filter(({ name }) => !named.has(name));
