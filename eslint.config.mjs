@@ -37,6 +37,7 @@ const ANALYSIS_LAYERS = [
   'constructs',
   'connections',
   'stores',
+  'outline',
   'files',
 ];
 const READERS = ['rules', 'summary', 'plan', 'fixes', 'cascade', 'lsp', 'cli'];

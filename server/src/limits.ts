@@ -39,6 +39,8 @@ export const TOLD_APART = {
   branchDepth: 2,
   /** Calls inside calls that carry a registry along. */
   containerDepth: 3,
+  /** The members after a name, on the way from a handler to a pool. */
+  members: 4,
 } as const;
 
 /** How far a fix looks. None of these decides a finding. */

@@ -14,7 +14,12 @@ interface SavedInventories {
   size: number;
 }
 
-type Part = 'facts' | 'inventories';
+interface SavedExtras {
+  values: [key: string, value: unknown][];
+  reads: PackedReads;
+}
+
+type Part = 'facts' | 'inventories' | 'extras';
 
 /** Up to this share of a part's work costs less to do again on the next run than the part costs to write. */
 const CHEAPER_TO_REDO = 0.005;
@@ -25,7 +30,7 @@ const CHEAPER_TO_REDO = 0.005;
  */
 export class ReviewCache {
   /** The work that had been done when each part was last written, and how much the part then stood for. */
-  private readonly saved = { facts: { work: 0, size: 0 }, inventories: { work: 0, size: 0 } };
+  private readonly saved = { facts: { work: 0, size: 0 }, inventories: { work: 0, size: 0 }, extras: { work: 0, size: 0 } };
 
   constructor(
     private readonly folder: CacheFolder,
@@ -43,6 +48,10 @@ export class ReviewCache {
       analysis.inventories.set(file, { inventory, read: reads[index] as Read }),
     );
     this.saved.inventories.size = saved?.size ?? 0;
+    const extras = folder.read(this.keyOf('extras')) as SavedExtras | undefined;
+    const extraReads = extras ? unpackReads(extras.reads) : [];
+    extras?.values.forEach(([key, value], index) => analysis.extras.set(key, { value, read: extraReads[index] as Read }));
+    this.saved.extras.size = analysis.extras.size;
   }
 
   save(): void {
@@ -65,6 +74,10 @@ export class ReviewCache {
         };
       },
     );
+    this.savePart('extras', analysis.computed.extras, (): SavedExtras => {
+      const kept = [...analysis.extras].filter(([, { read }]) => analysis.tracker.holds(read));
+      return { values: kept.map(([key, { value }]) => [key, value]), reads: packReads(kept.map(([, { read }]) => read)) };
+    });
   }
 
   private savePart(part: Part, work: number, contents: (size: number) => unknown): void {

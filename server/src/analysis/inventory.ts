@@ -86,6 +86,8 @@ export interface OutboundCall {
     isOnSomePaths?: boolean;
   };
   transaction?: TransactionGuard;
+  /** The cap on its client's connections to one host. `size` is absent where it cannot be read. */
+  sockets?: { size?: number; at: Span; isDefault?: true };
   fanOut?: FanOutGuard;
   /** The most of these calls that one run can have in flight, on any path. Absent where nothing caps it. */
   width?: number;
@@ -231,6 +233,7 @@ export type Guard =
   | RetryGuard
   | FallbackGuard
   | TransactionGuard
+  | ConnectionGuard
   | FanOutGuard;
 
 export interface TimeoutGuard {
@@ -306,6 +309,13 @@ export interface TransactionGuard {
   clientAt?: Span;
   /** `at` is the creation of the store client that has the pool. */
   pool?: { size: number; at: Span };
+  /** After this long the library rolls it back, and the connection is free. `at` is absent for its default. */
+  timeout?: { ms: number; at?: Span };
+}
+
+/** A pooled connection that is checked out, outside any transaction. */
+export interface ConnectionGuard extends Omit<TransactionGuard, 'kind'> {
+  kind: 'connection';
 }
 
 /** A pooled connection that some proven path does not give back. */

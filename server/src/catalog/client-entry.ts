@@ -112,6 +112,8 @@ export interface ClientEntry {
   streamsToCallback?: true;
   /** Options that cap sockets and queue the rest without a bound. */
   socketLimits?: { on: OptionScope; option: string }[];
+  /** The cap that holds where none of those is set. */
+  defaultSockets?: number;
 }
 
 export interface ClientForm {

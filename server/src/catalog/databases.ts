@@ -10,6 +10,8 @@ export interface DatabaseEntry {
   begin?: RegExp;
   /** Other packages that make its pool, and hand it to the code by injection. */
   pooledBy?: string[];
+  /** It ends a transaction after `timeout`, an option of the call or under this option of its client. */
+  timeout?: { clientOption: string; defaultMs: number };
 }
 
 export const DATABASES: readonly DatabaseEntry[] = [
@@ -18,6 +20,7 @@ export const DATABASES: readonly DatabaseEntry[] = [
     packages: ['@prisma/client'],
     transaction: /.+\.\$transaction/,
     untracedTransaction: '$transaction',
+    timeout: { clientOption: 'transactionOptions', defaultMs: 5000 },
   },
   {
     id: 'typeorm',

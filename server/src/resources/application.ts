@@ -14,7 +14,20 @@ export interface Resource {
   /** Absent where there is a limit whose number cannot be read. */
   size?: number;
   origin?: Origin;
+  /** Where its size is set, or else where it is made. */
   at?: Span;
+  /** For a pool, the creation of its store client. */
+  madeAt?: Span;
+  /** The most copies that a platform starts, each of that size. Absent where it may start any number. */
+  instances?: { count: number; at: Span };
+}
+
+/** When the server or its platform stops waiting for a handler. Unless it ends the run, the handler keeps what it holds. */
+export interface Deadline {
+  ms: number;
+  at: Span;
+  endsRun?: boolean;
+  isDefault?: boolean;
 }
 
 /** Any entry point, also one that makes no outbound call. */
@@ -24,6 +37,7 @@ export interface Route {
   /** Never assumed. A schedule has its real rate. */
   perSecond?: number;
   rateOrigin?: Origin;
+  deadline?: Deadline;
   /** The ids of the resources that it needs. */
   uses: string[];
   /** `holds` are the ids of the resources that it holds while it waits. */

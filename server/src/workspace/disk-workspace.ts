@@ -25,7 +25,7 @@ import type {
 } from './workspace';
 
 const SETTINGS_FILE =
-  /\/((package|manifest|seawall.*|[jt]sconfig.*)\.json|\.gitignore|pnpm-workspace\.yaml)$/;
+  /\/((package|manifest|seawall.*|[jt]sconfig.*)\.json|\.gitignore|[^/]+\.ya?ml)$/;
 
 export class DiskWorkspace implements Workspace {
   revision = 0;
@@ -54,6 +54,10 @@ export class DiskWorkspace implements Workspace {
 
   configFiles(): readonly string[] {
     return this.layout.listing.configs;
+  }
+
+  yamlFiles(): readonly string[] {
+    return this.layout.listing.yaml;
   }
 
   text(file: string): string | undefined {

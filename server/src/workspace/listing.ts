@@ -8,6 +8,7 @@ export interface Listing {
   /** Every package.json and seawall.json. */
   manifests: string[];
   configs: string[];
+  yaml: string[];
 }
 
 interface IgnoreFile {
@@ -19,7 +20,7 @@ interface IgnoreFile {
 const NEVER_ENTERED = /^(node_modules$|bower_components$|\.(?!server$|well-known$))/;
 
 export function listFiles(root: string, folders: Folders): Listing {
-  const listing: Listing = { sources: [], manifests: [], configs: [] };
+  const listing: Listing = { sources: [], manifests: [], configs: [], yaml: [] };
   const entered = [realPathOf(root)];
 
   /** A link into what is listed anyway, or to a folder above it, would list files twice or for ever. */
@@ -65,6 +66,7 @@ export function isEntered(root: string, folder: string, folders: Folders): boole
 function listFor(name: string, listing: Listing): string[] | undefined {
   if (name === 'package.json') return listing.manifests;
   if (name === 'seawall.json') return listing.configs;
+  if (/(?<!-lock)\.ya?ml$/.test(name)) return listing.yaml;
   return isSourcePath(name) ? listing.sources : undefined;
 }
 

@@ -45,6 +45,7 @@ export function overlay(base: Workspace, texts: ReadonlyMap<string, string>): Wo
       ),
     sharesAlias: (...given) => base.sharesAlias(...given),
     compilerSettingsFor: (file) => base.compilerSettingsFor(file),
+    yamlFiles: () => base.yamlFiles(),
     configFiles: () => base.configFiles(),
     packageOf: (file) => base.packageOf(file),
     versionOf: (name, importer) => base.versionOf(name, importer),

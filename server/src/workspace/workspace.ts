@@ -21,6 +21,8 @@ export interface Workspace {
   sourceFiles(): readonly string[];
   /** Every seawall.json under the root. */
   configFiles(): readonly string[];
+  /** Every YAML file but lock files. Some say how a service is deployed. */
+  yamlFiles(): readonly string[];
   /** The text of any file, source or not. */
   text(file: string): string | undefined;
   /** Equal for equal text, and empty for a file that has none. */

@@ -22,6 +22,7 @@ import { libraryCallsAt, type LibraryCall } from '../clients/library-call';
 import { effectOf, methodOf } from '../clients/operation';
 import { operationAt } from './operation-signs';
 import { optionsArgumentOf } from '../clients/options-argument';
+import { socketsOf } from '../clients/sockets';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
 import { renderPartsOf } from './render-parts';
 import { widthOf } from './width';
@@ -65,6 +66,7 @@ export function describeCall(site: Invocation, inner: Invocation): OutboundCall 
     pathsCutAt: chains.find(({ cutAt }) => cutAt)?.cutAt,
     enclosingDeadline: enclosingDeadlineOn(chains, timeout.state === 'present' ? timeout.setAt : undefined),
     transaction: guardOn(chains, 'transaction'),
+    sockets: socketsOf(rival ? found : injected, creation),
     fanOut: guardOn(chains, 'fan-out'),
     width: Number.isFinite(width) ? width : undefined,
     readsBodyLate: readsBodyLate(found) || undefined,

@@ -4,15 +4,17 @@ import type { EntryPoint } from '../inventory';
 import type { Project } from '../project';
 import { callsWithin } from '../../syntax/file-index';
 import { exportsOf } from '../../syntax/module-exports';
+import type { CallNode } from '../../syntax/nodes';
 import { invocationOf, moduleFrame, openPoint } from '../values/frames';
 import { decoratedEntry } from './decorated';
 import { exportedEntry } from './exported';
 import { registeredBy } from './registrations';
 
 /** The routes, jobs and handlers that a file declares. Middleware, which has no method, is left out. */
-export function entryPointsIn(project: Project, source: ts.SourceFile): EntryPoint[] {
+export function entryPointsIn(project: Project, source: ts.SourceFile, isCandidate: (call: CallNode) => boolean = () => true): EntryPoint[] {
   const frame = moduleFrame(project, source);
   const registered = callsWithin(source)
+    .filter(isCandidate)
     .flatMap((call) => registeredBy(invocationOf(openPoint(project, call))) ?? [])
     .filter(
       ({ kind, method, framework }) => kind !== 'route' || method || frameworkById(framework)?.hasProcedures,

@@ -27,3 +27,8 @@ export function holdsTraffic(path: Pick<CallPath, 'entry' | 'isUnawaited'>): boo
 export function isOneOff(entry: EntryPoint | undefined): boolean {
   return entry?.kind === 'start-up' || entry?.kind === 'command';
 }
+
+/** No caller waits for these. */
+export function isBackground(entry: EntryPoint | undefined): boolean {
+  return entry?.kind === 'job' || entry?.kind === 'schedule';
+}

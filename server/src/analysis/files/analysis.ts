@@ -9,6 +9,10 @@ import { callersOf } from '../calls/calls-in-file';
 import { entryPointsIn } from '../entry-points/entry-points-in';
 import { inputsOf } from '../inputs';
 import type { EntryPoint, FileInventory, OutboundCall, Span } from '../inventory';
+import type { FileOutline, Sketch, WorkerLimit } from '../outline';
+import { outlineOf } from '../outline/outline-of';
+import { sketchOf } from '../outline/sketch';
+import { workerLimitOf } from '../outline/worker-limit';
 import { Project } from '../project';
 import { inventoryOf } from './inventory-of';
 import { MemoryWatch } from './memory-watch';
@@ -23,8 +27,10 @@ export class Analysis {
   readonly tracker: Tracker;
   /** Plain data, which outlives the syntax trees. */
   readonly inventories = new Map<string, KeptInventory>();
+  /** The same for outlines, sketches and workers' limits, by their file and then their kind. */
+  readonly extras = new Map<string, { value: unknown; read: Read }>();
   /** How many have been worked out, as against reused. */
-  readonly computed = { inventories: 0, answers: 0 };
+  readonly computed = { inventories: 0, answers: 0, extras: 0 };
   private readonly projects = new Map<string, Project>();
   private revision = -1;
   private readonly memory = new MemoryWatch(() => {
@@ -53,9 +59,39 @@ export class Analysis {
     return this.listIn(file, entryPointsIn);
   }
 
+  outline(file: string): FileOutline | undefined {
+    return this.extra(file, 'outline', outlineOf);
+  }
+
+  sketch(file: string): Sketch | undefined {
+    return this.extra(file, 'sketch', (_, source) => sketchOf(source));
+  }
+
+  workerLimit(entry: EntryPoint): WorkerLimit | undefined {
+    const { file, start } = entry.at;
+    return this.extra(file, `worker ${start}`, (project, source) => workerLimitOf(project, source, entry));
+  }
+
   releaseMemory(): void {
     this.workspace.releaseSyntax();
     this.projects.clear();
+  }
+
+  private extra<Value>(
+    file: string,
+    kind: string,
+    compute: (project: Project, source: ts.SourceFile) => Value,
+  ): Value | undefined {
+    const key = `${file}\0${kind}`;
+    const kept = this.extras.get(key);
+    if (kept && this.tracker.holds(kept.read)) return kept.value as Value | undefined;
+    this.computed.extras++;
+    const { result: value, read } = this.inProjectOf(file, (project) => {
+      const source = project.workspace.syntax(file);
+      return source && compute(project, source);
+    });
+    this.extras.set(key, { value, read });
+    return value;
   }
 
   private listIn<Item>(file: string, list: (project: Project, source: ts.SourceFile) => Item[]): Item[] {

@@ -22,6 +22,7 @@ import { guardsOf, partsOf } from './policies';
 import { policyOf } from '../values/policy-values';
 import { raceAround } from './race';
 import { retryLoopAround } from './retry-loop';
+import { connectionAround } from './checked-out';
 import { transactionAround, transactionRunBy } from './transactions';
 
 /** What surrounds a call on its way up to a caller. */
@@ -46,7 +47,7 @@ function only(...guards: (Guard | undefined)[]): Surroundings {
 
 /** What a call's own function does around it. */
 export const surroundingsOf = query((call: Invocation): Surroundings => {
-  const direct = only(transactionAround(call), retryLoopAround(call) ?? fanOutAround(call), raceAround(call));
+  const direct = only(transactionAround(call) ?? connectionAround(call), retryLoopAround(call) ?? fanOutAround(call), raceAround(call));
   return nest(direct, operatorsOn(call));
 });
 

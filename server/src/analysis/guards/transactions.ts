@@ -91,7 +91,7 @@ function transactionOf(call: Invocation, style: 'transaction' | 'begin'): Transa
   return best && { kind: 'transaction', at: spanOf(call.node.expression), ...best };
 }
 
-function clientBehind(callee: External): Span | undefined {
+export function clientBehind(callee: External): Span | undefined {
   const made = prefixesOf(callee).map(madeBy).find(Boolean);
   return made && spanOf(made.node);
 }

@@ -1,10 +1,14 @@
 import { DATABASES } from '../../catalog/databases';
 import { STORES } from '../../catalog/stores';
+import { callsWithin } from '../../syntax/file-index';
 import { spanOf } from '../../syntax/nodes';
-import type { OutboundCall, Span, TransactionGuard } from '../inventory';
+import { optionOf } from '../guards/settings';
+import type { ConnectionGuard, OutboundCall, Span, TransactionGuard } from '../inventory';
 import type { Project } from '../project';
 import { query } from '../query';
 import { sameSpan } from '../same-span';
+import { invocationOf, openPoint } from '../values/frames';
+import { numberIn } from '../values/value';
 import { chooseEntry } from './choose-entry';
 import { creationBehind, creationsIn, type Creation } from './creations';
 import { isInScript } from './one-off';
@@ -15,15 +19,37 @@ import { sizeOf } from './waits';
 export function withTransactionPools(project: Project, call: OutboundCall): OutboundCall {
   const paths = call.paths.map((path) => ({
     ...path,
-    guards: path.guards.map((guard) => (guard.kind === 'transaction' ? withPool(project, guard) : guard)),
+    guards: path.guards.map((guard) => (guard.kind === 'transaction' || guard.kind === 'connection' ? withPool(project, guard) : guard)),
   }));
   return { ...call, paths, transaction: call.transaction && withPool(project, call.transaction) };
 }
 
-function withPool(project: Project, { clientAt, ...guard }: TransactionGuard): TransactionGuard {
+type Hold = TransactionGuard | ConnectionGuard;
+
+function withPool<Guard extends Hold>(project: Project, { clientAt, ...rest }: Guard): Guard {
+  const guard = rest as Guard;
   const creation = (clientAt && creationAt(project, clientAt)) ?? injectedCreation(project, guard);
   const pool = creation && poolOf(creation);
-  return pool ? { ...guard, pool } : guard;
+  const timeout = timeoutOf(project, guard, creation);
+  return { ...guard, ...(pool && { pool }), ...(timeout && { timeout }) };
+}
+
+function timeoutOf(project: Project, { library, at }: Hold, creation?: Creation): Hold['timeout'] {
+  const entry = DATABASES.find(({ id }) => id === library)?.timeout;
+  const source = entry && project.workspace.syntax(at.file);
+  const node = source && callsWithin(source).find(({ expression }) => expression.end === at.end);
+  if (!entry || !node) return undefined;
+  const places = [
+    { point: openPoint(project, node), argument: 1, option: 'timeout' },
+    ...(creation ? [{ point: creation, argument: 0, option: `${entry.clientOption}.timeout` }] : []),
+  ];
+  for (const { point, argument, option } of places) {
+    const values = optionOf(invocationOf(point), argument, option);
+    const ms = numberIn(values);
+    if (ms !== undefined) return { ms, at: spanOf(point.node.expression) };
+    if (values.some(({ kind }) => kind !== 'nothing')) return undefined;
+  }
+  return creation && { ms: entry.defaultMs };
 }
 
 function creationAt(project: Project, at: Span): Creation | undefined {
@@ -36,7 +62,7 @@ const creationsOf = query((project: Project, file: string): Creation[] => {
 });
 
 /** A client that is known only by its type is the library's only one. A module's comes before a migration tool's. */
-function injectedCreation(project: Project, { library, at }: TransactionGuard): Creation | undefined {
+function injectedCreation(project: Project, { library, at }: Hold): Creation | undefined {
   const all = creationsFor(project, library);
   const folderOf = (file: string): string | undefined => project.workspace.packageOf(file)?.folder;
   const near = all.filter(({ node }) => folderOf(node.getSourceFile().fileName) === folderOf(at.file));

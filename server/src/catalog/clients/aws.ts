@@ -96,6 +96,7 @@ export const aws: ClientEntry = {
   ],
   retries,
   failure: { shows: 'throws', status: ['$metadata.httpStatusCode'] },
+  defaultSockets: 50,
   socketLimits: [
     { on: 'client', option: 'requestHandler.httpAgent.maxSockets' },
     { on: 'client', option: 'requestHandler.httpsAgent.maxSockets' },
