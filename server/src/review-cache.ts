@@ -30,7 +30,11 @@ const CHEAPER_TO_REDO = 0.005;
  */
 export class ReviewCache {
   /** The work that had been done when each part was last written, and how much the part then stood for. */
-  private readonly saved = { facts: { work: 0, size: 0 }, inventories: { work: 0, size: 0 }, extras: { work: 0, size: 0 } };
+  private readonly saved = {
+    facts: { work: 0, size: 0 },
+    inventories: { work: 0, size: 0 },
+    extras: { work: 0, size: 0 },
+  };
 
   constructor(
     private readonly folder: CacheFolder,
@@ -50,7 +54,9 @@ export class ReviewCache {
     this.saved.inventories.size = saved?.size ?? 0;
     const extras = folder.read(this.keyOf('extras')) as SavedExtras | undefined;
     const extraReads = extras ? unpackReads(extras.reads) : [];
-    extras?.values.forEach(([key, value], index) => analysis.extras.set(key, { value, read: extraReads[index] as Read }));
+    extras?.values.forEach(([key, value], index) =>
+      analysis.extras.set(key, { value, read: extraReads[index] as Read }),
+    );
     this.saved.extras.size = analysis.extras.size;
   }
 
@@ -76,7 +82,10 @@ export class ReviewCache {
     );
     this.savePart('extras', analysis.computed.extras, (): SavedExtras => {
       const kept = [...analysis.extras].filter(([, { read }]) => analysis.tracker.holds(read));
-      return { values: kept.map(([key, { value }]) => [key, value]), reads: packReads(kept.map(([, { read }]) => read)) };
+      return {
+        values: kept.map(([key, { value }]) => [key, value]),
+        reads: packReads(kept.map(([, { read }]) => read)),
+      };
     });
   }
 

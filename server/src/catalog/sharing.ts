@@ -22,13 +22,22 @@ export const WORKERS: readonly WorkerEntry[] = [
   { framework: 'bull', name: /process/, places: [{ argument: -2 }], default: 1 },
   { framework: 'nest', name: /Process|Processor/, places: IN_DECORATOR, default: 1 },
   { framework: 'job-queues', name: /work/, places: option(1, 'localConcurrency', 'teamSize'), default: 1 },
-  { framework: 'job-queues', name: /define/, places: [...option(1, 'concurrency'), ...option(2, 'concurrency')], default: 5 },
+  {
+    framework: 'job-queues',
+    name: /define/,
+    places: [...option(1, 'concurrency'), ...option(2, 'concurrency')],
+    default: 5,
+  },
   { framework: 'job-queues', name: /process/, places: [{ argument: -2 }], default: 1 },
   { framework: 'graphile-worker', name: /.*/, places: option(0, 'concurrency'), default: 1 },
   { framework: 'kafkajs', name: /run/, places: option(0, 'partitionsConsumedConcurrently'), default: 1 },
   { framework: 'sqs-consumer', name: /.*/, places: option(0, 'batchSize'), default: 1 },
   { framework: 'amqplib', name: /consume/, places: [], setBy: 'prefetch' },
-  { framework: 'workflows', name: /.*/, places: option(0, 'concurrency.limit', 'queue.concurrencyLimit', 'concurrency') },
+  {
+    framework: 'workflows',
+    name: /.*/,
+    places: option(0, 'concurrency.limit', 'queue.concurrencyLimit', 'concurrency'),
+  },
 ];
 
 /** A call by which a server stops waiting for its own handlers. The handlers run on. */
@@ -38,7 +47,8 @@ export interface ServerDeadlineEntry {
   places: Place[];
 }
 
-export const SERVER_OBJECT = /(.+\.)?(create(Secure)?Server\(\)|listen\(\)|Server!|getHttpServer\(\)|server)(\.listen\(\))?/;
+export const SERVER_OBJECT =
+  /(.+\.)?(create(Secure)?Server\(\)|listen\(\)|Server!|getHttpServer\(\)|server)(\.listen\(\))?/;
 
 export const SERVER_DEADLINES: readonly ServerDeadlineEntry[] = [
   {
@@ -47,8 +57,16 @@ export const SERVER_DEADLINES: readonly ServerDeadlineEntry[] = [
     places: [{ argument: 0 }],
   },
   // Its `requestTimeout`, like Node's, bounds only how long a request takes to arrive.
-  { modules: ['fastify'], path: /|default|fastify/, places: option(0, 'handlerTimeout', 'connectionTimeout') },
-  { modules: ['@nestjs/platform-fastify'], path: /FastifyAdapter/, places: option(0, 'handlerTimeout', 'connectionTimeout') },
+  {
+    modules: ['fastify'],
+    path: /|default|fastify/,
+    places: option(0, 'handlerTimeout', 'connectionTimeout'),
+  },
+  {
+    modules: ['@nestjs/platform-fastify'],
+    path: /FastifyAdapter/,
+    places: option(0, 'handlerTimeout', 'connectionTimeout'),
+  },
   { modules: ['connect-timeout', 'koa-timeout-v2'], path: /|default/, places: [{ argument: 0 }] },
   { modules: ['hono/timeout'], path: /timeout/, places: [{ argument: 0 }] },
   { modules: ['express-timeout-handler'], path: /handler/, places: option(0, 'timeout') },
@@ -82,8 +100,14 @@ export const QUERY_HANDLES: readonly QueryHandles[] = [
   { packages: ['kysely'], handle: /Kysely|Transaction/ },
   { packages: ['drizzle-orm'], handle: /drizzle|\w+Database/ },
   { packages: ['@prisma/client'], handle: /PrismaClient|TransactionClient/ },
-  { packages: ['typeorm'], handle: /DataSource|Connection|EntityManager|\w*Repository|BaseEntity|getManager/ },
-  { packages: ['sequelize', 'sequelize-typescript', '@sequelize/core'], handle: /Sequelize|Model|ModelStatic/ },
+  {
+    packages: ['typeorm'],
+    handle: /DataSource|Connection|EntityManager|\w*Repository|BaseEntity|getManager/,
+  },
+  {
+    packages: ['sequelize', 'sequelize-typescript', '@sequelize/core'],
+    handle: /Sequelize|Model|ModelStatic/,
+  },
   { packages: ['mongodb', 'mongoose'], handle: /MongoClient|Db|Collection|[mM]odel|Connection/ },
   { packages: ['fastify'], handle: /pg|mysql|mongo/ },
 ];

@@ -29,7 +29,9 @@ export function platformsIn(workspace: Workspace): Platform[] {
     if (!isServerless && !text.includes('serving.knative.dev/')) return deployedByCommand(file, text);
     return parseAllDocuments(text)
       .filter(({ errors }) => errors.length === 0)
-      .flatMap((document) => (isServerless ? functionsIn(file, document) : knativeService(file, document, text)));
+      .flatMap((document) =>
+        isServerless ? functionsIn(file, document) : knativeService(file, document, text),
+      );
   });
 }
 
@@ -42,12 +44,18 @@ export function runs({ handler }: Platform, { at, name, kind }: EntryPoint): boo
 }
 
 function knativeService(file: string, document: Document, text: string): Platform[] {
-  if (document.get('kind') !== 'Service' || !String(document.get('apiVersion')).startsWith('serving.knative.dev/')) return [];
+  if (
+    document.get('kind') !== 'Service' ||
+    !String(document.get('apiVersion')).startsWith('serving.knative.dev/')
+  )
+    return [];
   const read = (...path: Path): Setting => settingAt(file, document, ['spec', 'template', ...path]);
   const isCloudRun = /run\.googleapis\.com|cloud\.googleapis\.com/.test(text);
   const name = isCloudRun ? 'Cloud Run' : 'Knative';
   const stated = read('spec', 'containerConcurrency');
-  const scale = ['maxScale', 'max-scale'].map((key) => read('metadata', 'annotations', `autoscaling.knative.dev/${key}`)).find(Boolean);
+  const scale = ['maxScale', 'max-scale']
+    .map((key) => read('metadata', 'annotations', `autoscaling.knative.dev/${key}`))
+    .find(Boolean);
   const size = stated?.value || (isCloudRun ? CLOUD_RUN_CONCURRENCY : undefined);
   const timeout = read('spec', 'timeoutSeconds');
   const service = String(document.getIn(['metadata', 'name']));
@@ -57,7 +65,12 @@ function knativeService(file: string, document: Document, text: string): Platfor
       file,
       service,
       limit: size
-        ? { ...concurrencyOf(name, at), size, origin: stated?.value ? 'read' : 'default', instances: scale?.value ? { count: scale.value, at: scale.at } : undefined }
+        ? {
+            ...concurrencyOf(name, at),
+            size,
+            origin: stated?.value ? 'read' : 'default',
+            instances: scale?.value ? { count: scale.value, at: scale.at } : undefined,
+          }
         : undefined,
       deadline: timeout?.value ? { ms: timeout.value * 1000, at: timeout.at } : undefined,
     },
@@ -68,20 +81,34 @@ function functionsIn(file: string, document: Document): Platform[] {
   const functions = document.get('functions');
   const names = isMap(functions) ? functions.items.map(({ key }) => String(key)) : [];
   return names.flatMap((name): Platform[] => {
-    const [, path, exported] = /^(.+)\.(\w+)$/.exec(String(document.getIn(['functions', name, 'handler']))) ?? [];
+    const [, path, exported] =
+      /^(.+)\.(\w+)$/.exec(String(document.getIn(['functions', name, 'handler']))) ?? [];
     if (!path || !exported) return [];
     const reserved = settingAt(file, document, ['functions', name, 'reservedConcurrency']);
-    const places = [['functions', name, 'timeout'], ['provider', 'timeout']];
+    const places = [
+      ['functions', name, 'timeout'],
+      ['provider', 'timeout'],
+    ];
     const written = places.find((each) => document.hasIn(each));
-    const timeout = written ? settingAt(file, document, written) : { value: LAMBDA_TIMEOUT_SECONDS, at: { file, start: 0, end: 0 } };
+    const timeout = written
+      ? settingAt(file, document, written)
+      : { value: LAMBDA_TIMEOUT_SECONDS, at: { file, start: 0, end: 0 } };
     return [
       {
         file,
         handler: { stem: posix.join(folderOf(file), path), name: exported, isOnly: names.length === 1 },
         limit: reserved?.value
-          ? { ...concurrencyOf('Lambda', reserved.at), name: `the reserved concurrency of ${name}`, size: reserved.value, origin: 'read', instances: { count: 1, at: reserved.at } }
+          ? {
+              ...concurrencyOf('Lambda', reserved.at),
+              name: `the reserved concurrency of ${name}`,
+              size: reserved.value,
+              origin: 'read',
+              instances: { count: 1, at: reserved.at },
+            }
           : undefined,
-        deadline: timeout?.value ? { ms: timeout.value * 1000, at: timeout.at, endsRun: true, isDefault: !written } : undefined,
+        deadline: timeout?.value
+          ? { ms: timeout.value * 1000, at: timeout.at, endsRun: true, isDefault: !written }
+          : undefined,
       },
     ];
   });
@@ -93,7 +120,9 @@ function deployedByCommand(file: string, text: string): Platform[] {
   if (!command || rival) return [];
   const flag = (name: string): Setting => {
     const match = new RegExp(`--${name}[='",\\s-]+(\\d+)s?\\b`).exec(text);
-    return match ? { value: Number(match[1]), at: { file, start: match.index, end: match.index + match[0].length } } : undefined;
+    return match
+      ? { value: Number(match[1]), at: { file, start: match.index, end: match.index + match[0].length } }
+      : undefined;
   };
   const [stated, scale, timeout] = ['concurrency', 'max-instances', 'timeout'].map(flag);
   return [
@@ -101,7 +130,12 @@ function deployedByCommand(file: string, text: string): Platform[] {
       file,
       service: command[1],
       limit: stated?.value
-        ? { ...concurrencyOf('Cloud Run', stated.at), size: stated.value, origin: 'read', instances: scale?.value ? { count: scale.value, at: scale.at } : undefined }
+        ? {
+            ...concurrencyOf('Cloud Run', stated.at),
+            size: stated.value,
+            origin: 'read',
+            instances: scale?.value ? { count: scale.value, at: scale.at } : undefined,
+          }
         : undefined,
       deadline: timeout?.value ? { ms: timeout.value * 1000, at: timeout.at } : undefined,
     },

@@ -51,7 +51,9 @@ export class PoolNeeds {
   private follow(from: Step, file: string, [root, ...all]: Mention): void {
     const members = all.slice(0, TOLD_APART.members);
     if (typeof root === 'number')
-      return this.link(from, `${file} ${root} ${members.join('.')}`, (step) => this.enterUnit(step, file, root, members));
+      return this.link(from, `${file} ${root} ${members.join('.')}`, (step) =>
+        this.enterUnit(step, file, root, members),
+      );
     const target = this.reviewer.workspace.resolve(root, file);
     const name = target.kind === 'package' ? target.name : packageNameOf(root);
     const isHandle = QUERY_HANDLES.some(
@@ -59,7 +61,9 @@ export class PoolNeeds {
     );
     if (isHandle || members.some((member) => GENERATED_CLASSES.includes(member))) this.add(from, name);
     else if (target.kind === 'file')
-      this.link(from, `${target.file} exports ${members.join('.')}`, (step) => this.enterModule(step, target.file, members));
+      this.link(from, `${target.file} exports ${members.join('.')}`, (step) =>
+        this.enterModule(step, target.file, members),
+      );
   }
 
   private enterModule(step: Step, file: string, members: string[]): void {
@@ -80,7 +84,8 @@ export class PoolNeeds {
     const member = unit.members?.get(name);
     if (member !== undefined) return this.follow(step, file, [member, ...rest]);
     const { code } = unit;
-    const made = code && this.poolsByFile.get(file)?.find(({ at }) => code[0] <= at.start && at.end <= code[1]);
+    const made =
+      code && this.poolsByFile.get(file)?.find(({ at }) => code[0] <= at.start && at.end <= code[1]);
     if (made) return this.add(step, made);
     if (code) this.link(step, `${file} ${id} code`, (own) => this.followUses(own, file, sketch, code));
     for (const mention of unit.is) this.follow(step, file, [...mention, ...members]);

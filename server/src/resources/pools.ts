@@ -22,7 +22,10 @@ export class Pools {
   ) {
     this.clients = stores.filter(
       ({ pool, kind, use, at }) =>
-        pool && kind === 'store' && !use.isScript && !TOOL_FILE.test(at.file.slice(reviewer.workspace.root.length)),
+        pool &&
+        kind === 'store' &&
+        !use.isScript &&
+        !TOOL_FILE.test(at.file.slice(reviewer.workspace.root.length)),
     );
     this.needs = new PoolNeeds(reviewer, this.clients);
   }
@@ -38,7 +41,8 @@ export class Pools {
   /** Nothing where the database runs in the process, and so has no pool. */
   heldBy({ pool, library, at }: TransactionGuard | ConnectionGuard, process: Process): Resource | undefined {
     const made = this.clients.find(({ expression }) => sameSpan(expression, pool?.at));
-    if (pool && !made) return { id: idOf(pool.at), name: 'the database pool', kind: 'pool', origin: 'read', ...pool };
+    if (pool && !made)
+      return { id: idOf(pool.at), name: 'the database pool', kind: 'pool', origin: 'read', ...pool };
     const client = made ?? this.clientFor(library, process);
     if (client) return resourceOf(client);
     const { dependencies = {} } = this.reviewer.workspace.packageOf(at.file) ?? {};
@@ -52,8 +56,12 @@ export class Pools {
     if (typeof need !== 'string') return need;
     const near = this.clients.filter(({ at }) => isWithin(folder, at.file));
     const isMongo = (name: string): boolean => name.includes('mongo');
-    const possible = (near.length > 0 ? near : this.clients).filter(({ library }) => isMongo(library) === isMongo(need));
-    const own = possible.filter(({ library }) => storeById(library)?.packages.some((name) => name.includes(need)));
+    const possible = (near.length > 0 ? near : this.clients).filter(
+      ({ library }) => isMongo(library) === isMongo(need),
+    );
+    const own = possible.filter(({ library }) =>
+      storeById(library)?.packages.some((name) => name.includes(need)),
+    );
     const [only, rival] = own.length > 0 ? own : possible;
     return rival ? undefined : only;
   }
@@ -63,7 +71,15 @@ function resourceOf({ expression, dependency, pool }: StoreClient): Resource {
   const size = pool?.state === 'unknown' ? undefined : pool?.size;
   const origin = size === undefined ? undefined : pool?.state === 'set' ? 'read' : 'default';
   const at = pool?.state === 'set' ? pool.at : expression;
-  return { id: idOf(expression), name: `the ${dependency.name} pool`, kind: 'pool', size, origin, at, madeAt: expression };
+  return {
+    id: idOf(expression),
+    name: `the ${dependency.name} pool`,
+    kind: 'pool',
+    size,
+    origin,
+    at,
+    madeAt: expression,
+  };
 }
 
 function idOf(creation: Span): string {

@@ -37,14 +37,20 @@ export function servicesOf(reviewer: Reviewer): Service[] {
   const inventories = workspace.sourceFiles().flatMap((file) => reviewer.review(file).inventory ?? []);
   for (const { file, calls } of inventories) {
     for (const call of calls)
-      for (const path of call.paths) if (path.entry) routeAt(path.entry).calls.push({ call, path, holds: [] });
+      for (const path of call.paths)
+        if (path.entry) routeAt(path.entry).calls.push({ call, path, holds: [] });
     const text = workspace.text(file) ?? '';
-    const outline = MAY_DECLARE_ENTRY.test(text) || MAY_SET_DEADLINE.test(text) ? analysis.outline(file) : undefined;
-    outline?.entries.forEach(routeAt);
+    const outline =
+      MAY_DECLARE_ENTRY.test(text) || MAY_SET_DEADLINE.test(text) ? analysis.outline(file) : undefined;
+    // A worker's event listeners look like its jobs.
+    outline?.entries.filter((entry) => entry.kind !== 'job' || analysis.workerLimit(entry)).forEach(routeAt);
     if (outline?.deadlines.length) foundFor(file).deadlines.push(...outline.deadlines);
   }
 
-  const pools = new Pools(reviewer, inventories.flatMap(({ stores }) => stores));
+  const pools = new Pools(
+    reviewer,
+    inventories.flatMap(({ stores }) => stores),
+  );
   const served = [...byFolder.values()].filter(({ routes }) => routes.size > 0);
   const platforms = platformsIn(workspace);
   const ownerOf = ({ file, service }: Platform): Found | undefined =>
@@ -52,7 +58,12 @@ export function servicesOf(reviewer: Reviewer): Service[] {
     served.find(({ process }) => process.folder === processOf(workspace, file).folder) ??
     (served.length === 1 ? served[0] : undefined);
   return served.map((found) =>
-    serviceOf(reviewer, found, pools, platforms.filter((each) => ownerOf(each) === found)),
+    serviceOf(
+      reviewer,
+      found,
+      pools,
+      platforms.filter((each) => ownerOf(each) === found),
+    ),
   );
 }
 
@@ -69,11 +80,14 @@ function serviceOf(reviewer: Reviewer, found: Found, pools: Pools, platforms: Pl
       return resource.id;
     };
     const hosts = platforms.filter((platform) => runs(platform, entry));
-    const limit = workers.get(route) ?? statedLimit(process, entry) ?? hosts.find((each) => each.limit)?.limit;
+    const limit =
+      workers.get(route) ?? statedLimit(process, entry) ?? hosts.find((each) => each.limit)?.limit;
     const throughout = limit ? [use(limit)] : [];
     if (!isOneOff(entry)) pools.neededBy(route, process).forEach(use);
     for (const each of route.calls) {
-      const own = each.path.isUnawaited ? [] : [...throughout, ...poolsHeldOn(each.path, pools, process).map(use)];
+      const own = each.path.isUnawaited
+        ? []
+        : [...throughout, ...poolsHeldOn(each.path, pools, process).map(use)];
       each.holds = [...new Set([...own, ...agentOf(each.call).map(use)])];
     }
     Object.assign(route, rateOf(reviewer, route, process));
@@ -93,7 +107,16 @@ function agentOf({ sockets, dependency }: OutboundCall): Resource[] {
   if (!sockets || dependency.isHostSupplied) return [];
   const { size, at, isDefault } = sockets;
   const origin = size === undefined ? undefined : isDefault ? 'default' : 'read';
-  return [{ id: `agent ${spanKey(at)} ${dependency.name}`, name: `the agent for ${dependency.name}`, kind: 'agent', size, origin, at }];
+  return [
+    {
+      id: `agent ${spanKey(at)} ${dependency.name}`,
+      name: `the agent for ${dependency.name}`,
+      kind: 'agent',
+      size,
+      origin,
+      at,
+    },
+  ];
 }
 
 /** The handlers of one Nest processor share a worker, which takes as many jobs as they allow together. */
@@ -107,10 +130,18 @@ function workersOf({ analysis }: Reviewer, routes: Route[]): Map<Route, Resource
     const { size, at, isDefault } = limit;
     const id = `worker ${entry.framework === 'nest' ? `${at.file} ${entry.name}` : spanKey(at)}`;
     const name = `the ${entry.name.replace(/^job /, '')} worker`;
-    const worker = getOrCreate(byId, id, (): Resource => ({ id, name, kind: 'worker', size: 0, origin: 'default', at }));
+    const worker = getOrCreate(byId, id, (): Resource => ({
+      id,
+      name,
+      kind: 'worker',
+      size: 0,
+      origin: 'default',
+      at,
+    }));
     const earlier = entry.framework === 'nest' ? worker.size : 0;
     worker.size = size === undefined || earlier === undefined ? undefined : earlier + size;
-    if (!isDefault || worker.size === undefined) worker.origin = worker.size === undefined ? undefined : 'read';
+    if (!isDefault || worker.size === undefined)
+      worker.origin = worker.size === undefined ? undefined : 'read';
     byRoute.set(route, worker);
   }
   return byRoute;
@@ -121,7 +152,13 @@ function statedLimit({ configured, name, folder }: Process, entry: EntryPoint): 
   const { slots, slotsAre = 'requests' } = configured ?? {};
   const applies = isBackground(entry) ? slotsAre === 'jobs' : slotsAre === 'requests' && !isOneOff(entry);
   return slots && applies
-    ? { id: `slots ${folder}`, name: `the slots of ${name}`, kind: 'configured', size: slots, origin: 'configured' }
+    ? {
+        id: `slots ${folder}`,
+        name: `the slots of ${name}`,
+        kind: 'configured',
+        size: slots,
+        origin: 'configured',
+      }
     : undefined;
 }
 
@@ -131,10 +168,15 @@ function asConfigured(resource: Resource, { configured }: Process): Resource {
   return slots && isMeant ? { ...resource, size: slots, origin: 'configured' } : resource;
 }
 
-function rateOf(reviewer: Reviewer, route: Route, { configured }: Process): Pick<Route, 'perSecond' | 'rateOrigin'> {
+function rateOf(
+  reviewer: Reviewer,
+  route: Route,
+  { configured }: Process,
+): Pick<Route, 'perSecond' | 'rateOrigin'> {
   const { entry, calls } = route;
   const places = [entry.at, ...calls.map(({ call }) => call.at)];
-  const stated = statedFor(reviewer, 'perSecond', places)?.perSecond ?? configured?.routes?.[entry.name]?.perSecond;
+  const stated =
+    statedFor(reviewer, 'perSecond', places)?.perSecond ?? configured?.routes?.[entry.name]?.perSecond;
   if (stated !== undefined) return { perSecond: stated, rateOrigin: 'configured' };
   if (entry.everyMs) return { perSecond: 1000 / entry.everyMs, rateOrigin: 'read' };
   const measured = measuredRoute(reviewer.workspace, entry);
@@ -143,7 +185,9 @@ function rateOf(reviewer: Reviewer, route: Route, { configured }: Process): Pick
 
 function deadlineOf(entry: EntryPoint, { deadlines }: Found, hosts: Platform[]): Deadline | undefined {
   const own = deadlines.filter(({ route, under = '' }) =>
-    route ? sameSpan(route, entry.at) : entry.kind === 'route' && `${entry.path ?? ''}/`.startsWith(under.replace(/\/?$/, '/')),
+    route
+      ? sameSpan(route, entry.at)
+      : entry.kind === 'route' && `${entry.path ?? ''}/`.startsWith(under.replace(/\/?$/, '/')),
   );
   const all: Deadline[] = [
     ...(entry.deadline ? [{ ...entry.deadline, endsRun: true }] : []),

@@ -24,8 +24,7 @@ import type {
   Workspace,
 } from './workspace';
 
-const SETTINGS_FILE =
-  /\/((package|manifest|seawall.*|[jt]sconfig.*)\.json|\.gitignore|[^/]+\.ya?ml)$/;
+const SETTINGS_FILE = /\/((package|manifest|seawall.*|[jt]sconfig.*)\.json|\.gitignore|[^/]+\.ya?ml)$/;
 
 export class DiskWorkspace implements Workspace {
   revision = 0;

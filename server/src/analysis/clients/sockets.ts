@@ -10,9 +10,11 @@ import { optionAt } from './options';
 export function socketsOf(found: LibraryCall, creation: ts.Node | undefined): OutboundCall['sockets'] {
   const { entry, call } = found;
   // One that is made for each call limits nothing.
-  const isShared = (node: ts.Node): boolean => ownerOf(node) !== ownerOf(call.node) || !isFunction(ownerOf(node));
+  const isShared = (node: ts.Node): boolean =>
+    ownerOf(node) !== ownerOf(call.node) || !isFunction(ownerOf(node));
   for (const { on, option } of entry.socketLimits ?? []) {
-    const { node, values = [] } = optionAt(found, on, option, new ValueReader('all-callers')).find((slot) => slot.node) ?? {};
+    const { node, values = [] } =
+      optionAt(found, on, option, new ValueReader('all-callers')).find((slot) => slot.node) ?? {};
     if (!node) continue;
     const size = numberIn(values);
     return isShared(node) && size !== 0 && size !== Infinity ? { size, at: spanOf(node) } : undefined;

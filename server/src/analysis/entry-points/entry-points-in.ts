@@ -11,7 +11,11 @@ import { exportedEntry } from './exported';
 import { registeredBy } from './registrations';
 
 /** The routes, jobs and handlers that a file declares. Middleware, which has no method, is left out. */
-export function entryPointsIn(project: Project, source: ts.SourceFile, isCandidate: (call: CallNode) => boolean = () => true): EntryPoint[] {
+export function entryPointsIn(
+  project: Project,
+  source: ts.SourceFile,
+  isCandidate: (call: CallNode) => boolean = () => true,
+): EntryPoint[] {
   const frame = moduleFrame(project, source);
   const registered = callsWithin(source)
     .filter(isCandidate)

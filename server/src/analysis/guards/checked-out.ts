@@ -13,7 +13,9 @@ import { clientBehind } from './transactions';
 const TAKEN_AT_ONCE = CONNECTIONS.filter(({ gives, isLazy }) => gives === 'connection' && !isLazy);
 
 const takesIn = perNode((owner: Owner) =>
-  callsOf(owner).filter((call) => TAKEN_AT_ONCE.some(({ method }) => method === calleeName(call)) && isAwaited(call)),
+  callsOf(owner).filter(
+    (call) => TAKEN_AT_ONCE.some(({ method }) => method === calleeName(call)) && isAwaited(call),
+  ),
 );
 
 /** A connection that an earlier statement of the same function took from a pool, and none has given back. */
@@ -35,7 +37,13 @@ export function connectionAround({ node, frame }: ProgramPoint): ConnectionGuard
         calleeName(call) === entry.releases[0] &&
         !conditionsOf(call, node).some(({ test }) => test),
     );
-    if (!isBack) return { kind: 'connection', at: spanOf(take.expression), library: entry.id, clientAt: clientBehind(callee) };
+    if (!isBack)
+      return {
+        kind: 'connection',
+        at: spanOf(take.expression),
+        library: entry.id,
+        clientAt: clientBehind(callee),
+      };
   }
   return undefined;
 }

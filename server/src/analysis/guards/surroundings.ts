@@ -47,7 +47,11 @@ function only(...guards: (Guard | undefined)[]): Surroundings {
 
 /** What a call's own function does around it. */
 export const surroundingsOf = query((call: Invocation): Surroundings => {
-  const direct = only(transactionAround(call) ?? connectionAround(call), retryLoopAround(call) ?? fanOutAround(call), raceAround(call));
+  const direct = only(
+    transactionAround(call) ?? connectionAround(call),
+    retryLoopAround(call) ?? fanOutAround(call),
+    raceAround(call),
+  );
   return nest(direct, operatorsOn(call));
 });
 

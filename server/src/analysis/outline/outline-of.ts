@@ -2,7 +2,15 @@ import ts from 'typescript';
 import { matches } from '../../catalog/lookup';
 import { MAY_REGISTER, MAY_SET_DEADLINE, SERVER_DEADLINES, SERVER_OBJECT } from '../../catalog/sharing';
 import { accessesNamed, callsWithin } from '../../syntax/file-index';
-import { assignmentTo, calleeName, callTaking, isAwaited, spanOf, unwrap, type CallNode } from '../../syntax/nodes';
+import {
+  assignmentTo,
+  calleeName,
+  callTaking,
+  isAwaited,
+  spanOf,
+  unwrap,
+  type CallNode,
+} from '../../syntax/nodes';
 import { entryPointsIn } from '../entry-points/entry-points-in';
 import { periodOf } from '../entry-points/period';
 import { calleesOf } from '../graph/resolve';
@@ -14,7 +22,10 @@ import { numberIn, ofKind } from '../values/value';
 
 export function outlineOf(project: Project, source: ts.SourceFile): FileOutline {
   const deadlines = MAY_SET_DEADLINE.test(source.text)
-    ? [...callsWithin(source).flatMap((call) => deadlineSetBy(project, call)), ...assignedDeadlines(project, source)]
+    ? [
+        ...callsWithin(source).flatMap((call) => deadlineSetBy(project, call)),
+        ...assignedDeadlines(project, source),
+      ]
     : [];
   return {
     entries: entryPointsIn(project, source, mayRegister),
@@ -35,7 +46,9 @@ function deadlineSetBy(project: Project, node: CallNode): FileOutline['deadlines
   if (!/timeout|fastify|server|handler|require/i.test(calleeName(node) ?? 'require')) return [];
   const call = invocationOf(openPoint(project, node));
   const entry = SERVER_DEADLINES.find(({ modules, path }) =>
-    ofKind(calleesOf(call), 'external').some((callee) => modules.includes(callee.module) && matches(path, callee.path)),
+    ofKind(calleesOf(call), 'external').some(
+      (callee) => modules.includes(callee.module) && matches(path, callee.path),
+    ),
   );
   const ms = entry && periodOf(call, entry.places);
   if (ms === undefined) return [];
@@ -56,7 +69,9 @@ function assignedDeadlines(project: Project, source: ts.SourceFile): FileOutline
     const assignment = assignmentTo(access);
     if (!assignment) return [];
     const { frame } = openPoint(project, access);
-    const isServer = ofKind(evaluate(access.expression, frame), 'external').some(({ path }) => matches(SERVER_OBJECT, path));
+    const isServer = ofKind(evaluate(access.expression, frame), 'external').some(({ path }) =>
+      matches(SERVER_OBJECT, path),
+    );
     const ms = isServer ? numberIn(evaluate(assignment.right, frame)) : undefined;
     return ms === undefined ? [] : [{ ms, at: spanOf(assignment) }];
   });

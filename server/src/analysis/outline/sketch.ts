@@ -22,8 +22,11 @@ class Sketcher {
     for (const [name, [node]] of [...named, ['', whole] as const]) {
       if (!node) continue;
       exports.set(name, this.unitOf(node));
-      const holder = ts.isExportSpecifier(node) ? declarationOf((node.propertyName ?? node.name) as ts.Identifier) : node;
-      if (holder) handlers.set((ts.getNameOfDeclaration(node as ts.Declaration) ?? node).end, [holder.pos, holder.end]);
+      const holder = ts.isExportSpecifier(node)
+        ? declarationOf((node.propertyName ?? node.name) as ts.Identifier)
+        : node;
+      if (holder)
+        handlers.set((ts.getNameOfDeclaration(node as ts.Declaration) ?? node).end, [holder.pos, holder.end]);
     }
     for (const call of callsWithin(source)) {
       const given = call.arguments ?? [];
@@ -32,7 +35,8 @@ class Sketcher {
       if (given.length > 0) handlers.set(call.expression.end, [call.expression.end, call.end]);
     }
     if (/[\w>]`/.test(source.text))
-      for (const { tag } of nodesWithin(source).filter(ts.isTaggedTemplateExpression)) this.noteUse(tag, tag.end - 1);
+      for (const { tag } of nodesWithin(source).filter(ts.isTaggedTemplateExpression))
+        this.noteUse(tag, tag.end - 1);
     source.statements.filter(ts.isClassDeclaration).forEach((node) => this.unitOf(node));
     uses.sort((first, second) => first.at - second.at);
   }
@@ -59,24 +63,33 @@ class Sketcher {
     if (ts.isPropertyAccessExpression(node)) return within(this.mentionsOf(node.expression), node.name.text);
     if (ts.isObjectLiteralExpression(node) || ts.isClassExpression(node) || isFunction(node))
       return [[this.unitOf(node)]];
-    if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse].flatMap((each) => this.mentionsOf(each));
+    if (ts.isConditionalExpression(node))
+      return [node.whenTrue, node.whenFalse].flatMap((each) => this.mentionsOf(each));
     if (ts.isBinaryExpression(node)) return this.mentionsOf(node.right);
     if (isCall(node)) {
-      const loads = node.expression.kind === ts.SyntaxKind.ImportKeyword || keyOf(node.expression) === 'require';
+      const loads =
+        node.expression.kind === ts.SyntaxKind.ImportKeyword || keyOf(node.expression) === 'require';
       const [first] = node.arguments ?? [];
-      return loads && first && ts.isStringLiteralLike(first) ? [[first.text]] : this.mentionsOf(node.expression);
+      return loads && first && ts.isStringLiteralLike(first)
+        ? [[first.text]]
+        : this.mentionsOf(node.expression);
     }
     if (node.kind !== ts.SyntaxKind.ThisKeyword && node.kind !== ts.SyntaxKind.SuperKeyword) return [];
     const self = ts.findAncestor(
       node,
-      (each) => ts.isClassLike(each.parent ?? each) || (ts.isMethodDeclaration(each) && ts.isObjectLiteralExpression(each.parent)),
+      (each) =>
+        ts.isClassLike(each.parent ?? each) ||
+        (ts.isMethodDeclaration(each) && ts.isObjectLiteralExpression(each.parent)),
     )?.parent;
     if (!self) return [];
-    return node.kind === ts.SyntaxKind.SuperKeyword && ts.isClassLike(self) ? this.basesOf(self) : [[this.unitOf(self)]];
+    return node.kind === ts.SyntaxKind.SuperKeyword && ts.isClassLike(self)
+      ? this.basesOf(self)
+      : [[this.unitOf(self)]];
   }
 
   private mentionOfDeclared(node: ts.Declaration | undefined): Mention[] {
-    if (!node || (ts.isParameter(node) && !node.type && !node.initializer) || ts.isEnumDeclaration(node)) return [];
+    if (!node || (ts.isParameter(node) && !node.type && !node.initializer) || ts.isEnumDeclaration(node))
+      return [];
     const imported = ts.isImportSpecifier(node) || ts.isImportClause(node) || ts.isNamespaceImport(node);
     const from = imported && keyOf(ts.findAncestor(node, ts.isImportDeclaration)?.moduleSpecifier);
     if (!from) return [[this.unitOf(node)]];
@@ -117,23 +130,35 @@ class Sketcher {
   private describe(node: ts.Node, id: number): Partial<Unit> {
     const code: Unit['code'] = [node.pos, node.end];
     if (ts.isClassLike(node)) return this.describeClass(node, id);
-    if (ts.isInterfaceDeclaration(node)) return { name: node.name.text, members: this.membersOf(node.members.filter(ts.isPropertySignature)) };
+    if (ts.isInterfaceDeclaration(node))
+      return { name: node.name.text, members: this.membersOf(node.members.filter(ts.isPropertySignature)) };
     if (ts.isTypeLiteralNode(node)) return { members: this.membersOf(node.members) };
     if (ts.isObjectLiteralExpression(node)) {
       const spread = node.properties.filter(ts.isSpreadAssignment);
-      return { members: this.membersOf(node.properties), is: spread.flatMap(({ expression }) => this.mentionsOf(expression)) };
+      return {
+        members: this.membersOf(node.properties),
+        is: spread.flatMap(({ expression }) => this.mentionsOf(expression)),
+      };
     }
     if (isFunction(node)) {
       const { body, type, name } = node;
       if (name) this.sketch.handlers.set(name.end, code);
-      const results = body && !ts.isBlock(body) ? [body] : returnsOf(node).flatMap(({ expression }) => expression ?? []);
-      return { code, is: [...this.mentionsOfType(type), ...results.flatMap((each) => this.mentionsOf(each))] };
+      const results =
+        body && !ts.isBlock(body) ? [body] : returnsOf(node).flatMap(({ expression }) => expression ?? []);
+      return {
+        code,
+        is: [...this.mentionsOfType(type), ...results.flatMap((each) => this.mentionsOf(each))],
+      };
     }
     if (ts.isExportSpecifier(node)) {
       const name = node.propertyName ?? node.name;
       const from = keyOf(node.parent.parent.moduleSpecifier);
       const local = name as ts.Identifier;
-      return { is: from ? [[from, name.text]] : this.mentionOfDeclared(declarationOf(local) ?? typeDeclarationOf(local)) };
+      return {
+        is: from
+          ? [[from, name.text]]
+          : this.mentionOfDeclared(declarationOf(local) ?? typeDeclarationOf(local)),
+      };
     }
     if (ts.isNamespaceExport(node)) return { is: [[keyOf(node.parent.moduleSpecifier) ?? '']] };
     if (ts.isShorthandPropertyAssignment(node)) return { is: this.mentionsOf(node.name) };
@@ -144,7 +169,8 @@ class Sketcher {
     if (ts.isExpression(node)) return this.describeValues([node]);
     const { type, initializer, name } = node as Partial<ts.VariableDeclaration>;
     if (name && initializer) this.sketch.handlers.set(name.end, code);
-    const later = ts.isVariableDeclaration(node) && !initializer ? referencesTo(node).flatMap(assignedTo) : [];
+    const later =
+      ts.isVariableDeclaration(node) && !initializer ? referencesTo(node).flatMap(assignedTo) : [];
     const value = this.describeValues(initializer ? [initializer] : later);
     return { ...value, is: [...this.mentionsOfType(type), ...value.is] };
   }
@@ -163,11 +189,14 @@ class Sketcher {
     for (const { expression } of node.heritageClauses?.flatMap(({ types }) => types) ?? [])
       append(this.sketch.heirs, keyOf(expression) ?? '', id);
     const constructor = node.members.find(ts.isConstructorDeclaration);
-    const injected = constructor?.parameters.filter((each) => ts.isParameterPropertyDeclaration(each, constructor));
+    const injected = constructor?.parameters.filter((each) =>
+      ts.isParameterPropertyDeclaration(each, constructor),
+    );
     const written = node.members.filter((member) => !isFunction(member) || member.body);
     const members = this.membersOf([...written, ...(injected ?? [])]);
     for (const { left, right } of constructor ? nodesWithin(constructor).filter(isAssignment) : []) {
-      if (!ts.isPropertyAccessExpression(left) || left.expression.kind !== ts.SyntaxKind.ThisKeyword) continue;
+      if (!ts.isPropertyAccessExpression(left) || left.expression.kind !== ts.SyntaxKind.ThisKeyword)
+        continue;
       const field = getOrCreate(members, left.name.text, () => this.sketch.units.push({ is: [] }) - 1);
       this.sketch.units[field]?.is.push([this.unitOf(right)]);
     }

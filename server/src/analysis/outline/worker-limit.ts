@@ -11,13 +11,19 @@ import { invocationOf, openPoint } from '../values/frames';
 import { numberIn, stringsIn } from '../values/value';
 
 /** Nothing where the library sets no limit, or is not known. */
-export function workerLimitOf(project: Project, source: ts.SourceFile, entry: EntryPoint): WorkerLimit | undefined {
+export function workerLimitOf(
+  project: Project,
+  source: ts.SourceFile,
+  entry: EntryPoint,
+): WorkerLimit | undefined {
   for (const node of takersOf(source, entry)) {
     const worker = WORKERS.find(
       ({ framework, name }) => framework === entry.framework && matches(name, calleeName(node) ?? ''),
     );
     if (!worker) continue;
-    const setter = worker.setBy ? callsWithin(source).find((each) => calleeName(each) === worker.setBy) : undefined;
+    const setter = worker.setBy
+      ? callsWithin(source).find((each) => calleeName(each) === worker.setBy)
+      : undefined;
     const call = invocationOf(openPoint(project, setter ?? node));
     const at = spanOf(call.node.expression);
     for (const place of setter ? [{ argument: 0 }] : worker.places) {
@@ -26,7 +32,9 @@ export function workerLimitOf(project: Project, source: ts.SourceFile, entry: En
       const digits = stringsIn(values).find((text) => /^\d+$/.test(text));
       const size = numberIn(values) ?? (digits === undefined ? undefined : Number(digits));
       // A queue's name may stand where the number would.
-      const isSet = values.some(({ kind }) => kind === 'unknown' || kind === 'external' || kind === 'parameter');
+      const isSet = values.some(
+        ({ kind }) => kind === 'unknown' || kind === 'external' || kind === 'parameter',
+      );
       if (size !== undefined || (isSet && node.getText().match(/concurren|Size|prefetch|process\(/i)))
         return size === 0 ? undefined : { size, isDefault: false, at };
     }

@@ -1,7 +1,7 @@
 import { DATABASES } from '../../catalog/databases';
 import { STORES } from '../../catalog/stores';
 import { callsWithin } from '../../syntax/file-index';
-import { spanOf } from '../../syntax/nodes';
+import { isCall, spanOf } from '../../syntax/nodes';
 import { optionOf } from '../guards/settings';
 import type { ConnectionGuard, OutboundCall, Span, TransactionGuard } from '../inventory';
 import type { Project } from '../project';
@@ -19,7 +19,9 @@ import { sizeOf } from './waits';
 export function withTransactionPools(project: Project, call: OutboundCall): OutboundCall {
   const paths = call.paths.map((path) => ({
     ...path,
-    guards: path.guards.map((guard) => (guard.kind === 'transaction' || guard.kind === 'connection' ? withPool(project, guard) : guard)),
+    guards: path.guards.map((guard) =>
+      guard.kind === 'transaction' || guard.kind === 'connection' ? withPool(project, guard) : guard,
+    ),
   }));
   return { ...call, paths, transaction: call.transaction && withPool(project, call.transaction) };
 }
@@ -39,9 +41,12 @@ function timeoutOf(project: Project, { library, at }: Hold, creation?: Creation)
   const source = entry && project.workspace.syntax(at.file);
   const node = source && callsWithin(source).find(({ expression }) => expression.end === at.end);
   if (!entry || !node) return undefined;
+  const made = creation && isCall(creation.node) ? creation.node : undefined;
   const places = [
     { point: openPoint(project, node), argument: 1, option: 'timeout' },
-    ...(creation ? [{ point: creation, argument: 0, option: `${entry.clientOption}.timeout` }] : []),
+    ...(made
+      ? [{ point: openPoint(project, made), argument: 0, option: `${entry.clientOption}.timeout` }]
+      : []),
   ];
   for (const { point, argument, option } of places) {
     const values = optionOf(invocationOf(point), argument, option);
