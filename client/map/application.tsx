@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { MapDependency, MapService, RiskMap, RouteGroup } from '../../server/src/risks/risk-map';
 import { plural } from '../../simulation/study/format';
+import { Breakable } from './breakable';
 import { type Fate, FATE_WORDS, fatesUnder } from './impact';
 import { PlaceLink } from './place-link';
 import { RouteList } from './route-list';
@@ -85,11 +86,12 @@ function Service({
 }
 
 function Group({ map, group: { label, routes }, fateOf }: Coloured & { group: RouteGroup }): JSX.Element {
+  const parent = label.slice(0, Math.max(0, label.lastIndexOf('/')));
   const affected = routes.filter((route) => fateOf(route) !== 'spared').length;
   return (
     <details class="group">
       <summary aria-label={`${label}: ${affected} of ${plural(routes.length, 'entry point')} affected`}>
-        <span class="name">{label}</span>
+        <span class="muted"><Breakable text={parent} /></span><span class="name">{label.slice(parent.length)}</span>
         <span class="marks">
           {routes.map((route) => (
             <span key={route} class={`mark ${fateOf(route)}`} title={map.routes[route]?.name} />

@@ -1,6 +1,7 @@
 import { Fragment, type JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { MapDependency, RiskMap } from '../../server/src/risks/risk-map';
+import { Breakable } from './breakable';
 
 interface Props {
   map: RiskMap;
@@ -18,7 +19,11 @@ const STEPS: Record<string, number> = {
   Home: -Infinity,
 };
 
-export function DependencyList({ map, dependencies, chosen, choose }: Props): JSX.Element {
+export function DependencyList({ map, dependencies: all, chosen, choose }: Props): JSX.Element {
+  // Of those that share a rank, the chosen one stands for all, or else the worst.
+  const dependencies = all.filter(
+    (each, index) => !each.rank || (each.rank === chosen.rank ? each === chosen : each.rank !== all[index - 1]?.rank),
+  );
   const list = useRef<HTMLUListElement>(null);
   const position = dependencies.indexOf(chosen);
   useEffect(() => keepInView(list.current), [position]);
@@ -64,15 +69,16 @@ function Row({ map, dependency }: Pick<Props, 'map'> & { dependency: MapDependen
   const { rank, name, waiting, alsoLost, fixAt } = dependency;
   const share = ({ length }: unknown[]): string => `${(100 * length) / map.routes.length}%`;
   const hasNamesake = map.dependencies.some((other) => other !== dependency && other.name === name);
+  const companions = map.dependencies.filter((other) => other !== dependency && rank && other.rank === rank);
   const counts = [
     waiting.length > 0 ? `${waiting.length} waiting` : 'no known entry point',
     ...(alsoLost.length > 0 ? [`${alsoLost.length} more down`] : []),
-    ...(hasNamesake && fixAt ? [`${fixAt.path.split('/').at(-1)}:${fixAt.line}`] : []),
+    ...(hasNamesake && fixAt ? [`${fixAt.path.split('/').slice(-2).join('/')}:${fixAt.line}`] : []),
   ];
   return (
     <>
       <span class="rank">{rank}</span>
-      <span class="name">{name}</span>
+      <span><span class="name"><Breakable text={name} /></span>{companions.length > 0 && <span class="muted"> and {companions.length} more</span>}</span>
       {rank && <span class="counts">{counts.join(' · ')}</span>}
       {rank && (
         <span class="bar" aria-hidden="true">

@@ -9,13 +9,22 @@ interface Props {
   dependency: MapDependency;
 }
 
-export function Details({ map, dependency }: Props): JSX.Element {
-  const { name, rank, summary, reasons, fix, fixAt, sites } = dependency;
+export function Details({ map, dependency, choose }: Props & { choose(dependency: MapDependency): void }): JSX.Element {
+  const { name, rank, summary, reasons, fix, fixAt, sites, waiting } = dependency;
+  const sharing = map.dependencies.filter((each) => rank && each.rank === rank);
   return (
     <section class="details" aria-label="Chosen dependency">
       <h2>{name}</h2>
       <p class="summary">{summary}</p>
-      <Flow map={map} dependency={dependency} />
+      {sharing.length > 1 && (
+        <p class="sharing" role="group" aria-label="Dependencies with the same fix">
+          <span class="muted">One fix covers</span>
+          {sharing.map((each) => (
+            <button key={each.id} aria-pressed={each === dependency} onClick={() => choose(each)}>{each.name}</button>
+          ))}
+        </p>
+      )}
+      {(rank || waiting.length > 0) && <Flow key={dependency.id} map={map} dependency={dependency} />}
       <div class="explanation">
         <div>
           <h3>{rank ? 'Why' : 'Its protections'}</h3>
@@ -34,7 +43,7 @@ export function Details({ map, dependency }: Props): JSX.Element {
           {editor ? <Buttons {...dependency} /> : <Commands map={map} dependency={dependency} />}
           {sites.length > 1 && (
             <details>
-              <summary>All {sites.length} places that use it</summary>
+              <summary>Its {sites.length} places in the code</summary>
               <ul class="places">
                 {sites.map((site, index) => (
                   <li key={index}>

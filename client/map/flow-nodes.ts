@@ -63,6 +63,8 @@ function nodesOf({ services }: RiskMap, routes: number[]): RouteNode[] {
     )
     .filter(({ routes }) => routes.length > 0)
     .sort((first, second) => second.routes.length - first.routes.length);
+  const grouped = new Set(groups.flatMap(({ routes }) => routes));
+  groups.push(...routes.filter((route) => !grouped.has(route)).map((route) => node([route])));
   if (groups.length <= MOST_NODES) return groups;
   const rest = groups.splice(MOST_NODES - 1);
   return [

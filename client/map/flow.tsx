@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { MapDependency, RiskMap } from '../../server/src/risks/risk-map';
+import { Breakable } from './breakable';
 import { flowOf, poolNode, type RouteNode, SOURCE_NODE } from './flow-nodes';
 import type { Fate } from './impact';
 import { Links } from './links';
@@ -9,18 +10,13 @@ import { RouteList } from './route-list';
 
 export function Flow({ map, dependency }: { map: RiskMap; dependency: MapDependency }): JSX.Element {
   const { waiting, lost, links } = useMemo(() => flowOf(map, dependency), [map, dependency]);
-  const { name, others, rank, held, alsoLost } = dependency;
+  const { name, rank, held, alsoLost } = dependency;
   return (
     <div class={rank ? 'flow' : 'flow calm'}>
       <Links links={links} />
       <Stage title={rank ? 'Turns slow' : 'Dependency'}>
         <li class="node source" data-node={SOURCE_NODE}>
-          {name}
-          {others.length > 0 && (
-            <small title={others.join('\n')}>
-              or {others.length > 2 ? `one of ${others.length} others` : others.join(' or ')}
-            </small>
-          )}
+          <Breakable text={name} />
         </li>
       </Stage>
       <Stage
@@ -43,7 +39,7 @@ export function Flow({ map, dependency }: { map: RiskMap; dependency: MapDepende
         </Stage>
       )}
       {held.length > 0 && (
-        <Stage title="Going down with it" count={alsoLost.length} otherwise="No other entry point needs it.">
+        <Stage title="Going down with it" count={alsoLost.length} otherwise="No other entry point is known to go down.">
           {lost.map((node) => (
             <Routes key={node.id} map={map} node={node} fate="lost" />
           ))}
@@ -80,13 +76,13 @@ function Routes({ map, node, fate }: { map: RiskMap; node: RouteNode; fate: Fate
     <li class={`node ${fate}`} data-node={node.id}>
       {route ? (
         <>
-          <PlaceLink at={route.at}>{route.name}</PlaceLink>
+          <PlaceLink at={route.at}><Breakable text={route.name} /></PlaceLink>
           {note && <small>{note}</small>}
         </>
       ) : (
         <details>
           <summary>
-            <span class="name">{node.label}</span> <span class="count">{node.routes.length}</span>
+            <Breakable text={node.label ?? ''} /> <span class="count">×{node.routes.length}</span>
             {note && <small>{note}</small>}
           </summary>
           <RouteList map={map} routes={node.routes} />

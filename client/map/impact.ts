@@ -31,8 +31,8 @@ export function filtered({ dependencies, routes, pools }: RiskMap, filter: strin
   const isAboutRoutes = isRoute.includes(true);
   return {
     dependencies: dependencies.filter(
-      ({ name, others, waiting, alsoLost, held }) =>
-        [name, ...others].some(matches) ||
+      ({ name, waiting, alsoLost, held }) =>
+        matches(name) ||
         waiting.some(({ route }) => isRoute[route]) ||
         alsoLost.some((route) => isRoute[route]) ||
         held.some((pool) => isPool[pool]),

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { RiskMap } from '../../server/src/risks/risk-map';
+import type { MapDependency, RiskMap } from '../../server/src/risks/risk-map';
 import { plural } from '../../simulation/study/format';
 import { Application } from './application';
 import { DependencyList } from './dependency-list';
@@ -16,8 +16,13 @@ export function MapPage({ map }: { map: RiskMap }): JSX.Element {
     dependencies.find(({ id }) => id === choices.chosen?.id) ??
     dependencies.find(({ name }) => name === choices.chosen?.name) ??
     dependencies[0];
+  const choose = (dependency: MapDependency): void =>
+    setChoices({
+      chosen: { id: dependency.id, name: dependency.name },
+      filter: dependencies.includes(dependency) ? choices.filter : '',
+    });
   const totals = [
-    plural(map.dependencies.filter(({ rank }) => rank).length, 'risk'),
+    plural(map.dependencies.findLast(({ rank }) => rank)?.rank ?? 0, 'risk'),
     plural(map.pools.length, 'shared limit'),
     plural(map.routes.length, 'entry point'),
   ];
@@ -28,18 +33,6 @@ export function MapPage({ map }: { map: RiskMap }): JSX.Element {
           Risk map <span class="muted">{map.project}</span>
         </h1>
         <p class="muted">{totals.join(' · ')}</p>
-        {map.incomplete.length > 0 && (
-          <details class="incomplete">
-            <summary>
-              {plural(map.incomplete.length, 'file')} not reviewed whole, so risks may be missing
-            </summary>
-            <ul>
-              {map.incomplete.map((note) => (
-                <li key={note}>{note}</li>
-              ))}
-            </ul>
-          </details>
-        )}
       </header>
       <nav aria-label="Dependencies">
         <input
@@ -54,7 +47,7 @@ export function MapPage({ map }: { map: RiskMap }): JSX.Element {
             map={map}
             dependencies={dependencies}
             chosen={chosen}
-            choose={({ id, name }) => setChoices({ ...choices, chosen: { id, name } })}
+            choose={choose}
           />
         ) : (
           <p class="muted" role="status">
@@ -63,9 +56,22 @@ export function MapPage({ map }: { map: RiskMap }): JSX.Element {
         )}
       </nav>
       <div class="content">
-        {chosen && <Details key={chosen.id} map={map} dependency={chosen} />}
+        {chosen && <Details map={map} dependency={chosen} choose={choose} />}
         <Application map={map} chosen={chosen} showsRoute={showsRoute} />
+        <Gap items={map.incomplete} title={`${plural(map.incomplete.length, 'file')} not reviewed whole`} />
+        <Gap items={map.blindSpots} title={`${plural(map.blindSpots.length, 'blind spot')} not followed`} />
       </div>
     </main>
+  );
+}
+
+/** What the review could not see, so that the map never looks more complete than it is. */
+function Gap({ title, items }: { title: string; items: string[] }): JSX.Element | null {
+  if (items.length === 0) return null;
+  return (
+    <details class="gap">
+      <summary>{title}, so risks may be missing</summary>
+      {items.join(', ')}
+    </details>
   );
 }

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { RiskMap } from '../../server/src/risks/risk-map';
+import { Breakable } from './breakable';
 import { type Fate, FATE_WORDS } from './impact';
 import { PlaceLink } from './place-link';
 
@@ -19,10 +20,7 @@ export function RouteList({ map, routes, fateOf }: Props): JSX.Element {
         return (
           <li key={index}>
             {fate && <span class={`mark ${fate}`} role="img" aria-label={FATE_WORDS[fate]} />}
-            <span>
-              <PlaceLink at={route?.at}>{route?.name}</PlaceLink>
-              {route?.rate && <span class="muted"> {route.rate}</span>}
-            </span>
+            <PlaceLink at={route?.at}><Breakable text={route?.name ?? ''} /></PlaceLink>
           </li>
         );
       })}

@@ -21,12 +21,12 @@ test('a prefix that nearly all routes have is passed over', () => {
 });
 
 test('a large group is split, but never at a parameter', () => {
-  const admin = [...many('/admin/users', 20), ...many('/admin/teams', 20), '/admin/about', '/admin'];
-  expect(sizes(...admin, ...many('/orders/:id', 40))).toEqual([
+  const admin = [...many('/admin/users', 40), ...many('/admin/teams', 40), '/admin/about', '/admin'];
+  expect(sizes(...admin, ...many('/orders/:id', 70))).toEqual([
     '/admin 2',
-    '/admin/teams 20',
-    '/admin/users 20',
-    '/orders 40',
+    '/admin/teams 40',
+    '/admin/users 40',
+    '/orders 70',
   ]);
 });
 

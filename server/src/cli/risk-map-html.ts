@@ -7,6 +7,7 @@ export function riskMapAsHtml(map: RiskMap): string {
   const fallback = [
     element('h1', title),
     list('Not reviewed whole', map.incomplete),
+    list('Blind spots', map.blindSpots),
     sections.join('\n') || element('p', 'Seawall found no outbound calls here.'),
   ];
   return pageAsHtml({
@@ -22,7 +23,7 @@ function sectionOf(dependency: MapDependency, { routes, pools, services }: RiskM
   const routeNames = (indexes: number[]): string[] =>
     indexes
       .flatMap((index) => routes[index] ?? [])
-      .map((route) => (services.length > 1 ? `${route.name} (${route.service})` : route.name));
+      .map((route) => (services.length > 1 && route.service ? `${route.name} (${route.service})` : route.name));
   return [
     element('h2', rank ? `${rank}. ${name}` : name),
     element('p', summary),

@@ -3,7 +3,7 @@ import { groupBy } from '../collections';
 import type { RouteGroup } from './risk-map';
 
 /** A prefix with more routes than this is split by its next segment. */
-const LARGEST_GROUP = 30;
+const LARGEST_GROUP = 60;
 const OTHERS = 'Other routes';
 
 const KIND_LABELS: Record<EntryPoint['kind'], string> = {

@@ -11,6 +11,8 @@ export interface RiskMap {
   pools: MapPool[];
   /** The files that were not reviewed whole, whose risks may be missing. */
   incomplete: string[];
+  /** The packages whose calls could not be followed. */
+  blindSpots: string[];
 }
 
 /** `path` is from the project's folder. */
@@ -22,9 +24,7 @@ export interface MapDependency {
   /** Stays the same through edits around its calls. */
   id: string;
   name: string;
-  /** The other dependencies behind the same client or wrapper. */
-  others: string[];
-  /** Absent where it is no risk. */
+  /** Absent where it is no risk. Those behind one client or wrapper share it, and the first of them gives it. */
   rank?: number;
   summary: string;
   reasons: string[];
@@ -60,7 +60,7 @@ export interface RouteGroup {
 
 export interface MapRoute {
   name: string;
-  service: string;
+  service?: string;
   at: Place;
   /** Such as `40/s, measured`. */
   rate?: string;
@@ -69,7 +69,6 @@ export interface MapRoute {
 
 export interface MapPool {
   name: string;
-  service: string;
   /** Such as `10 places, by default`. */
   size: string;
   at?: Place;
