@@ -91,7 +91,10 @@ function Group({ map, group: { label, routes }, fateOf }: Coloured & { group: Ro
   return (
     <details class="group">
       <summary aria-label={`${label}: ${affected} of ${plural(routes.length, 'entry point')} affected`}>
-        <span class="muted"><Breakable text={parent} /></span><span class="name">{label.slice(parent.length)}</span>
+        <span class="muted">
+          <Breakable text={parent} />
+        </span>
+        <span class="name">{label.slice(parent.length)}</span>
         <span class="marks">
           {routes.map((route) => (
             <span key={route} class={`mark ${fateOf(route)}`} title={map.routes[route]?.name} />

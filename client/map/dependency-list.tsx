@@ -22,7 +22,8 @@ const STEPS: Record<string, number> = {
 export function DependencyList({ map, dependencies: all, chosen, choose }: Props): JSX.Element {
   // Of those that share a rank, the chosen one stands for all, or else the worst.
   const dependencies = all.filter(
-    (each, index) => !each.rank || (each.rank === chosen.rank ? each === chosen : each.rank !== all[index - 1]?.rank),
+    (each, index) =>
+      !each.rank || (each.rank === chosen.rank ? each === chosen : each.rank !== all[index - 1]?.rank),
   );
   const list = useRef<HTMLUListElement>(null);
   const position = dependencies.indexOf(chosen);
@@ -78,7 +79,12 @@ function Row({ map, dependency }: Pick<Props, 'map'> & { dependency: MapDependen
   return (
     <>
       <span class="rank">{rank}</span>
-      <span><span class="name"><Breakable text={name} /></span>{companions.length > 0 && <span class="muted"> and {companions.length} more</span>}</span>
+      <span>
+        <span class="name">
+          <Breakable text={name} />
+        </span>
+        {companions.length > 0 && <span class="muted"> and {companions.length} more</span>}
+      </span>
       {rank && <span class="counts">{counts.join(' · ')}</span>}
       {rank && (
         <span class="bar" aria-hidden="true">

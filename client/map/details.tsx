@@ -9,7 +9,11 @@ interface Props {
   dependency: MapDependency;
 }
 
-export function Details({ map, dependency, choose }: Props & { choose(dependency: MapDependency): void }): JSX.Element {
+export function Details({
+  map,
+  dependency,
+  choose,
+}: Props & { choose(dependency: MapDependency): void }): JSX.Element {
   const { name, rank, summary, reasons, fix, fixAt, sites, waiting } = dependency;
   const sharing = map.dependencies.filter((each) => rank && each.rank === rank);
   return (
@@ -20,7 +24,9 @@ export function Details({ map, dependency, choose }: Props & { choose(dependency
         <p class="sharing" role="group" aria-label="Dependencies with the same fix">
           <span class="muted">One fix covers</span>
           {sharing.map((each) => (
-            <button key={each.id} aria-pressed={each === dependency} onClick={() => choose(each)}>{each.name}</button>
+            <button key={each.id} aria-pressed={each === dependency} onClick={() => choose(each)}>
+              {each.name}
+            </button>
           ))}
         </p>
       )}

@@ -39,7 +39,11 @@ export function Flow({ map, dependency }: { map: RiskMap; dependency: MapDepende
         </Stage>
       )}
       {held.length > 0 && (
-        <Stage title="Going down with it" count={alsoLost.length} otherwise="No other entry point is known to go down.">
+        <Stage
+          title="Going down with it"
+          count={alsoLost.length}
+          otherwise="No other entry point is known to go down."
+        >
           {lost.map((node) => (
             <Routes key={node.id} map={map} node={node} fate="lost" />
           ))}
@@ -76,7 +80,9 @@ function Routes({ map, node, fate }: { map: RiskMap; node: RouteNode; fate: Fate
     <li class={`node ${fate}`} data-node={node.id}>
       {route ? (
         <>
-          <PlaceLink at={route.at}><Breakable text={route.name} /></PlaceLink>
+          <PlaceLink at={route.at}>
+            <Breakable text={route.name} />
+          </PlaceLink>
           {note && <small>{note}</small>}
         </>
       ) : (

@@ -43,12 +43,7 @@ export function MapPage({ map }: { map: RiskMap }): JSX.Element {
           onInput={({ currentTarget }) => setChoices({ ...choices, filter: currentTarget.value })}
         />
         {chosen ? (
-          <DependencyList
-            map={map}
-            dependencies={dependencies}
-            chosen={chosen}
-            choose={choose}
-          />
+          <DependencyList map={map} dependencies={dependencies} chosen={chosen} choose={choose} />
         ) : (
           <p class="muted" role="status">
             {map.dependencies.length > 0 ? 'No dependency matches.' : 'Seawall found no outbound calls here.'}

@@ -20,7 +20,9 @@ export function RouteList({ map, routes, fateOf }: Props): JSX.Element {
         return (
           <li key={index}>
             {fate && <span class={`mark ${fate}`} role="img" aria-label={FATE_WORDS[fate]} />}
-            <PlaceLink at={route?.at}><Breakable text={route?.name ?? ''} /></PlaceLink>
+            <PlaceLink at={route?.at}>
+              <Breakable text={route?.name ?? ''} />
+            </PlaceLink>
           </li>
         );
       })}

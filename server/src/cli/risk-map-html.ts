@@ -23,7 +23,9 @@ function sectionOf(dependency: MapDependency, { routes, pools, services }: RiskM
   const routeNames = (indexes: number[]): string[] =>
     indexes
       .flatMap((index) => routes[index] ?? [])
-      .map((route) => (services.length > 1 && route.service ? `${route.name} (${route.service})` : route.name));
+      .map((route) =>
+        services.length > 1 && route.service ? `${route.name} (${route.service})` : route.name,
+      );
   return [
     element('h2', rank ? `${rank}. ${name}` : name),
     element('p', summary),

@@ -34,7 +34,8 @@ export class Layout {
     this.root = sharedFolder(this.reviewers.map(({ workspace }) => workspace.root));
     for (const [reviewer, files] of filesByProject) {
       for (const { name, folder, routes, resources } of applicationOf(reviewer)) {
-        const isShown = files.some((file) => isWithin(folder, file)) || routes.some((route) => affected.has(route));
+        const isShown =
+          files.some((file) => isWithin(folder, file)) || routes.some((route) => affected.has(route));
         if (!isShown) continue;
         const pools = resources.map((resource) => this.pool(resource));
         const members = routes.map((route) => ({ index: this.route(route, name), entry: route.entry }));

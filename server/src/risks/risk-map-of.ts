@@ -16,7 +16,9 @@ export function riskMapOf(
   const projects = new Map<Reviewer, string[]>();
   for (const { file, reviewer } of files) append(projects, reviewer, file);
   const risks = ranked(
-    [...projects].flatMap(([reviewer, own]) => risksOf(reviewer, own).map((risk) => ({ ...risk, workspace: reviewer.workspace }))),
+    [...projects].flatMap(([reviewer, own]) =>
+      risksOf(reviewer, own).map((risk) => ({ ...risk, workspace: reviewer.workspace })),
+    ),
   );
   const affected = new Set(risks.flatMap(({ routes, alsoLost }) => [...routes, ...alsoLost]));
   const layout = new Layout(projects, affected, uriOf);
@@ -24,7 +26,12 @@ export function riskMapOf(
   const reviews = files.map(({ file, reviewer }) => ({ file, ...reviewer.review(file) }));
   const dependencies = [
     ...risks.flatMap((risk) => rankedRows(risk, risk.workspace, around, layout)),
-    ...unrankedRows(risks, reviews.flatMap(({ inventory }) => inventory ?? []), around, layout),
+    ...unrankedRows(
+      risks,
+      reviews.flatMap(({ inventory }) => inventory ?? []),
+      around,
+      layout,
+    ),
   ];
   for (const namesakes of groupBy(dependencies, ({ id }) => id).values())
     namesakes.forEach((each, index) => (each.id += ` ${index}`));
@@ -32,7 +39,9 @@ export function riskMapOf(
     .filter(({ hasFailed, inventory }) => hasFailed || inventory?.blindSpots.some(({ limit }) => limit))
     .map(({ file }) => relativePath(layout.root, file));
   const blindSpots = new Set(
-    reviews.flatMap(({ inventory }) => inventory?.blindSpots ?? []).flatMap(({ module, limit }) => (limit ? [] : module)),
+    reviews
+      .flatMap(({ inventory }) => inventory?.blindSpots ?? [])
+      .flatMap(({ module, limit }) => (limit ? [] : module)),
   );
   const { root, services, routes, pools } = layout;
   const project = root.slice(root.lastIndexOf('/') + 1);

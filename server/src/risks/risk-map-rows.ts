@@ -15,7 +15,12 @@ import type { Layout } from './risk-map-layout';
 import type { Surroundings } from './surroundings';
 
 /** One row for each of the risk's dependencies, since they do not turn slow together. The worst comes first. */
-export function rankedRows(risk: Risk, workspace: Workspace, around: Surroundings, layout: Layout): MapDependency[] {
+export function rankedRows(
+  risk: Risk,
+  workspace: Workspace,
+  around: Surroundings,
+  layout: Layout,
+): MapDependency[] {
   const parts = groupBy(risk.exposures, ({ call }) => call.dependency.name);
   if (parts.size <= 1) return [rowOf(risk, layout)];
   return [...parts].map(([dependency, exposures]) => {
@@ -43,8 +48,12 @@ function rowOf(risk: Risk, layout: Layout): MapDependency {
   const { rank, dependency: name, summary, reasons, fix, client } = risk;
   const sites = (client ? [client] : risk.calls).map(({ at }) => layout.place(at));
   const fixAt = layout.place(risk.fixAt);
-  const waits = groupBy(risk.exposures.flatMap(({ waits }) => waits), ({ route }) => route?.id);
-  const holdsOf = ({ id }: Route): Resource[] => (client ? risk.held : (waits.get(id) ?? []).flatMap(({ holds }) => holds));
+  const waits = groupBy(
+    risk.exposures.flatMap(({ waits }) => waits),
+    ({ route }) => route?.id,
+  );
+  const holdsOf = ({ id }: Route): Resource[] =>
+    client ? risk.held : (waits.get(id) ?? []).flatMap(({ holds }) => holds);
   return {
     id: `${name} ${risk.cause} ${fixAt.path}`,
     name,
@@ -54,7 +63,10 @@ function rowOf(risk: Risk, layout: Layout): MapDependency {
     sites,
     fix,
     fixAt,
-    commands: { cascade: client ? undefined : sites[0] && cascadeCommand(sites[0]), fix: fixCommand(risk, sites) },
+    commands: {
+      cascade: client ? undefined : sites[0] && cascadeCommand(sites[0]),
+      fix: fixCommand(risk, sites),
+    },
     waiting: risk.routes.map((route) => ({
       route: layout.route(route),
       holds: [...new Set(holdsOf(route).map((resource) => layout.pool(resource)))],
@@ -65,12 +77,21 @@ function rowOf(risk: Risk, layout: Layout): MapDependency {
 }
 
 /** The dependencies that no risk names. They stay on the map, so that one does not vanish when it is fixed. */
-export function unrankedRows(risks: Risk[], inventories: FileInventory[], around: Surroundings, layout: Layout): MapDependency[] {
+export function unrankedRows(
+  risks: Risk[],
+  inventories: FileInventory[],
+  around: Surroundings,
+  layout: Layout,
+): MapDependency[] {
   const inRisks = new Set(risks.flatMap<OutboundCall | StoreClient>(({ calls, client }) => client ?? calls));
   const named = new Set(risks.map(({ dependency }) => dependency));
   const isRanked = (name: string, uses: (OutboundCall | StoreClient)[]): boolean =>
     named.has(name) || uses.some((use) => inRisks.has(use));
-  const plainRow = (name: string, uses: (OutboundCall | StoreClient)[], reasons: string[]): MapDependency => ({
+  const plainRow = (
+    name: string,
+    uses: (OutboundCall | StoreClient)[],
+    reasons: string[],
+  ): MapDependency => ({
     id: name,
     name,
     summary: 'Seawall ranks no risk for it',
@@ -82,10 +103,15 @@ export function unrankedRows(risks: Risk[], inventories: FileInventory[], around
     alsoLost: [],
   });
 
-  const services = dependenciesByNeed(inventories.flatMap(({ calls }) => calls), (call) => call)
+  const services = dependenciesByNeed(
+    inventories.flatMap(({ calls }) => calls),
+    (call) => call,
+  )
     .filter(({ name, calls }) => !isRanked(name, calls))
     .map(({ name, calls }): MapDependency => {
-      const shares = PROTECTIONS.map((each) => `Calls with a ${each}: ${shareOf(calls.map((call) => coverageOf(call)[each]))}`);
+      const shares = PROTECTIONS.map(
+        (each) => `Calls with a ${each}: ${shareOf(calls.map((call) => coverageOf(call)[each]))}`,
+      );
       const row = plainRow(name, calls, shares);
       const paths = calls.flatMap(({ paths }) => paths).filter(({ isUnawaited }) => !isUnawaited);
       const routes = new Set(paths.flatMap((path) => around.placeOf(path)?.route ?? []));
@@ -95,11 +121,18 @@ export function unrankedRows(risks: Risk[], inventories: FileInventory[], around
         waiting: [...routes].map((route) => ({ route: layout.route(route), holds: [] })),
       };
     });
-  const stores = storesByNeed(inventories.flatMap(({ stores }) => stores), (client) => client)
+  const stores = storesByNeed(
+    inventories.flatMap(({ stores }) => stores),
+    (client) => client,
+  )
     .filter(({ name, clients }) => !isRanked(name, clients))
     .map(({ name, clients }) => {
       const facts = clients.slice(0, 1).flatMap(factsAboutStore);
-      return plainRow(name, clients, facts.map(({ label, text }) => `${label}: ${text}`));
+      return plainRow(
+        name,
+        clients,
+        facts.map(({ label, text }) => `${label}: ${text}`),
+      );
     });
   return [...services, ...stores];
 }
