@@ -1,10 +1,15 @@
 import { Option, type Command } from 'commander';
+import type { Reviewer } from '../reviewer';
+import { risksOf } from '../risks/rank';
+import type { Risk } from '../risks/risk';
 import { SEVERITIES } from '../severity';
 import { unknownsOf } from './blind-spots';
 import { checkAsSarif } from './check-sarif';
 import { checkAsText } from './check-text';
 import { jsonPlace } from './positions';
 import { reportOnReview, type ReviewedFile } from './review-targets';
+import { risksAmong } from './risk-report';
+import { topRisksAsText } from './risks-text';
 import type { ReviewOptions } from './targets';
 import { asJson } from './terminal';
 
@@ -41,11 +46,15 @@ function check(paths: string[], { format, failOn, ...options }: CheckOptions): v
     return {
       lines:
         format === 'text'
-          ? checkAsText(files)
+          ? [...checkAsText(files), ...topRisksAsText(risksAmong(files, unacceptedRisksIn))]
           : asJson((format === 'json' ? checkAsJson : checkAsSarif)(files)),
       exitCode: counting.some(({ severity }) => failing.includes(severity)) ? 1 : 0,
     };
   });
+}
+
+function unacceptedRisksIn(reviewer: Reviewer, files: string[]): Risk[] {
+  return risksOf(reviewer, files).filter(({ isAccepted }) => !isAccepted);
 }
 
 function checkAsJson(files: ReviewedFile[]): object {

@@ -5,6 +5,7 @@ import { addBaselineCommand } from './baseline';
 import { addCallsCommand } from './calls';
 import { addCheckCommand } from './check';
 import { addLspCommand } from './lsp';
+import { addRisksCommand } from './risks';
 import { addSimulateCommand } from './simulate';
 import { addFixCommand } from './fix';
 import { complain, fail } from './failure';
@@ -25,6 +26,7 @@ export async function run(cache: CacheFolder): Promise<void> {
     .exitOverride();
 
   addCheckCommand(program);
+  addRisksCommand(program);
   addCallsCommand(program);
   addSimulateCommand(program);
   addFixCommand(program);

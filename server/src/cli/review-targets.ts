@@ -1,4 +1,4 @@
-import type { FileReview } from '../reviewer';
+import type { FileReview, Reviewer } from '../reviewer';
 import { logDiskReads } from '../workspace/disk';
 import type { Workspace } from '../workspace/workspace';
 import { remember, show, type Outcome } from './replay';
@@ -8,6 +8,7 @@ import { printNotes } from './terminal';
 export interface ReviewedFile extends FileReview {
   file: string;
   workspace: Workspace;
+  reviewer: Reviewer;
 }
 
 const QUIET_MS = 2000;
@@ -45,7 +46,7 @@ function reviewEach(targets: readonly Target[]): ReviewedFile[] {
         `Reviewed ${index} of ${targets.length} files${process.stderr.isTTY ? '\r' : '\n'}`,
       );
     }
-    return { file, workspace: reviewer.workspace, ...reviewer.review(file) };
+    return { file, reviewer, workspace: reviewer.workspace, ...reviewer.review(file) };
   });
   if (process.stderr.isTTY) process.stderr.clearLine(0);
   new Set(targets.map(({ reviewer }) => reviewer)).forEach((reviewer) => reviewer.saveCache());

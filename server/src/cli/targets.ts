@@ -1,4 +1,4 @@
-import { getOrCreate } from '../collections';
+import { append, getOrCreate } from '../collections';
 import { Reviewer } from '../reviewer';
 import type { CacheFolder } from '../workspace/cache-folder';
 import { kindOnDisk } from '../workspace/disk';
@@ -14,6 +14,12 @@ export interface Target {
   reviewer: Reviewer;
   /** The path on the command line that brought it in. */
   scope: Scope;
+}
+
+/** A root that the command was asked about, with the paths on the command line that lie in it. */
+export interface Project {
+  reviewer: Reviewer;
+  paths: string[];
 }
 
 export interface ReviewOptions {
@@ -33,10 +39,16 @@ export function shownPlace(workspace: Workspace, { file, start }: { file: string
 }
 
 /** The source files under the paths, each once, sorted. Refuses a wrong path or a bad seawall.json or baseline. */
-export function openTargets(
+export function openTargets(paths: readonly string[], options?: ReviewOptions): Target[] {
+  return openProjects(paths, options).targets;
+}
+
+/** A project is listed even if the paths hold none of its source files. */
+export function openProjects(
   paths: readonly string[],
   { baseline = true, cache }: ReviewOptions = {},
-): Target[] {
+): { projects: Project[]; targets: Target[] } {
+  const asked = new Map<Reviewer, string[]>();
   const roots = findRoots();
   const reviewers = new Map<string, Reviewer>();
   const reviewerAt = (root: string): Reviewer =>
@@ -44,7 +56,9 @@ export function openTargets(
   const targets = new Map<string, Target>();
   for (const given of paths.length > 0 ? paths : ['.']) {
     const { scope, path } = scopeOf(given, roots);
-    const { workspace } = reviewerAt(roots.ofScope(scope));
+    const reviewer = reviewerAt(roots.ofScope(scope));
+    const { workspace } = reviewer;
+    append(asked, reviewer, path);
     const files = scope.isFile ? [path] : workspace.sourceFiles().filter((file) => isWithin(path, file));
     refuseBadConfiguration(workspace, scope.isFile ? files : [`${path}/`, ...files]);
     for (const file of files) {
@@ -54,7 +68,7 @@ export function openTargets(
         targets.set(file, { file, reviewer: reviewerAt(root), scope });
     }
   }
-  return [...targets.values()].sort((first, second) => (first.file < second.file ? -1 : 1));
+  return { projects: [...asked].map(([reviewer, own]) => ({ reviewer, paths: own })), targets: [...targets.values()].sort((first, second) => (first.file < second.file ? -1 : 1)) };
 }
 
 function scopeOf(given: string, roots: ProjectRoots): { scope: Scope; path: string } {

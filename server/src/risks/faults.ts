@@ -41,6 +41,12 @@ const faultsIn = perNode(({ findings, accepted }: FileReview) => {
   return byPlace;
 });
 
+/** Whether a file may hold a risk. A wrapper's callers have their findings in the wrapper's file. */
+export function hasFaults(reviewer: Reviewer, file: string): boolean {
+  const review = reviewer.review(file);
+  return faultsIn(review).size > 0 || (review.inventory?.calls ?? []).some((call) => faultsOf(reviewer, call).length > 0);
+}
+
 export function faultsAt(reviewer: Reviewer, at: Span): Fault[] {
   return faultsIn(reviewer.review(at.file)).get(spanKey(at)) ?? [];
 }

@@ -1,6 +1,7 @@
-import { applicationOf, type Service } from '../resources/application';
+import { applicationOf } from '../resources/application';
 import type { Reviewer } from '../reviewer';
 import { callRisksIn } from './call-risks';
+import { hasFaults } from './faults';
 import type { Risk, UnrankedRisk } from './risk';
 import { storeRisksIn } from './store-risks';
 import { Surroundings } from './surroundings';
@@ -9,9 +10,10 @@ import { Surroundings } from './surroundings';
 export function risksOf(
   reviewer: Reviewer,
   files: readonly string[] = reviewer.workspace.sourceFiles(),
-  application: readonly Service[] = applicationOf(reviewer),
 ): Risk[] {
-  const around = new Surroundings(application);
+  // Without a finding there is no risk, and the rest of the project need not be reviewed.
+  if (!files.some((file) => hasFaults(reviewer, file))) return [];
+  const around = new Surroundings(applicationOf(reviewer));
   return ranked([...callRisksIn(reviewer, around, files), ...storeRisksIn(reviewer, around, files)]);
 }
 
