@@ -9,7 +9,11 @@ const SETTINGS = /(\.(jsonc?|json5|ya?ml|toml|lock|prisma|tf)|(^|\/)(\.gitignore
 const FILES_AT_ONCE = 2000;
 
 /** Runs on a commit's files in a temporary folder, which is then removed. The repository is only read. */
-export function withCopyOf<Result>(repository: string, commit: string, use: (copy: string) => Result): Result {
+export function withCopyOf<Result>(
+  repository: string,
+  commit: string,
+  use: (copy: string) => Result,
+): Result {
   const holder = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), 'seawall-since-')));
   try {
     // A package with no name is called after its folder.
@@ -27,7 +31,9 @@ export function withCopyOf<Result>(repository: string, commit: string, use: (cop
 
 /** Returns the links, which it leaves to be made. */
 function writeFiles(repository: string, commit: string, copy: string): { file: string; target: string }[] {
-  const entries = entriesOf(repository, commit).filter((entry) => !/(^|[/\\])(\.\.|\.git|node_modules)([/\\]|$)/.test(entry.path));
+  const entries = entriesOf(repository, commit).filter(
+    (entry) => !/(^|[/\\])(\.\.|\.git|node_modules)([/\\]|$)/.test(entry.path),
+  );
   const wanted = entries.filter(isRead);
   const links = [];
   for (let start = 0; start < wanted.length; start += FILES_AT_ONCE) {

@@ -20,10 +20,24 @@ function git(folder: string, args: string[], input?: string): Answer {
   const { status, stdout, stderr, error } = spawnSync('git', ['-C', folder, ...args], {
     input,
     maxBuffer: Infinity,
-    env: { ...process.env, GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' },
+    env: {
+      ...process.env,
+      GIT_ALLOW_PROTOCOL: '',
+      GIT_NO_LAZY_FETCH: '1',
+      GIT_OPTIONAL_LOCKS: '0',
+      LC_ALL: 'C',
+    },
   });
-  if (error && status === null) throw new UsageError(`--since needs git, which could not be run: ${causeOf(error)}`);
-  return { isOk: status === 0, output: stdout, complaint: stderr.toString().trim().replace(/^fatal: /, '') };
+  if (error && status === null)
+    throw new UsageError(`--since needs git, which could not be run: ${causeOf(error)}`);
+  return {
+    isOk: status === 0,
+    output: stdout,
+    complaint: stderr
+      .toString()
+      .trim()
+      .replace(/^fatal: /, ''),
+  };
 }
 
 function lineOf({ isOk, output }: Answer): string | undefined {
@@ -55,10 +69,13 @@ export function forkPointOf(repository: string, ref: string): string {
   const commit = commitNamed(repository, ref);
   const fork = commit && lineOf(git(repository, ['merge-base', commit, 'HEAD']));
   if (fork) return fork;
-  const problem = commit ? `"${ref}" and HEAD share no history` : `no commit, branch or tag is named "${ref}"`;
+  const problem = commit
+    ? `"${ref}" and HEAD share no history`
+    : `no commit, branch or tag is named "${ref}"`;
   if (!commit && commitNamed(repository, `origin/${ref}`))
     throw new UsageError(`${problem}. Did you mean "origin/${ref}"?`);
-  if (lineOf(git(repository, ['rev-parse', '--is-shallow-repository'])) !== 'true') throw new UsageError(problem);
+  if (lineOf(git(repository, ['rev-parse', '--is-shallow-repository'])) !== 'true')
+    throw new UsageError(problem);
   throw new UsageError(
     `${problem} in this shallow clone. Fetch the history first, as "fetch-depth: 0" does in actions/checkout`,
   );
@@ -69,11 +86,13 @@ const KINDS: Record<string, TreeEntry['kind']> = { '120000': 'link', '160000': '
 export function entriesOf(repository: string, commit: string): TreeEntry[] {
   const { isOk, output, complaint } = git(repository, ['ls-tree', '-r', '-z', '--full-tree', commit]);
   if (!isOk) throw unreadable(commit, complaint);
-  return [...output.toString().matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g)].map(([, mode = '', id = '', path = '']) => ({
-    kind: KINDS[mode] ?? 'file',
-    id,
-    path,
-  }));
+  return [...output.toString().matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g)].map(
+    ([, mode = '', id = '', path = '']) => ({
+      kind: KINDS[mode] ?? 'file',
+      id,
+      path,
+    }),
+  );
 }
 
 /** In the order of the entries. */

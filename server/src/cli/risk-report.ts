@@ -43,7 +43,10 @@ export interface RiskReport {
 }
 
 export function filesByReviewer(targets: readonly Omit<Target, 'scope'>[]): [Reviewer, string[]][] {
-  return [...groupBy(targets, ({ reviewer }) => reviewer)].map(([reviewer, own]) => [reviewer, own.map(({ file }) => file)]);
+  return [...groupBy(targets, ({ reviewer }) => reviewer)].map(([reviewer, own]) => [
+    reviewer,
+    own.map(({ file }) => file),
+  ]);
 }
 
 /** One order for the risks of all the projects that the paths lie in. */
@@ -57,9 +60,16 @@ export function risksAmong(
   return ranked(all).map((risk) => reported(risk, risk.workspace));
 }
 
-export function reported(risk: Risk, workspace: Workspace, pathOf: (file: string) => string = shownPath): ReportedRisk {
+export function reported(
+  risk: Risk,
+  workspace: Workspace,
+  pathOf: (file: string) => string = shownPath,
+): ReportedRisk {
   const { rank, dependency, cause, summary, reasons, fix } = risk;
-  const placeOf = ({ file, start }: Span): Place => ({ file: pathOf(file), ...workspace.position(file, start) });
+  const placeOf = ({ file, start }: Span): Place => ({
+    file: pathOf(file),
+    ...workspace.position(file, start),
+  });
   return {
     rank,
     dependency,

@@ -16,7 +16,9 @@ function riskAsMarkdown(risk: ReportedRisk): string[] {
   const place = asText(placeOf(risk));
   const items = [
     ...changes.map((each) => `**${asText(each)}**`),
-    ...(change === 'removed' ? [`It was at ${place}`] : [...reasons.map(asText), `**Fix** at ${place}: ${asText(fix)}`]),
+    ...(change === 'removed'
+      ? [`It was at ${place}`]
+      : [...reasons.map(asText), `**Fix** at ${place}: ${asText(fix)}`]),
   ];
   return [`#### ${rank}\\. ${asText(summary)}`, '', ...items.map((item) => `- ${item}`), ''];
 }

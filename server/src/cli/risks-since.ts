@@ -20,13 +20,19 @@ export interface Base {
 
 /** Refuses a wrong ref before anything is reviewed. */
 export function baseOf(projects: Project[], ref: string): Base {
-  const [repository = '', other] = new Set(projects.map(({ reviewer }) => repositoryAround(reviewer.workspace.root)));
-  if (other) throw new UsageError(`--since compares one repository, but the paths are in ${repository} and ${other}`);
+  const [repository = '', other] = new Set(
+    projects.map(({ reviewer }) => repositoryAround(reviewer.workspace.root)),
+  );
+  if (other)
+    throw new UsageError(`--since compares one repository, but the paths are in ${repository} and ${other}`);
   return { ref, repository, commit: forkPointOf(repository, ref) };
 }
 
 /** The working tree against a commit. Whole projects are compared, since a change anywhere may reach any call. */
-export function risksSince(projects: Project[], { ref, repository, commit }: Base): Pick<RiskReport, 'since' | 'risks' | 'removed'> {
+export function risksSince(
+  projects: Project[],
+  { ref, repository, commit }: Base,
+): Pick<RiskReport, 'since' | 'risks' | 'removed'> {
   const changes = withCopyOf(repository, commit, (copy) =>
     projects.flatMap((project) => {
       const root = normalisePath(realpathSync(project.reviewer.workspace.root));
@@ -34,11 +40,17 @@ export function risksSince(projects: Project[], { ref, repository, commit }: Bas
     }),
   );
   const inOrder = (isRemoved: boolean): ReportedRisk[] =>
-    ranked(changes.filter(({ shown }) => (shown.change === 'removed') === isRemoved)).map(({ shown }) => shown);
+    ranked(changes.filter(({ shown }) => (shown.change === 'removed') === isRemoved)).map(
+      ({ shown }) => shown,
+    );
   return { since: { ref, commit }, risks: inOrder(false), removed: inOrder(true) };
 }
 
-function changesIn({ reviewer, paths }: Project, oldRoot: string, ref: string): (RiskChange['risk'] & { shown: ReportedRisk })[] {
+function changesIn(
+  { reviewer, paths }: Project,
+  oldRoot: string,
+  ref: string,
+): (RiskChange['risk'] & { shown: ReportedRisk })[] {
   const { workspace } = reviewer;
   const after = { workspace, risks: risksOf(reviewer) };
   reviewer.saveCache();
@@ -46,13 +58,21 @@ function changesIn({ reviewer, paths }: Project, oldRoot: string, ref: string): 
   const old = new Reviewer(openWorkspace(oldRoot), false);
   const existed = kindOnDisk(oldRoot) === 'folder';
   const before = { workspace: old.workspace, risks: existed ? risksOf(old) : [] };
-  const today = (file: string): string => (isWithin(oldRoot, file) ? workspace.root + file.slice(oldRoot.length) : file);
-  if (existed) printNotes(troublesOf(old).map(({ file, message }) => `at ${ref}, ${shownPath(today(file))} ${message}`));
+  const today = (file: string): string =>
+    isWithin(oldRoot, file) ? workspace.root + file.slice(oldRoot.length) : file;
+  if (existed)
+    printNotes(troublesOf(old).map(({ file, message }) => `at ${ref}, ${shownPath(today(file))} ${message}`));
 
   return changesBetween(before, after).flatMap(({ change, risk, details }) => {
-    const places = [risk.fixAt, ...risk.calls.map(({ at }) => at), ...risk.routes.map(({ entry }) => entry.at)];
+    const places = [
+      risk.fixAt,
+      ...risk.calls.map(({ at }) => at),
+      ...risk.routes.map(({ entry }) => entry.at),
+    ];
     if (!places.some(({ file }) => paths.some((path) => isWithin(path, today(file))))) return [];
-    const shown = reported(risk, change === 'removed' ? old.workspace : workspace, (file) => shownPath(today(file)));
+    const shown = reported(risk, change === 'removed' ? old.workspace : workspace, (file) =>
+      shownPath(today(file)),
+    );
     return { ...risk, shown: { ...shown, change, changes: details } };
   });
 }

@@ -24,7 +24,10 @@ function riskAsText(risk: ReportedRisk): string[] {
     ...changes.map((each) => colour.yellow(plain(`* ${each}`))),
     ...(change === 'removed'
       ? [plain(`It was at ${placeOf(risk)}`)]
-      : [...reasons.map((reason) => plain(`- ${reason}`)), `${colour.bold(plain(placeOf(risk)))}  ${plain(fix)}`]),
+      : [
+          ...reasons.map((reason) => plain(`- ${reason}`)),
+          `${colour.bold(plain(placeOf(risk)))}  ${plain(fix)}`,
+        ]),
   ];
   return [colour.bold(plain(`${rank}. ${summary}`)), ...lines.map((line) => indent + line), ''];
 }
@@ -37,7 +40,10 @@ export function topRisksAsText(risks: ReportedRisk[]): string[] {
   return [
     '',
     `${colour.bold(`Top ${top.length === 1 ? 'risk' : `${top.length} risks`}${rest}`)} ("seawall risks" gives the reasons):`,
-    ...top.flatMap((risk) => [plain(`${risk.rank}. ${risk.summary}`), plain(`   ${placeOf(risk)}  ${risk.fix}`)]),
+    ...top.flatMap((risk) => [
+      plain(`${risk.rank}. ${risk.summary}`),
+      plain(`   ${placeOf(risk)}  ${risk.fix}`),
+    ]),
   ];
 }
 
@@ -59,13 +65,19 @@ export function totalsOf(report: RiskReport): string {
   const rest = total - risks.length;
   if (!since) {
     if (total === 0) return 'No risks found.';
-    return rest > 0 ? `The top ${risks.length} of ${total} risks; --top ${total} shows them all.` : `${counted(total, 'risk')}.`;
+    return rest > 0
+      ? `The top ${risks.length} of ${total} risks; --top ${total} shows them all.`
+      : `${counted(total, 'risk')}.`;
   }
-  const counts = sectionsOf(report).map((section) => `${section.risks.length} ${section.title?.toLowerCase()}`);
+  const counts = sectionsOf(report).map(
+    (section) => `${section.risks.length} ${section.title?.toLowerCase()}`,
+  );
   const more = rest > 0 ? ` --top ${total} shows ${rest} more that were added or worsened.` : '';
   return `Since ${since.ref} (${since.commit.slice(0, 10)}): ${counts.join(', ') || 'no change in risk'}.${more}`;
 }
 
 export function caveatsOf({ blindSpots }: RiskReport): string[] {
-  return blindSpots > 0 ? [`${counted(blindSpots, 'blind spot')} may hide more; "seawall calls" lists them.`] : [];
+  return blindSpots > 0
+    ? [`${counted(blindSpots, 'blind spot')} may hide more; "seawall calls" lists them.`]
+    : [];
 }

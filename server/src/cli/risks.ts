@@ -21,9 +21,15 @@ export function addRisksCommand(program: Command): void {
     .command('risks')
     .description('rank the calls by what breaks when their dependency turns slow')
     .argument('[path...]', 'files or folders (default: the working directory)')
-    .option('--top <n>', `show only the worst (default: ${USUAL_TOP}, or all in JSON and with --since)`, wholeNumber)
+    .option(
+      '--top <n>',
+      `show only the worst (default: ${USUAL_TOP}, or all in JSON and with --since)`,
+      wholeNumber,
+    )
     .option('--since <git-ref>', 'show what the working tree adds, worsens or removes since it left this ref')
-    .addOption(new Option('--format <format>', 'how to print the risks').choices(Object.keys(WRITERS)).default('text'))
+    .addOption(
+      new Option('--format <format>', 'how to print the risks').choices(Object.keys(WRITERS)).default('text'),
+    )
     .action(risks);
 }
 
@@ -46,7 +52,10 @@ function risks(paths: string[], { format, top, since, cache }: RisksOptions): vo
     });
 
   if (since === undefined)
-    return reportOnReview(paths, options, (files) => ({ lines: write({ risks: risksAmong(files) }, files), exitCode: 0 }));
+    return reportOnReview(paths, options, (files) => ({
+      lines: write({ risks: risksAmong(files) }, files),
+      exitCode: 0,
+    }));
   // A ref can move while no file does, so this answer is never repeated from the cache.
   const { projects, targets } = openProjects(paths, options);
   const base = baseOf(projects, since);

@@ -68,7 +68,10 @@ export function openProjects(
         targets.set(file, { file, reviewer: reviewerAt(root), scope });
     }
   }
-  return { projects: [...asked].map(([reviewer, own]) => ({ reviewer, paths: own })), targets: [...targets.values()].sort((first, second) => (first.file < second.file ? -1 : 1)) };
+  return {
+    projects: [...asked].map(([reviewer, own]) => ({ reviewer, paths: own })),
+    targets: [...targets.values()].sort((first, second) => (first.file < second.file ? -1 : 1)),
+  };
 }
 
 function scopeOf(given: string, roots: ProjectRoots): { scope: Scope; path: string } {

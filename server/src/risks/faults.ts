@@ -44,7 +44,10 @@ const faultsIn = perNode(({ findings, accepted }: FileReview) => {
 /** Whether a file may hold a risk. A wrapper's callers have their findings in the wrapper's file. */
 export function hasFaults(reviewer: Reviewer, file: string): boolean {
   const review = reviewer.review(file);
-  return faultsIn(review).size > 0 || (review.inventory?.calls ?? []).some((call) => faultsOf(reviewer, call).length > 0);
+  return (
+    faultsIn(review).size > 0 ||
+    (review.inventory?.calls ?? []).some((call) => faultsOf(reviewer, call).length > 0)
+  );
 }
 
 export function faultsAt(reviewer: Reviewer, at: Span): Fault[] {

@@ -84,7 +84,8 @@ function newFaultsOf({ then: { exposure: before }, now: { exposure: after } }: P
   const sentences = fresh.flatMap(({ kind }) => {
     // A timeout that is new, and misses the body, is still a gain.
     if (kind === 'body' && faultOf(before, 'timeout')) return [];
-    if (kind === 'timeout' && before.call.timeout.state !== 'present') return 'It is now reported as having no timeout';
+    if (kind === 'timeout' && before.call.timeout.state !== 'present')
+      return 'It is now reported as having no timeout';
     if (kind !== 'breaker' && kind !== 'bulkhead') return NEW_FAULTS[kind] ?? [];
     return before.call[kind].state === 'present' ? `It is no longer always behind a ${kind}` : [];
   });
@@ -93,17 +94,24 @@ function newFaultsOf({ then: { exposure: before }, now: { exposure: after } }: P
 }
 
 function tighterResourcesOf({ then, now }: Pair): string[] {
-  const heldBy = (site: Site): Resource[] => (site.exposure ? awaited(site).flatMap(({ holds }) => holds) : site.risk.held);
+  const heldBy = (site: Site): Resource[] =>
+    site.exposure ? awaited(site).flatMap(({ holds }) => holds) : site.risk.held;
   const holdersAt = (site: Site, { kind }: Resource): Route[] => [
-    ...new Set(awaited(site).flatMap(({ route, holds }) => (route && holds.some((each) => each.kind === kind) ? route : []))),
+    ...new Set(
+      awaited(site).flatMap(({ route, holds }) =>
+        route && holds.some((each) => each.kind === kind) ? route : [],
+      ),
+    ),
   ];
   return uniqueBy(heldBy(now), ({ id }) => id).flatMap((resource) => {
     const earlier = heldBy(then).filter(({ kind }) => kind === resource.kind);
-    if (earlier.length === 0) return now.exposure ? `It now holds ${onePlaceOf(resource)} while it waits` : [];
+    if (earlier.length === 0)
+      return now.exposure ? `It now holds ${onePlaceOf(resource)} while it waits` : [];
     const smallest = Math.min(...earlier.map(({ size = 0 }) => size));
     if (resource.size !== undefined && resource.size < smallest)
       return `The size of ${resource.name} falls from ${smallest} to ${resource.size}`;
-    const holders = resource.kind === 'pool' ? gained(holdersAt(then, resource), holdersAt(now, resource)) : [];
+    const holders =
+      resource.kind === 'pool' ? gained(holdersAt(then, resource), holdersAt(now, resource)) : [];
     return holders.length > 0 ? `It now runs inside a transaction of ${namesOf(holders)} too` : [];
   });
 }
