@@ -3,9 +3,15 @@ import type {
   CallOverview,
   ClientOverview,
   DependencyOverview,
+  RiskOverview,
   StoreOverview,
 } from '../../server/src/lsp/protocol';
-import { type Coverage, PROTECTIONS, shareOf } from '../../server/src/summary/protections';
+import {
+  type Coverage,
+  type ProtectionName,
+  PROTECTIONS,
+  shareOf,
+} from '../../server/src/summary/protections';
 
 export type Site = CallOverview | ClientOverview;
 export type DependencyNode = DependencyOverview | StoreOverview | Site;
@@ -51,25 +57,33 @@ function plainItemOf(node: DependencyNode): vscode.TreeItem {
   return 'bounded' in node ? siteItem(node, node.summary, node.facts) : callItem(node);
 }
 
-function storeItem({ name, kind, clients }: StoreOverview): vscode.TreeItem {
-  const item = new vscode.TreeItem(name, vscode.TreeItemCollapsibleState.Collapsed);
-  const share = shareOf(clients.map(({ bounded }) => bounded));
+function storeItem({ name, kind, clients, risk }: StoreOverview): vscode.TreeItem {
+  const states = clients.map(({ bounded }) => bounded);
+  const item = groupItem(name, states, `Clients that limit their callers' wait: ${shareOf(states)}`, risk);
   item.id = `${kind}\n${name}`;
-  item.description = [kind, clients.length === 1 ? clients[0]?.summary : `bounded ${share}`]
-    .filter(Boolean)
-    .join(' · ');
-  item.tooltip = `Clients of ${name} that limit their callers' wait: ${share}`;
+  item.description = clients.length === 1 ? clients[0]?.summary || kind : kind;
   return item;
 }
 
-function dependencyItem({ name, calls }: DependencyOverview): vscode.TreeItem {
-  const item = new vscode.TreeItem(name, vscode.TreeItemCollapsibleState.Collapsed);
-  const shares = PROTECTIONS.map(
-    (protection) => `${protection} ${shareOf(calls.map((call) => call.coverage[protection]))}`,
-  );
+function dependencyItem({ name, calls, risk }: DependencyOverview): vscode.TreeItem {
+  const statesOf = (protection: ProtectionName): Coverage[] => calls.map((call) => call.coverage[protection]);
+  const shares = PROTECTIONS.map((protection) => `${protection} ${shareOf(statesOf(protection))}`);
+  const item = groupItem(name, statesOf('timeout'), `Calls that have a ${shares.join(', ')}`, risk);
+  const missing = PROTECTIONS.filter((protection) => statesOf(protection).includes('absent'));
   item.id = name;
-  item.description = shares.join(' · ');
-  item.tooltip = [`Calls to ${name} that have a`, ...shares].join('\n');
+  item.description = missing.length > 0 ? `no ${missing.join(', ')}` : '';
+  return item;
+}
+
+/** A narrow view cuts a row from its end, so the count stands first: those that are bounded, of all. */
+function groupItem(name: string, states: Coverage[], coverage: string, risk?: RiskOverview): vscode.TreeItem {
+  const count = (...wanted: Coverage[]): number => states.filter((state) => wanted.includes(state)).length;
+  const label = `${count('present', 'not-needed')}/${states.length} ${name}`;
+  const item = new vscode.TreeItem(label, vscode.TreeItemCollapsibleState.Collapsed);
+  const why = risk
+    ? ['', `Risk ${risk.rank}: ${risk.summary}`, ...risk.reasons.map((each) => `• ${each}`)]
+    : [];
+  item.tooltip = [name, coverage, ...why].join('\n');
   return item;
 }
 
@@ -85,10 +99,10 @@ function callItem(call: CallOverview): vscode.TreeItem {
 function siteItem(site: Site, summary: string, details: string[]): vscode.TreeItem {
   const uri = vscode.Uri.parse(site.uri);
   const place = `${vscode.workspace.asRelativePath(uri)}:${site.range.start.line + 1}`;
-  const item = new vscode.TreeItem(site.callee);
+  const item = new vscode.TreeItem(site.label);
   const shortPlace = place.slice(place.lastIndexOf('/') + 1);
-  item.description = summary ? `${shortPlace} · ${summary}` : shortPlace;
-  item.tooltip = [place, ...details].join('\n');
+  item.description = summary ? `${summary} · ${shortPlace}` : shortPlace;
+  item.tooltip = [`${site.callee} in ${place}`, ...details].join('\n');
   item.command = { title: 'Open', command: 'vscode.open', arguments: [uri, showOptions(site)] };
   return item;
 }

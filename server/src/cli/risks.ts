@@ -1,17 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { riskMapOf } from '../risks/risk-map-of';
 import { reportOnReview, reviewTargets, type ReviewedFile } from './review-targets';
+import { riskMapAsHtml } from './risk-map-html';
 import { risksAmong, type RiskReport } from './risk-report';
 import { risksAsMarkdown } from './risks-markdown';
 import { baseOf, risksSince } from './risks-since';
 import { risksAsText } from './risks-text';
-import { openProjects, type ReviewOptions } from './targets';
-import { asJson, print } from './terminal';
+import { openProjects, openTargets, type ReviewOptions } from './targets';
+import { asJson, print, printNotes } from './terminal';
+import { UsageError } from './usage-error';
 
 const WRITERS = { text: risksAsText, json: asJson, markdown: risksAsMarkdown };
 const USUAL_TOP = 10;
 
 interface RisksOptions extends ReviewOptions {
-  format: keyof typeof WRITERS;
+  format: keyof typeof WRITERS | 'html';
   top?: number;
   since?: string;
 }
@@ -28,7 +31,9 @@ export function addRisksCommand(program: Command): void {
     )
     .option('--since <git-ref>', 'show what the working tree adds, worsens or removes since it left this ref')
     .addOption(
-      new Option('--format <format>', 'how to print the risks').choices(Object.keys(WRITERS)).default('text'),
+      new Option('--format <format>', 'how to print the risks')
+        .choices([...Object.keys(WRITERS), 'html'])
+        .default('text'),
     )
     .action(risks);
 }
@@ -41,6 +46,12 @@ function wholeNumber(text: string): number {
 function risks(paths: string[], { format, top, since, cache }: RisksOptions): void {
   // A risk that the baseline accepts is still a risk.
   const options = { cache, baseline: false };
+  if (format === 'html') {
+    if (since !== undefined)
+      throw new UsageError('the map shows no changes; with --since, use text, json or markdown');
+    if (top !== undefined) printNotes(['the map holds every risk, whatever --top says']);
+    return print([riskMapAsHtml(riskMapOf(reviewTargets(openTargets(paths, options))))]);
+  }
   const shown = top ?? (format === 'json' || since !== undefined ? Infinity : USUAL_TOP);
   const write = (found: Pick<RiskReport, 'since' | 'risks' | 'removed'>, files: ReviewedFile[]): string[] =>
     WRITERS[format]({

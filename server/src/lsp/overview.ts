@@ -1,44 +1,20 @@
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
-import type { OutboundCall } from '../analysis/inventory';
-import type { StoreClient } from '../analysis/store-client';
-import { calleeOf, coverageOf, dependenciesByNeed } from '../summary/coverage';
-import { factsAboutStore, storeCoverageOf, storesByNeed, storeSummaryOf } from '../summary/store-facts';
+import { dependencyRowsOf } from './dependency-rows';
 import { inTurn } from './in-turn';
-import type { CallOverview, ClientOverview } from './protocol';
 import { onRequest } from './requests';
 import type { Session } from './session';
 
 /** What the side bar and the status item show. */
 export function registerOverview(session: Session): void {
   onRequest(session, 'seawall/dependencies', async (_, token) => {
-    const found: { call: OutboundCall; overview: CallOverview }[] = [];
-    const made: { client: StoreClient; overview: ClientOverview }[] = [];
+    const files = session.workspaceFiles();
     const isComplete = await inTurn(
-      session.workspaceFiles(),
+      files,
       () => token.isCancellationRequested,
-      (file) => {
-        for (const client of session.review(file).inventory?.stores ?? [])
-          made.push({ client, overview: overviewOf(session, client) });
-        for (const call of session.review(file).inventory?.calls ?? []) {
-          const callee = calleeOf(call, session.reviewerOf(file).workspace);
-          found.push({
-            call,
-            overview: { ...session.locationOf(call.at), callee, coverage: coverageOf(call) },
-          });
-        }
-      },
+      (file) => session.review(file),
     );
     if (!isComplete) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
-    const services = dependenciesByNeed(found, ({ call }) => call).map(({ name, calls }) => ({
-      name,
-      calls: calls.map(({ overview }) => overview),
-    }));
-    const stores = storesByNeed(made, ({ client }) => client).map(({ name, kind, clients }) => ({
-      name,
-      kind,
-      clients: clients.map(({ overview }) => overview),
-    }));
-    return [...services, ...stores];
+    return dependencyRowsOf(session, files);
   });
 
   onRequest(session, 'seawall/fileStatus', ({ uri }) => {
@@ -54,14 +30,4 @@ export function registerOverview(session: Session): void {
       notes: notes.map((note) => `${note.file} ${note.message}`),
     };
   });
-}
-
-function overviewOf(session: Session, client: StoreClient): ClientOverview {
-  return {
-    ...session.locationOf(client.at),
-    callee: calleeOf(client, session.reviewerOf(client.at.file).workspace),
-    bounded: storeCoverageOf(client),
-    summary: storeSummaryOf(client),
-    facts: factsAboutStore(client).map(({ label, text }) => `${label}: ${text}`),
-  };
 }

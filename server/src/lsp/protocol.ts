@@ -38,8 +38,16 @@ export interface CascadeTarget extends Cursor {
   entry?: string;
 }
 
+/** The worst risk that a dependency has a part in. */
+export interface RiskOverview {
+  rank: number;
+  summary: string;
+  reasons: string[];
+}
+
 export interface DependencyOverview {
   name: string;
+  risk?: RiskOverview;
   /** The worst first. */
   calls: CallOverview[];
 }
@@ -48,12 +56,15 @@ export interface CallOverview {
   uri: string;
   range: Range;
   callee: string;
+  /** What tells it from the dependency's other calls, such as its function or its request. */
+  label: string;
   coverage: Record<ProtectionName, Coverage>;
 }
 
 export interface StoreOverview {
   name: string;
   kind: StoreKind;
+  risk?: RiskOverview;
   /** The worst first. */
   clients: ClientOverview[];
 }
@@ -62,6 +73,7 @@ export interface ClientOverview {
   uri: string;
   range: Range;
   callee: string;
+  label: string;
   /** Whether the wait in which callers would pile up has a limit. */
   bounded: Coverage;
   /** Its pool size and that wait. */

@@ -34,8 +34,8 @@ function riskOf(
     .map((exposure) => ({ exposure, score: harmOf(workspace, around, [exposure]).score }))
     .sort((first, second) => second.score - first.score)
     .map(({ exposure }) => exposure);
-  const parts = [...groupBy(worstFirst, ({ call }) => call.dependency.name).values()]
-    .map((exposures) => ({ exposures, harm: harmOf(workspace, around, exposures) }))
+  const parts = [...groupBy(worstFirst, ({ call }) => call.dependency.name)]
+    .map(([name, exposures]) => ({ name, exposures, harm: harmOf(workspace, around, exposures) }))
     .sort((first, second) => second.harm.score - first.harm.score);
   const [main, ...others] = parts;
   const worst = main?.exposures[0];
@@ -52,6 +52,7 @@ function riskOf(
     fixAt: root.shared?.at ?? worst.call.at,
     calls: exposures.map(({ call }) => call),
     exposures,
+    scores: new Map(parts.map(({ name, harm }) => [name, harm.score])),
     routes,
     held: uniqueBy(held, ({ resource }) => resource.id).map(({ resource }) => resource),
     alsoLost: busiestFirst(held.flatMap(({ alsoLost }) => alsoLost)).filter((route) => !waiting.has(route)),

@@ -23,6 +23,8 @@ export interface Risk {
   calls: OutboundCall[];
   /** One for each of `calls`. */
   exposures: Exposure[];
+  /** The score that each of its dependencies would have alone. */
+  scores: Map<string, number>;
   client?: StoreClient;
   /** Those that wait on it, the busiest first. */
   routes: Route[];

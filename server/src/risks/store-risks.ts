@@ -57,6 +57,7 @@ function riskOf(around: Surroundings, client: StoreClient, { finding, isAccepted
     fix: `${fix?.advice ?? (options ? `Set ${options} on the client` : "Limit the wait of the client's callers")}.`,
     calls: [],
     exposures: [],
+    scores: new Map(),
     client,
     routes,
     held: pools.slice(0, 1),
