@@ -8,6 +8,7 @@ import { RouteList } from './route-list';
 
 /** A service with no more entry points than this names them all. */
 const MOST_NAMED = 12;
+const MOST_IN_NARROW_GROUP = 24;
 
 interface Props {
   map: RiskMap;
@@ -73,6 +74,11 @@ function Service({
       )}
       {service.pools.length > 0 && (
         <ul class="pools" aria-label="Shared limits">
+          {!isSmall && (
+            <li class="muted caption" aria-hidden="true">
+              Shared limits
+            </li>
+          )}
           {service.pools.map((pool) => (
             <li key={pool} class={chosen?.held.includes(pool) ? 'held' : undefined}>
               <PlaceLink at={map.pools[pool]?.at}>{map.pools[pool]?.name}</PlaceLink>{' '}
@@ -89,11 +95,12 @@ function Group({ map, group: { label, routes }, fateOf }: Coloured & { group: Ro
   const parent = label.slice(0, Math.max(0, label.lastIndexOf('/')));
   const affected = routes.filter((route) => fateOf(route) !== 'spared').length;
   return (
-    <details class="group">
+    <details class={routes.length > MOST_IN_NARROW_GROUP ? 'group wide' : 'group'}>
       <summary aria-label={`${label}: ${affected} of ${plural(routes.length, 'entry point')} affected`}>
         <span class="muted">
           <Breakable text={parent} />
         </span>
+        <wbr />
         <span class="name">{label.slice(parent.length)}</span>
         <span class="marks">
           {routes.map((route) => (

@@ -2,6 +2,7 @@ import { Fragment, type JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { MapDependency, RiskMap } from '../../server/src/risks/risk-map';
 import { Breakable } from './breakable';
+import { shortPlace } from './place-link';
 
 interface Props {
   map: RiskMap;
@@ -74,7 +75,6 @@ function Row({ map, dependency }: Pick<Props, 'map'> & { dependency: MapDependen
   const counts = [
     waiting.length > 0 ? `${waiting.length} waiting` : 'no known entry point',
     ...(alsoLost.length > 0 ? [`${alsoLost.length} more down`] : []),
-    ...(hasNamesake && fixAt ? [`${fixAt.path.split('/').slice(-2).join('/')}:${fixAt.line}`] : []),
   ];
   return (
     <>
@@ -86,7 +86,8 @@ function Row({ map, dependency }: Pick<Props, 'map'> & { dependency: MapDependen
         {companions.length > 0 && <span class="muted"> and {companions.length} more</span>}
       </span>
       {rank && <span class="counts">{counts.join(' · ')}</span>}
-      {rank && (
+      {hasNamesake && fixAt && <span class="counts file">{shortPlace(fixAt)}</span>}
+      {rank && waiting.length + alsoLost.length > 0 && (
         <span class="bar" aria-hidden="true">
           {waiting.length > 0 && <span class="waits" style={{ width: share(waiting) }} />}
           {alsoLost.length > 0 && <span class="lost" style={{ width: share(alsoLost) }} />}

@@ -88,7 +88,7 @@ function Commands({ map, dependency: { commands } }: Props): JSX.Element {
       {commands.cascade && (
         <>
           <dt>To watch the cascade, run in {map.project}:</dt>
-          <dd>{commands.cascade}</dd>
+          <Command text={commands.cascade} />
         </>
       )}
       {commands.fix && (
@@ -96,9 +96,20 @@ function Commands({ map, dependency: { commands } }: Props): JSX.Element {
           <dt>
             To {commands.fix.purpose}, as a diff{!commands.cascade && `, run in ${map.project}`}:
           </dt>
-          <dd>{commands.fix.text}</dd>
+          <Command text={commands.fix.text} />
         </>
       )}
     </dl>
+  );
+}
+
+/** Each word is a box, or a line could end between the dashes of an option and its name. */
+function Command({ text }: { text: string }): JSX.Element {
+  return (
+    <dd>
+      {text.split(/(?<= )/).map((word, index) => (
+        <span key={index}>{word}</span>
+      ))}
+    </dd>
   );
 }

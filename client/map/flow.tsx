@@ -5,7 +5,7 @@ import { Breakable } from './breakable';
 import { flowOf, poolNode, type RouteNode, SOURCE_NODE } from './flow-nodes';
 import type { Fate } from './impact';
 import { Links } from './links';
-import { PlaceLink } from './place-link';
+import { PlaceLink, shortPlace } from './place-link';
 import { RouteList } from './route-list';
 
 export function Flow({ map, dependency }: { map: RiskMap; dependency: MapDependency }): JSX.Element {
@@ -32,7 +32,9 @@ export function Flow({ map, dependency }: { map: RiskMap; dependency: MapDepende
         <Stage title="Held meanwhile" count={held.length} otherwise="No shared limit is known to be held.">
           {held.map((pool) => (
             <li key={pool} class="node pool" data-node={poolNode(pool)}>
-              <PlaceLink at={map.pools[pool]?.at}>{map.pools[pool]?.name}</PlaceLink>
+              <PlaceLink at={map.pools[pool]?.at}>
+                <Breakable text={map.pools[pool]?.name ?? ''} />
+              </PlaceLink>
               <small>{map.pools[pool]?.size}</small>
             </li>
           ))}
@@ -75,7 +77,12 @@ function Stage({ title, count, otherwise, children }: StageProps): JSX.Element {
 function Routes({ map, node, fate }: { map: RiskMap; node: RouteNode; fate: Fate }): JSX.Element {
   const route = node.label === undefined ? map.routes[node.routes[0] ?? 0] : undefined;
   const service = map.services.length > 1 && (route ?? node).service;
-  const note = [service, route?.rate].filter(Boolean).join(' · ');
+  const hasNamesake = map.routes.some(
+    (other) => other !== route && other.name === route?.name && other.service === route.service,
+  );
+  const note = [service, route?.rate, hasNamesake && route && shortPlace(route.at)]
+    .filter(Boolean)
+    .join(' · ');
   return (
     <li class={`node ${fate}`} data-node={node.id}>
       {route ? (

@@ -17,3 +17,9 @@ export function PlaceLink({ at, children }: { at?: Place; children?: ComponentCh
     </button>
   );
 }
+
+/** Enough of a place to tell two of one name apart. */
+export function shortPlace({ path, line }: Place): string {
+  const segments = path.split('/');
+  return `${segments.slice(segments.at(-1)?.startsWith('index.') ? -2 : -1).join('/')}:${line}`;
+}

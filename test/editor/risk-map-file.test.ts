@@ -88,7 +88,7 @@ test('its commands run, and odd names stay text in the page and in the shell', a
   expect(await stage(page, 'Waiting on it')).toContain(`GET /${name}`);
   expect(await page.locator('img').count()).toBe(0);
 
-  const commands = await page.locator('.commands dd').allInnerTexts();
+  const commands = await page.locator('.commands dd').allTextContents();
   const script = [`seawall() { "$NODE" "$SEAWALL" "$@"; }`, ...commands].join('\n');
   const env = { ...process.env, NODE: process.execPath, SEAWALL };
   const { status, stdout, stderr } = spawnSync('sh', ['-ec', script], { cwd: root, env, encoding: 'utf8' });

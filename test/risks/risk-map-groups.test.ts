@@ -2,10 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { groupRoutes } from '../../server/src/risks/risk-map-groups';
 
-/** What does not start with `/` is a kind of entry point. */
+/** What does not start with `/` is a kind of entry point, and its file. */
 function groups(...names: string[]) {
   const entry = (name: string): any =>
-    name.startsWith('/') ? { kind: 'route', path: name } : { kind: name };
+    name.startsWith('/')
+      ? { kind: 'route', path: name, at: { file: '/app.ts' } }
+      : { kind: name.split(' ')[0], at: { file: name.split(' ')[1] } };
   return groupRoutes(names.map((name, index) => ({ index, entry: entry(name) })));
 }
 const sizes = (...names: string[]) =>
@@ -32,6 +34,13 @@ test('a large group is split, but never at a parameter', () => {
 
 test('other entry points are grouped by kind', () => {
   expect(sizes('job', 'schedule', 'job', 'route')).toEqual(['Jobs 2', 'Other routes 1', 'Schedules 1']);
+});
+
+test('many routes with no path are grouped by file', () => {
+  const resolvers = (file: string, length: number) => Array.from({ length }, () => `route /src/${file}`);
+  expect(
+    sizes(...resolvers('user/index.ts', 40), ...resolvers('team.ts', 30), ...resolvers('one.ts', 1)),
+  ).toEqual(['Other routes 1', 'Routes in team.ts 30', 'Routes in user/index.ts 40']);
 });
 
 test('every entry point is in one group, and no two groups have one label', () => {

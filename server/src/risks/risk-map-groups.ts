@@ -30,12 +30,25 @@ export function groupRoutes(members: Member[]): RouteGroup[] {
     members.filter((member) => !grouped.has(member)),
     ({ entry }) => KIND_LABELS[entry.kind],
   );
+  const others = [...kinds].flatMap(([label, group]) => [...byFile(label, group)]);
   const byLabel = ([first]: [string, unknown], [second]: [string, unknown]): number =>
     first < second ? -1 : 1;
-  return [...prefixes.sort(byLabel), ...[...kinds].sort(byLabel)].map(([label, group]) => ({
+  return [...prefixes.sort(byLabel), ...others.sort(byLabel)].map(([label, group]) => ({
     label,
     routes: group.map(({ index }) => index),
   }));
+}
+
+/** Resolvers and procedures have no path, and can be hundreds. */
+function byFile(label: string, members: Member[]): Map<string, Member[]> {
+  if (members.length <= LARGEST_GROUP) return new Map([[label, members]]);
+  const nameOf = ({ entry }: Member): string => entry.at.file.replace(/^.*\/(?!index\.)/, '');
+  const files = groupBy(members, nameOf);
+  return groupBy(members, (member) =>
+    (files.get(nameOf(member))?.length ?? 0) > 1
+      ? `${label === OTHERS ? 'Routes' : label} in ${nameOf(member)}`
+      : label,
+  );
 }
 
 /** `isWhole`: these are nearly all the routes, so that their prefix, such as `/api/v1`, tells nothing apart. */

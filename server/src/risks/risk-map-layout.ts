@@ -55,7 +55,7 @@ export class Layout {
   pool({ id, name, size, origin = 'read', at }: Resource): number {
     return getOrCreate(this.poolIndexes, id, () => {
       const words = size === undefined ? 'size unknown' : counted(size, 'place') + ORIGIN_WORDS[origin];
-      return this.pools.push({ name, size: words, at: at && this.place(at) }) - 1;
+      return this.pools.push({ name: name.replace(/^the /, ''), size: words, at: at && this.place(at) }) - 1;
     });
   }
 
