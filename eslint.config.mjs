@@ -40,7 +40,7 @@ const ANALYSIS_LAYERS = [
   'outline',
   'files',
 ];
-const READERS = ['rules', 'summary', 'plan', 'fixes', 'cascade', 'lsp', 'cli'];
+const READERS = ['rules', 'summary', 'plan', 'risks', 'fixes', 'cascade', 'lsp', 'cli'];
 const analysisBoundary = (files, ...above) =>
   boundary(`server/src/analysis/${files}`, ...core, disk, layers(...READERS), ...above);
 
@@ -91,12 +91,21 @@ export default defineConfig(
   ...ANALYSIS_LAYERS.map((layer, index) =>
     analysisBoundary(`${layer}/**`, layers(...ANALYSIS_LAYERS.slice(index + 1), 'reviewer')),
   ),
-  boundary('server/src/rules/**', ...core, disk, compiler, layers('fixes', 'cascade', 'lsp', 'cli')),
-  boundary('server/src/summary/**', ...core, disk, compiler, layers('fixes', 'cascade', 'lsp', 'cli')),
-  boundary('server/src/plan/**', ...core, disk, layers('rules', 'fixes', 'cascade', 'lsp', 'cli')),
+  boundary('server/src/rules/**', ...core, disk, compiler, layers('risks', 'fixes', 'cascade', 'lsp', 'cli')),
+  boundary(
+    'server/src/summary/**',
+    ...core,
+    disk,
+    compiler,
+    layers('risks', 'fixes', 'cascade', 'lsp', 'cli'),
+  ),
+  boundary('server/src/plan/**', ...core, disk, layers('rules', 'risks', 'fixes', 'cascade', 'lsp', 'cli')),
+  boundary('server/src/risks/**', ...core, disk, compiler, layers('fixes', 'cascade', 'lsp', 'cli')),
   boundary('server/src/fixes/**', ...core, disk, layers('cascade', 'lsp', 'cli')),
   boundary('server/src/cascade/**', ...core, disk, compiler, layers('lsp', 'cli')),
   boundary('server/src/cli/**', ...core),
+  // Reading git is the one child process of a review.
+  boundary('server/src/cli/git.ts', editor, protocol),
   boundary('server/src/lsp/**', editor, outside, disk, layers('cli')),
   boundary('client/{webview,map}/**', editor, protocol, node, compiler),
   boundary('simulation/**', editor, protocol, node, compiler, layers('server', 'client')),

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { Reviewer } from '../reviewer';
-import { risksOf } from '../risks/rank';
+import { risksOf, risksSeenIn } from '../risks/rank';
 import type { Risk } from '../risks/risk';
 import { SEVERITIES } from '../severity';
 import { unknownsOf } from './blind-spots';
@@ -14,6 +14,8 @@ import type { ReviewOptions } from './targets';
 import { asJson } from './terminal';
 
 const FAIL_ON = ['error', 'warning', 'information', 'never'] as const;
+/** To rank its risks, a check of a part reviews this many more files at most, or a quarter as many as it was given. */
+const FEW_FILES = 100;
 
 interface CheckOptions extends ReviewOptions {
   format: 'text' | 'json' | 'sarif';
@@ -54,7 +56,9 @@ function check(paths: string[], { format, failOn, ...options }: CheckOptions): v
 }
 
 function unacceptedRisksIn(reviewer: Reviewer, files: string[]): Risk[] {
-  return risksOf(reviewer, files).filter(({ isAccepted }) => !isAccepted);
+  const unreviewed = reviewer.workspace.sourceFiles().length - files.length;
+  const find = unreviewed > Math.max(FEW_FILES, files.length / 4) ? risksSeenIn : risksOf;
+  return find(reviewer, files).filter(({ isAccepted }) => !isAccepted);
 }
 
 function checkAsJson(files: ReviewedFile[]): object {

@@ -49,7 +49,7 @@ function riskOf(
     dependency: worst.call.dependency.name,
     cause: root.cause,
     ...explain({ workspace, root, worst, ...main, others: others.flatMap((part) => part.exposures) }),
-    fixAt: root.shared?.at ?? worst.call.at,
+    fixAt: (root.isFixedThere && root.shared?.at) || worst.call.at,
     calls: exposures.map(({ call }) => call),
     exposures,
     scores: new Map(parts.map(({ name, harm }) => [name, harm.score])),

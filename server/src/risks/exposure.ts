@@ -32,13 +32,13 @@ export function exposureOf(
   if (!call.wrapper && (call.leftToCallers.timeout || call.leftToCallers.dependency)) return undefined;
   const faults = faultsOf(reviewer, call);
   if (faults.length === 0) return undefined;
-  const countsTransactions = faultOf({ faults }, 'transaction') !== undefined;
+  const isTransactionWaived = call.transaction && !faultOf({ faults }, 'transaction');
   const paths = call.paths.length > 0 ? call.paths : [{ steps: [], guards: [] }];
   const waits = paths.map((path): Wait => {
     const { route, holds = [] } = around.placeOf(path) ?? {};
     const pools = holds.filter(({ kind }) => kind === 'pool');
     const held = [
-      ...(countsTransactions ? (pools.length > 0 ? pools : poolsOn(path)) : []),
+      ...(isTransactionWaived ? [] : pools.length > 0 ? pools : poolsOn(path)),
       ...holds.filter(({ kind }) => kind !== 'pool'),
     ];
     return { path, route, holds: uniqueBy(held, ({ id }) => id), ms: waitOn(path, call, faults) };
@@ -47,7 +47,8 @@ export function exposureOf(
 }
 
 /** A transaction holds a connection even where its pool or its entry point was not found. */
-function poolsOn({ guards }: CallPath): Resource[] {
+function poolsOn({ guards, isUnawaited }: CallPath): Resource[] {
+  if (isUnawaited) return [];
   return guards.flatMap((guard): Resource[] => {
     if (guard.kind !== 'transaction') return [];
     const id = guard.pool ? spanKey(guard.pool.at) : guard.library;

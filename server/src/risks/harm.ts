@@ -46,7 +46,9 @@ export function harmOf(workspace: Workspace, around: Surroundings, exposures: re
   const holdings = pressures.flatMap((pressure) =>
     pressure.wait.holds.map((resource) => ({ resource, pressure })),
   );
-  const held = [...groupBy(holdings, ({ resource }) => resource)].map(([resource, group]): Held => {
+  const held = [...groupBy(holdings, ({ resource }) => resource.id).values()].flatMap((group): Held | [] => {
+    const resource = group[0]?.resource;
+    if (!resource) return [];
     const holders = oneForEachRoute(group.map(({ pressure }) => pressure));
     const canFill =
       placesTakenBy(
@@ -63,7 +65,7 @@ export function harmOf(workspace: Workspace, around: Surroundings, exposures: re
   return {
     score: Math.sqrt(sumOf(oneForEachRoute(pressures))) + (held[0]?.score ?? 0),
     routes,
-    held: uniqueBy(held, ({ resource }) => resource.id),
+    held: held,
   };
 }
 
@@ -126,7 +128,7 @@ function capOn(wait: Wait, resource: Resource): [limiter: unknown, places: numbe
   if (resource.kind === 'worker' || path.guards.some(({ kind }) => kind === 'fan-out'))
     return [wait, Infinity];
   const worker = holds.find(({ kind }) => kind === 'worker');
-  if (worker?.size !== undefined) return [worker, worker.size];
+  if (worker?.size !== undefined) return [worker.id, worker.size];
   if (isOneOff(route?.entry)) return [wait, 1];
   const everyMs = route?.entry.everyMs;
   return [wait, everyMs ? Math.ceil(Math.min(ms, LONGEST_WAIT_MS) / everyMs) : Infinity];

@@ -40,6 +40,11 @@ export function onePlaceOf({ kind, size, name }: Resource): string {
     : `one of the ${size} ${PLACES[kind]}s of ${name}`;
 }
 
+/** Such as "the PostgreSQL pool (5 connections)". */
+export function withSize({ kind, size, name }: Resource): string {
+  return size === undefined ? name : `${name} (${counted(size, PLACES[kind])})`;
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -1,4 +1,4 @@
-import { applicationOf } from '../resources/application';
+import { applicationOf, type Service } from '../resources/application';
 import type { Reviewer } from '../reviewer';
 import { callRisksIn } from './call-risks';
 import { hasFaults } from './faults';
@@ -13,7 +13,22 @@ export function risksOf(
 ): Risk[] {
   // Without a finding there is no risk, and the rest of the project need not be reviewed.
   if (!files.some((file) => hasFaults(reviewer, file))) return [];
-  const around = new Surroundings(applicationOf(reviewer));
+  return risksIn(reviewer, files, applicationOf(reviewer), reviewer.workspace.sourceFiles());
+}
+
+/** For a small part of a large project. It reviews no further file, so it cannot tell what else shares a pool. */
+export function risksSeenIn(reviewer: Reviewer, files: readonly string[]): Risk[] {
+  return risksIn(reviewer, files, [], files);
+}
+
+function risksIn(
+  reviewer: Reviewer,
+  files: readonly string[],
+  services: Service[],
+  known: readonly string[],
+): Risk[] {
+  const clients = known.flatMap((file) => reviewer.review(file).inventory?.stores ?? []);
+  const around = new Surroundings(services, clients);
   return ranked([...callRisksIn(reviewer, around, files), ...storeRisksIn(reviewer, around, files)]);
 }
 

@@ -2,13 +2,14 @@ import { carriesTraffic, isOneOff } from '../analysis/entry-points/traffic';
 import { clientById } from '../catalog/lookup';
 import { uniqueBy } from '../collections';
 import { measuredCall } from '../measurements/measured';
+import { isOrdinary } from '../plan/timeout';
 import { heldFor } from '../rules/hold-wording';
 import { counted, duration, listed, singularSubject } from '../rules/wording';
 import type { Workspace } from '../workspace/workspace';
 import type { Exposure } from './exposure';
 import { faultOf } from './faults';
 import type { Harm, Held } from './harm';
-import { capitalised, countOf, forHowLong, howOften, namesOf, onePlaceOf } from './phrases';
+import { capitalised, countOf, forHowLong, howOften, namesOf, onePlaceOf, withSize } from './phrases';
 import type { Risk } from './risk';
 import type { Root } from './root-cause';
 
@@ -23,10 +24,14 @@ interface Case {
   others: Exposure[];
 }
 
+const MOST_HELD_NAMED = 2;
+
 /** No sentence states a figure that was assumed, or calls missing what is unknown. */
 export function explain(risk: Case): Pick<Risk, 'summary' | 'reasons' | 'fix'> {
   const reasons = [
-    ...risk.harm.held.flatMap(heldReasons),
+    ...uniqueBy(risk.harm.held, ({ resource }) => resource.name)
+      .slice(0, MOST_HELD_NAMED)
+      .flatMap((held) => heldReasons(held, risk)),
     holdReason(risk),
     hostReason(risk),
     waitersReason(risk),
@@ -50,9 +55,8 @@ function summaryOf({ worst, exposures, harm: { routes, held } }: Case): string {
   const waits = `${who} can wait ${ms === undefined ? 'on it' : forHowLong(ms)}`;
   const [{ resource, alsoLost = [] } = {}] = held.filter(({ canFill }) => canFill);
   if (!resource) return `${when}, ${waits}`;
-  const size = resource.size === undefined ? '' : ` (${resource.size})`;
   const lost = alsoLost.length > 0 ? `, which stops ${countOf(alsoLost, 'other ')} too` : '';
-  return `${when}, ${waits} and fill ${resource.name}${size}${lost}`;
+  return `${when}, ${waits} and ${withSize(resource)} can fill up${lost}`;
 }
 
 function isForgotten(exposures: Exposure[]): boolean {
@@ -64,10 +68,13 @@ export function longestWaitOf({ waits }: Exposure): number | undefined {
   return known.length > 0 ? Math.max(...known) : undefined;
 }
 
-function heldReasons({ resource, canFill, alsoLost }: Held): string[] {
-  const where = resource.kind === 'pool' ? 'It runs inside a transaction, so each' : 'Each';
+function heldReasons({ resource, canFill, alsoLost }: Held, { exposures }: Case): string[] {
+  const isInTransaction = resource.kind === 'pool' && exposures.some((each) => faultOf(each, 'transaction'));
+  const who = isInTransaction
+    ? 'It runs inside a transaction, so each waiting call'
+    : `Each waiting ${resource.kind === 'worker' ? 'job' : 'call'}`;
   const origin = resource.origin === 'default' ? ' (the default)' : '';
-  const holds = `${where} waiting call holds ${onePlaceOf(resource)}${origin}`;
+  const holds = `${who} holds ${onePlaceOf(resource)}${origin}`;
   if (!canFill) return [`${holds}, but too few run at once to take them all`];
   if (alsoLost.length === 0) return [holds];
   return [holds, `Once ${resource.name} is full, what never calls it stops too: ${namesOf(alsoLost)}`];
@@ -86,7 +93,8 @@ function holdReason({ worst }: Case): string | undefined {
   if (faultOf(worst, 'body')) return 'Its timeout does not cover the body, so a stalled body outlasts it';
   if (timeout.state === 'unknown')
     return `Its timeout could not be worked out, and is not counted against it`;
-  if (timeout.state !== 'present' || call.holdMs === undefined) return undefined;
+  if (timeout.state !== 'present') return undefined;
+  if (call.holdMs === undefined) return 'It has a timeout, whose value could not be worked out';
   const retried = ms !== undefined && ms > call.holdMs ? `, and the retries around it ${forHowLong(ms)}` : '';
   return `Its timeout lets a call wait ${heldFor(call)}${retried}`;
 }
@@ -159,17 +167,21 @@ function sharingReason({ root: { shared }, exposures, others }: Case): string | 
     : `${count} calls in this file have the same fault`;
 }
 
-function fixOf({ root: { cause, shared }, worst }: Case): string {
+function fixOf({ root: { cause, shared, isFixedThere }, worst, exposures, others }: Case): string {
+  const all = [...exposures, ...others];
   const { call } = worst;
   const lacksTimeout = faultOf(worst, 'timeout') !== undefined;
   if (cause === 'transaction')
     return `Move the call out of the transaction${lacksTimeout ? ', and give it a timeout' : ''}`;
   if (cause === 'load') return faultOf(worst, 'fan-out') ? 'Cap how many run at once' : 'Cap the attempts';
-  if (cause === 'isolation') return `Put a ${lacksOf(worst).join(' and a ')} in front of it`;
+  if (cause === 'isolation')
+    return `Put a ${lacksOf(worst).join(' and a ')} in front of ${others.length > 0 ? 'each host' : 'it'}`;
   if (!lacksTimeout) return 'Keep the deadline running until the body is read';
   if (call.timeout.state === 'ineffective') return 'Make the timeout end the request';
   const entry = clientById(call.client);
   if (entry?.remedy && !entry.calls[call.form]?.bounds) return capitalised(entry.remedy);
   const move = faultOf(worst, 'transaction') ? ', and move the call out of the transaction' : '';
-  return `Give the ${shared?.kind ?? 'call'} a ${shared ? 'default ' : ''}timeout${move}`;
+  if (!shared || !isFixedThere) return `Give ${all.length > 1 ? 'each' : 'the'} call a timeout${move}`;
+  const own = all.some(({ call }) => !isOrdinary(call)) ? ', and each transfer or stream one of its own' : '';
+  return `Give the ${shared.kind} a default timeout${own}${move}`;
 }

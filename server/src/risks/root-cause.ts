@@ -11,21 +11,22 @@ import type { Cause } from './risk';
 
 export interface Root {
   cause: Cause;
-  /** Absent where each call is fixed where it stands. */
+  /** What the calls have in common. Absent where they only stand in one file. */
   shared?: { kind: 'client' | 'wrapper' | 'loop'; at: Span };
+  /** Whether the fix goes there, and not on each call. */
+  isFixedThere: boolean;
 }
 
-/** The calls that one change would protect. */
+/** The calls that have one cause, in one client, wrapper, loop or file. */
 export function byRootCause(reviewer: Reviewer, exposures: Exposure[]): (Root & { exposures: Exposure[] })[] {
   const rooted = exposures.map((exposure) => ({ exposure, root: rootOf(reviewer, exposure) }));
-  const groups = groupBy(rooted, ({ exposure: { call }, root: { cause, shared } }) => {
-    if (!shared) return [cause, call.at.file, call.dependency.name].join('\0');
-    // One timeout serves every host behind a client, but each host needs a breaker of its own.
-    return [cause, spanKey(shared.at), cause === 'isolation' ? call.dependency.name : ''].join('\0');
-  });
-  return [...groups.values()].flatMap((group) =>
-    group[0] ? { ...group[0].root, exposures: group.map(({ exposure }) => exposure) } : [],
+  const groups = groupBy(rooted, ({ exposure: { call }, root: { cause, shared } }) =>
+    [cause, ...(shared ? [spanKey(shared.at)] : [call.at.file, call.dependency.name])].join('\0'),
   );
+  return [...groups.values()].flatMap((group) => {
+    const chosen = group.find(({ root }) => root.isFixedThere) ?? group[0];
+    return chosen ? { ...chosen.root, exposures: group.map(({ exposure }) => exposure) } : [];
+  });
 }
 
 /** It picks the places that `plan/root.ts` does, from the inventories alone, since that parses the callers again. */
@@ -34,28 +35,29 @@ function rootOf(reviewer: Reviewer, exposure: Exposure): Root {
   const library = libraryCallBehind(reviewer, call) ?? call;
   const wrapper = call.wrapper && ({ kind: 'wrapper', at: library.at } as const);
   const client = library.clientCreation && ({ kind: 'client', at: library.clientCreation } as const);
-  if (faultOf(exposure, 'timeout')) {
-    const shared = takesClientDefault(call, library)
-      ? client
-      : takesWrapperDefault(call)
-        ? wrapper
-        : undefined;
-    if (shared) return { cause: 'timeout', shared };
-  }
-  if (faultOf(exposure, 'transaction')) return { cause: 'transaction' };
-  if (faultOf(exposure, 'timeout', 'body'))
-    return { cause: 'timeout', shared: call.leftToCallers.timeout ? wrapper : undefined };
+  const atRoot = faultOf(exposure, 'timeout') && timeoutRootOf(call, library, client, wrapper);
+  if (atRoot?.isFixedThere) return atRoot;
+  if (faultOf(exposure, 'transaction')) return { cause: 'transaction', isFixedThere: false };
+  if (atRoot) return atRoot;
+  if (faultOf(exposure, 'body'))
+    return { cause: 'timeout', shared: wrapper, isFixedThere: wrapper !== undefined };
   const loop = faultOf(exposure, 'fan-out', 'retry');
-  if (loop) return { cause: 'load', shared: { kind: 'loop', at: loop.finding.at } };
-  return { cause: 'isolation', shared: wrapper ?? client };
+  if (loop) return { cause: 'load', shared: { kind: 'loop', at: loop.finding.at }, isFixedThere: true };
+  return { cause: 'isolation', shared: wrapper ?? client, isFixedThere: (wrapper ?? client) !== undefined };
 }
 
 /** A transfer or a poll needs a value of its own, and a timeout that does not work is mended where it is. */
-function takesClientDefault(call: OutboundCall, library: OutboundCall): boolean {
-  const canBeBound = library.clientCreation !== undefined && boundOnClient(boundsOf(library)) !== undefined;
-  return canBeBound && call.timeout.state === 'absent' && isOrdinary(call);
-}
-
-function takesWrapperDefault(call: OutboundCall): boolean {
-  return call.leftToCallers.timeout || (call.timeout.state === 'absent' && isOrdinary(call));
+function timeoutRootOf(
+  call: OutboundCall,
+  library: OutboundCall,
+  client: Root['shared'],
+  wrapper: Root['shared'],
+): Root {
+  const isAbsent = call.timeout.state === 'absent';
+  const takesDefault = isAbsent && isOrdinary(call);
+  if (client && isAbsent && boundOnClient(boundsOf(library)))
+    return { cause: 'timeout', shared: client, isFixedThere: takesDefault };
+  if (wrapper && (isAbsent || call.leftToCallers.timeout))
+    return { cause: 'timeout', shared: wrapper, isFixedThere: takesDefault || call.leftToCallers.timeout };
+  return { cause: 'timeout', isFixedThere: false };
 }

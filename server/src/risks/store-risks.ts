@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isOneOff } from '../analysis/entry-points/traffic';
 import { sameSpan } from '../analysis/same-span';
 import type { StoreClient } from '../analysis/store-client';
@@ -13,6 +14,7 @@ import { busiestFirst, FACTORS, totalRateOf } from './weights';
 
 /** The share of a service's traffic that is taken to need a client whose users are not known. */
 const UNKNOWN_USERS_SHARE = 0.25;
+const HEALTH_CHECK_RATE = 0.1;
 
 export function storeRisksIn(
   reviewer: Reviewer,
@@ -35,18 +37,15 @@ function riskOf(around: Surroundings, client: StoreClient, { finding, isAccepted
   const routes = busiestFirst(pools.flatMap((pool) => around.usersOf(pool))).filter(
     ({ entry }) => !isOneOff(entry),
   );
-  const rate =
-    routes.length > 0
-      ? totalRateOf(routes)
-      : Math.max(1, UNKNOWN_USERS_SHARE * totalRateOf(around.serviceOf(client.at.file)?.routes ?? []));
+  const rate = routes.length > 0 ? totalRateOf(routes) : usualRateOf(around, client);
   const size = client.pool && 'size' in client.pool ? client.pool.size : undefined;
   const fix = storeById(client.library)?.pileUp?.fix;
   const options = fix?.set.map(({ option }) => option).join(' and ');
-  const who = routes.length > 0 ? counted(routes.length, 'entry point') : 'its callers';
+  const who = routes.length > 0 ? counted(routes.length, 'entry point') : 'callers';
   return {
     dependency: name,
     cause: 'client',
-    summary: `When ${name} stalls, ${who} can queue on this client without limit`,
+    summary: `When ${name} stalls, ${who} can queue without limit on the client in ${posix.basename(client.at.file)}`,
     reasons: [
       finding.message.split(/\. (?=[A-Z])/)[0],
       size !== undefined &&
@@ -65,6 +64,14 @@ function riskOf(around: Surroundings, client: StoreClient, { finding, isAccepted
     score: Math.sqrt(rate * FACTORS[client.kind]),
     isAccepted,
   };
+}
+
+/** Of a service's clients for one store, each is taken to serve an equal part. One for health checks serves only those. */
+function usualRateOf(around: Surroundings, client: StoreClient): number {
+  const { file } = client.at;
+  if (/health/i.test(posix.basename(file))) return HEALTH_CHECK_RATE;
+  const traffic = totalRateOf(around.serviceOf(file)?.routes ?? []);
+  return Math.max(1, UNKNOWN_USERS_SHARE * traffic) / around.clientsLike(client);
 }
 
 function isPoolOf({ expression, at, pool }: StoreClient, resource: Resource): boolean {

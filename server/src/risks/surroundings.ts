@@ -1,4 +1,5 @@
 import type { CallPath } from '../analysis/inventory';
+import type { StoreClient } from '../analysis/store-client';
 import { append, getOrCreate } from '../collections';
 import type { Resource, Route, Service } from '../resources/application';
 import { isWithin } from '../workspace/paths';
@@ -11,15 +12,18 @@ interface Place {
 /** The application, indexed for the questions that ranking asks. */
 export class Surroundings {
   private readonly places = new Map<CallPath, Place>();
-  private readonly users = new Map<Resource, Route[]>();
+  private readonly users = new Map<string, Route[]>();
   private readonly loose = new Map<string, Route>();
 
-  constructor(readonly services: readonly Service[]) {
+  constructor(
+    readonly services: readonly Service[],
+    private readonly clients: readonly StoreClient[] = [],
+  ) {
     for (const { routes, resources } of services) {
       const byId = new Map(resources.map((resource) => [resource.id, resource]));
       const named = (ids: string[]): Resource[] => ids.flatMap((id) => byId.get(id) ?? []);
       for (const route of routes) {
-        for (const resource of named(route.uses)) append(this.users, resource, route);
+        for (const id of route.uses) append(this.users, id, route);
         for (const { path, holds } of route.calls) this.places.set(path, { route, holds: named(holds) });
       }
     }
@@ -33,11 +37,24 @@ export class Surroundings {
     const id = `${entry.at.file} ${entry.name}`;
     const perSecond = entry.everyMs && 1000 / entry.everyMs;
     const route = getOrCreate(this.loose, id, () => ({ id, entry, perSecond, uses: [], calls: [] }));
-    return { route, holds: [] };
+    const { concurrency, name } = entry;
+    if (!concurrency || path.isUnawaited) return { route, holds: [] };
+    return {
+      route,
+      holds: [{ id, name: `the ${name.replace(/^job /, '')} worker`, kind: 'worker', ...concurrency }],
+    };
   }
 
   usersOf(resource: Resource): Route[] {
-    return this.users.get(resource) ?? [];
+    return this.users.get(resource.id) ?? [];
+  }
+
+  /** How many clients its service has for the same store, itself included. */
+  clientsLike({ at, dependency }: StoreClient): number {
+    const service = this.serviceOf(at.file);
+    return this.clients.filter(
+      (other) => other.dependency.name === dependency.name && this.serviceOf(other.at.file) === service,
+    ).length;
   }
 
   serviceOf(file: string): Service | undefined {
