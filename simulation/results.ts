@@ -4,6 +4,8 @@ export type BreakerState = 'closed' | 'open' | 'half-open';
 export interface RouteSeries {
   arrived: number[];
   ok: number[];
+  /** Those of `ok` that took longer than any user waits. A service in between may wait for ever. */
+  late: number[];
   /** Answered by a fallback, here or further down. */
   degraded: number[];
   /** Answered with a 4xx. */
@@ -47,6 +49,8 @@ export interface RouteSummary {
   arrived: number;
   /** Shares from 0 to 1. Absent, like `p99Ms`, where nothing arrived. */
   ok?: number;
+  /** As `ok`, without the answers that came too late for any user. */
+  inTime?: number;
   degraded?: number;
   /** Infinite where more than one caller in a hundred is never answered. */
   p99Ms?: number;
@@ -60,6 +64,7 @@ export function summarizeRoute(results: Results, key: string, { from, to }: Peri
   return {
     arrived,
     ok: sum(series.ok.slice(from, to)) / arrived,
+    inTime: (sum(series.ok.slice(from, to)) - sum(series.late.slice(from, to))) / arrived,
     degraded: sum(series.degraded.slice(from, to)) / arrived,
     p99Ms: waits[Math.ceil(arrived * 0.99) - 1] ?? Infinity,
   };

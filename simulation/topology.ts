@@ -56,6 +56,18 @@ export class Topology {
     return keys;
   }
 
+  /** By route: how long the most patient of the users wait whose requests reach it. */
+  longestPatience(): Map<string, number> {
+    const patience = new Map<string, number>();
+    const raise = (key: string, ms: number): void =>
+      void patience.set(key, Math.max(ms, patience.get(key) ?? 0));
+    for (const { to, patienceMs = Infinity } of this.scenario.traffic) raise(to, patienceMs);
+    for (const { key, route } of this.calleesFirst.toReversed()) {
+      for (const { to } of route.calls) raise(to, patience.get(key) ?? 0);
+    }
+    return patience;
+  }
+
   /** The keys of the routes that traffic arrives at. */
   entries(): string[] {
     return [...new Set(this.scenario.traffic.map(({ to }) => to))];

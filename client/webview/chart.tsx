@@ -38,7 +38,10 @@ export function Chart({ plot, playedShare }: { plot: Plot; playedShare: number }
     const theme = new MutationObserver(() => drawn.redraw(false, true));
     theme.observe(document.documentElement, { attributeFilter: ['style'] });
     theme.observe(document.body, { attributeFilter: ['class'] });
+    const preference = matchMedia('(prefers-color-scheme: dark)');
+    preference.onchange = () => drawn.redraw(false, true);
     return () => {
+      preference.onchange = null;
       size.disconnect();
       theme.disconnect();
       drawn.destroy();

@@ -1,7 +1,7 @@
 import { Fragment, type JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Cascade } from '../../simulation/study/cascade';
-import { type Side, watchedRoute } from '../../simulation/study/comparison';
+import { type Side, tellingRoutes } from '../../simulation/study/comparison';
 import { formatNumber } from '../../simulation/study/format';
 import { covers, routesOf, Topology } from '../../simulation/topology';
 import { Chart, LINE_DASHES, type Plot } from './chart';
@@ -59,9 +59,7 @@ export function Charts({ cascade, sides, unlimited, service, atMs }: Props): JSX
 function rowsOf({ cascade, sides, unlimited, service }: Omit<Props, 'atMs'>): Row[] {
   const { scenario } = sides[0] as Side;
   const topology = new Topology(scenario);
-  const entries = [...new Set([watchedRoute(cascade).key, ...topology.entries()])]
-    .filter((key) => topology.entries().includes(key))
-    .slice(0, LINE_DASHES.length);
+  const entries = tellingRoutes(cascade, topology).slice(0, LINE_DASHES.length);
   const targets = routesOf(scenario).filter((route) => covers(cascade.dependency, route));
   const { workers, instances = 1 } = scenario.services[service] ?? {};
   const isBackground = scenario.traffic.every(({ patienceMs }) => patienceMs === undefined);
@@ -71,8 +69,10 @@ function rowsOf({ cascade, sides, unlimited, service }: Omit<Props, 'atMs'>): Ro
     sides,
     ({ results }) =>
       entries.map((key) => {
-        const { arrived = [], ok = [] } = results.routes.get(key) ?? {};
-        return arrived.map((count, second) => (count === 0 ? null : (100 * (ok[second] ?? 0)) / count));
+        const { arrived = [], ok = [], late = [] } = results.routes.get(key) ?? {};
+        return arrived.map((count, second) =>
+          count === 0 ? null : (100 * ((ok[second] ?? 0) - (late[second] ?? 0))) / count,
+        );
       }),
     { legend: entries.map((key) => topology.node(key).name), max: 100, unit: '%' },
   );

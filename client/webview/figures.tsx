@@ -35,7 +35,7 @@ export function Figures({ cascade, settings, notice, isLost, change }: Props): J
       <h2 id="numbers" tabIndex={-1}>
         Numbers
       </h2>
-      <table aria-label="Numbers">
+      <table class="numbers" aria-label="Numbers">
         {services.map(({ name, slotsAre }) => (
           <tbody key={name}>
             <tr>

@@ -5,10 +5,11 @@ import { type JSX, render } from 'preact';
 import { useEffect, useReducer, useState } from 'preact/hooks';
 import type { CascadeTarget } from '../../server/src/lsp/protocol';
 import type { Cascade, ExportedPage } from '../../simulation/study/cascade';
+import { withEdits } from '../../simulation/study/edits';
 import { editor } from './editor';
 import type { Notice, ToPage } from './messages';
 import { Page } from './page';
-import { following, FRESH_SETTINGS, type Settings } from './settings';
+import { chosenProtections, following, FRESH_SETTINGS, type Settings } from './settings';
 
 interface State {
   cascade?: Cascade;
@@ -20,20 +21,37 @@ interface State {
 }
 
 function reduce(state: State, action: ToPage | { kind: 'change'; change: Partial<Settings> }): State {
-  if (action.kind === 'change') return { ...state, settings: { ...state.settings, ...action.change } };
+  if (action.kind === 'change')
+    return withoutStaleNotice(state, { ...state, settings: { ...state.settings, ...action.change } });
   if (action.kind === 'notice') return { ...state, notice: action };
   if (action.kind === 'lost') return { ...state, target: action.target, isLost: true };
   const { cascade, target, visit } = action;
   if (visit !== state.visit) return { cascade, target, visit, settings: FRESH_SETTINGS };
   // Most edits change nothing here, and then nothing is simulated again.
   if (JSON.stringify(cascade) === JSON.stringify(state.cascade)) return { ...state, target, isLost: false };
-  return {
+  return withoutStaleNotice(state, {
     ...state,
     cascade,
     target,
     isLost: false,
     settings: following(state.cascade, cascade, state.settings),
+  });
+}
+
+/** "Saved" and "Applied" speak of what was shown, and go once that changes, on the page or in the code. */
+function withoutStaleNotice(before: State, after: State): State {
+  const { notice } = after;
+  if (!notice?.lines.length) return after;
+  const subjectIn = ({ cascade, settings }: State): string => {
+    if (!cascade || notice.about === 'page') return JSON.stringify(cascade);
+    const shown = withEdits(cascade, settings.edits);
+    return JSON.stringify(
+      notice.about === 'save'
+        ? shown.figures.flatMap(({ field, value }) => (field ? value : []))
+        : [chosenProtections(shown, settings), shown.editing?.written],
+    );
   };
+  return subjectIn(before) === subjectIn(after) ? after : { ...after, notice: { ...notice, lines: [] } };
 }
 
 function InEditor(): JSX.Element {

@@ -22,16 +22,18 @@ export function NumberField({
   onChange,
 }: Props): JSX.Element {
   const [typed, setTyped] = useState<{ text: string; problem: string }>();
+  const text = typed?.text ?? String(value);
   return (
     <input
       type="number"
+      style={{ '--digits': text.length }}
       aria-label={label}
       aria-invalid={Boolean(typed?.problem)}
       title={typed?.problem}
       required
       {...{ min, max, disabled }}
       step={isWhole ? 1 : 'any'}
-      value={typed?.text ?? value}
+      value={text}
       onInput={({ currentTarget: input }) => {
         setTyped({ text: input.value, problem: input.validationMessage });
         if (input.validity.valid) onChange(input.valueAsNumber);

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Pausable } from '../../simulation/simulate';
-import { type Cascade, withEdits } from '../../simulation/study/cascade';
+import type { Cascade } from '../../simulation/study/cascade';
+import { withEdits } from '../../simulation/study/edits';
 import {
   type Choices,
   compareProtections,
@@ -22,7 +23,8 @@ import type { Notice } from './messages';
 import { PathGraph } from './path-graph';
 import { ProtectionControls } from './protection-controls';
 import { ResultTable } from './result-table';
-import { type Change, chosenProtections, type Settings } from './settings';
+import { type Change, simulatedProtections, type Settings } from './settings';
+import { refuseIfTooLarge } from './size-limit';
 import { Transport } from './transport';
 import { usePausable } from './use-pausable';
 
@@ -50,15 +52,17 @@ export function Page({ cascade: written, settings, notice, isLost, change }: Pro
   const choices: Choices = {
     phases: settings.phases ?? (settings.condition && usualPhases(settings.condition, durationMs)),
     slowMs: settings.slowMs ?? usualSlowMs,
-    protections: chosenProtections(cascade, settings),
+    protections: simulatedProtections(cascade, settings),
   };
   const isLimitAssumed = written.figures.some(({ kind, origin }) => kind === 'slots' && origin === 'assumed');
   const { result, problem, isBusy } = usePausable(
     () => run(cascade, experiment, choices, isLimitAssumed),
     [cascade, experiment, JSON.stringify(choices)],
   );
-  // Until it is played, the page stands at the height of the outage.
-  const atMs = Math.min(durationMs, settings.atMs ?? ((result?.period.to ?? 1) - 1) * 1000);
+  // Until it is played, the path shows the same seconds as the summary and the tables.
+  const rest = settings.atMs === undefined ? result?.period : undefined;
+  const atMs = Math.min(durationMs, settings.atMs ?? (rest ? (rest.from + rest.to) * 500 : 0));
+  const second = Math.min(Math.ceil(durationMs / 1000) - 1, Math.floor(atMs / 1000));
   const service = verdict.service ?? Object.keys(cascade.scenario.services)[0] ?? '';
 
   return (
@@ -98,11 +102,15 @@ export function Page({ cascade: written, settings, notice, isLost, change }: Pro
             {result.summary}
           </p>
           {result.sides.map((side) => (
-            <PathGraph cascade={cascade} side={side} atMs={atMs} />
+            <PathGraph
+              cascade={cascade}
+              side={side}
+              atMs={atMs}
+              period={rest ?? { from: second, to: second + 1 }}
+            />
           ))}
           <Transport
-            {...{ atMs, durationMs, isPlaying, setPlaying }}
-            isAtRest={settings.atMs === undefined}
+            {...{ atMs, durationMs, isPlaying, setPlaying, rest }}
             seek={(to) => change({ atMs: to })}
           />
         </>
@@ -152,6 +160,7 @@ function* run(
   choices: Choices,
   liftsLimits: boolean,
 ): Pausable<Comparison & { unlimited?: Side[] }> {
+  refuseIfTooLarge(cascade.scenario);
   if (experiment) return yield* runExperiment(cascade, experiment);
   const comparison = yield* compareProtections(cascade, choices);
   if (!liftsLimits) return comparison;

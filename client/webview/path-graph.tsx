@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
-import { summarizeRoute } from '../../simulation/results';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { meanOver, type Period, summarizeRoute } from '../../simulation/results';
 import type { Fault } from '../../simulation/scenario';
 import type { Cascade } from '../../simulation/study/cascade';
-import type { Side } from '../../simulation/study/comparison';
-import { formatNumber, formatShare } from '../../simulation/study/format';
+import { type Side, tellingRoutes } from '../../simulation/study/comparison';
+import { formatNumber, formatSuccess } from '../../simulation/study/format';
 import { covers, routesOf, Topology } from '../../simulation/topology';
-import { type GraphLayout, layOut, NODE } from './graph-layout';
+import { type GraphLayout, layOut, LEAST_SCALE, NODE } from './graph-layout';
 import { SourceLink } from './source-link';
 
 const MAX_ROUTES_SHOWN = 4;
@@ -15,25 +15,34 @@ interface Props {
   cascade: Cascade;
   side: Side;
   atMs: number;
+  /** The seconds that its figures cover. */
+  period: Period;
 }
 
-/** One run at one moment: what users get, and how full each service is. */
+/** One run at one time: what users get, and how full each service is. */
 export function PathGraph(props: Props): JSX.Element {
   const { side } = props;
-  const { width, height, nodes, edges } = useMemo(() => layOut(side.scenario), [side]);
+  const holder = useRef<HTMLDivElement>(null);
+  const [room, setRoom] = useState(Infinity);
+  useEffect(() => {
+    const size = new ResizeObserver(([entry]) => setRoom(entry?.contentRect.width ?? Infinity));
+    size.observe(holder.current as HTMLDivElement);
+    return () => size.disconnect();
+  }, []);
+  const { width, height, runsDown, nodes, edges } = useMemo(() => layOut(side.scenario, room), [side, room]);
   return (
     <section class="graph" aria-label={side.label}>
       <div class="row">
         <h2>{side.label}</h2>
         <RouteScores {...props} />
       </div>
-      <div class="scrolls">
+      <div class="scrolls" ref={holder}>
         <svg
           viewBox={`0 0 ${width} ${height}`}
-          style={{ maxWidth: `${width}px`, minWidth: `${width * 0.8}px` }}
+          style={{ maxWidth: `${width}px`, minWidth: `${width * LEAST_SCALE}px` }}
         >
           {edges.map((edge) => (
-            <Edge {...props} edge={edge} />
+            <Edge {...props} edge={edge} runsDown={runsDown} />
           ))}
           {nodes.map(({ name, x, y }) => (
             <foreignObject key={name} x={x} y={y} {...NODE}>
@@ -46,47 +55,36 @@ export function PathGraph(props: Props): JSX.Element {
   );
 }
 
-function secondOf({ side, atMs }: Props): number {
-  return Math.min(side.results.seconds - 1, Math.floor(atMs / 1000));
-}
-
-function RouteScores(props: Props): JSX.Element {
-  const { cascade, side } = props;
+function RouteScores({ cascade, side, period }: Props): JSX.Element {
   const topology = useMemo(() => new Topology(side.scenario), [side]);
-  const second = secondOf(props);
-  const scores = topology
-    .entries()
-    .slice(0, MAX_ROUTES_SHOWN)
-    .map((key) => {
-      const { ok, degraded } = summarizeRoute(side.results, key, { from: second, to: second + 1 });
-      const [state, sign] =
-        ok === undefined
-          ? ['', '']
-          : ok >= 0.95
-            ? ['good', '✓']
-            : degraded
-              ? ['degraded', '≈']
-              : ['bad', '✕'];
-      return (
-        <span class="score">
-          <SourceLink source={cascade.routes.find((route) => route.key === key)?.source}>
-            {topology.node(key).name}
-          </SourceLink>{' '}
-          <b class={state}>
-            {sign} {degraded ? `${formatShare(degraded)} degraded` : formatShare(ok)}
-          </b>
-        </span>
-      );
-    });
+  const shown = useMemo(
+    () => tellingRoutes(cascade, topology).slice(0, MAX_ROUTES_SHOWN),
+    [cascade, topology],
+  );
+  const scores = shown.map((key) => {
+    const { inTime: ok, degraded } = summarizeRoute(side.results, key, period);
+    const [state, sign] =
+      ok === undefined ? ['', ''] : ok >= 0.95 ? ['good', '✓'] : degraded ? ['degraded', '≈'] : ['bad', '✕'];
+    return (
+      <span class="score">
+        <SourceLink source={cascade.routes.find((route) => route.key === key)?.source}>
+          {topology.node(key).name}
+        </SourceLink>{' '}
+        <b class={state}>
+          {sign} {formatSuccess(ok, degraded)}
+        </b>
+      </span>
+    );
+  });
   return <>{scores}</>;
 }
 
 function ServiceNode(props: Props & { name: string }): JSX.Element {
-  const { cascade, side, atMs, name } = props;
+  const { cascade, side, atMs, period, name } = props;
   const { scenario, results } = side;
   const { workers, instances = 1 } = scenario.services[name] ?? {};
   const series = results.services.get(name);
-  const [busy = 0, queued = 0] = [series?.busy[secondOf(props)], series?.queued[secondOf(props)]];
+  const [busy, queued] = [meanOver(series?.busy, period), meanOver(series?.queued, period)];
   const slots = workers && workers * instances;
   const routes = routesOf(scenario).filter(({ service }) => service === name);
   const fault = scenario.faults.find(
@@ -144,7 +142,8 @@ function Edge({
   side,
   atMs,
   edge: { from, to, points },
-}: Props & { edge: GraphLayout['edges'][number] }): JSX.Element {
+  runsDown,
+}: Props & { edge: GraphLayout['edges'][number]; runsDown: boolean }): JSX.Element {
   const latest = side.results.events.findLast(
     (event) => event.caller === from && event.dependency === to && event.atMs <= atMs,
   );
@@ -153,8 +152,13 @@ function Edge({
   return (
     <g class={isCut ? 'edge cut' : 'edge'}>
       <polyline points={points.map(({ x, y }) => `${x},${y}`).join(' ')} />
-      {end && <path d={`M${end.x},${end.y} l-6,-4 v8 z`} />}
-      {isCut && middle && (
+      {end && <path d={`M${end.x},${end.y} ${runsDown ? 'l-4,-6 h8' : 'l-6,-4 v8'} z`} />}
+      {isCut && middle && runsDown && (
+        <text x={middle.x} y={middle.y + 1}>
+          breaker {latest.state === 'open' ? 'open' : 'probing'}
+        </text>
+      )}
+      {isCut && middle && !runsDown && (
         <>
           <text x={middle.x} y={middle.y - 8}>
             breaker

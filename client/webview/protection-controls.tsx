@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { type BreakerValues, callsAt, type Cascade } from '../../simulation/study/cascade';
-import { protectionsOf } from '../../simulation/study/protect';
+import { type BreakerValues, callsAt, type Cascade, type Switch } from '../../simulation/study/cascade';
+import { differences, protectionsOf, SWITCH_NAMES, SWITCHES } from '../../simulation/study/protect';
 import { EditButton } from './edit-button';
 import { editor } from './editor';
 import type { Notice } from './messages';
@@ -12,7 +12,6 @@ import {
   type ProtectionValues,
   protectionValues,
   type Settings,
-  type Switch,
 } from './settings';
 
 interface Props {
@@ -26,36 +25,35 @@ interface Props {
 export function ProtectionControls({ cascade, settings, notice, isLost, change }: Props): JSX.Element {
   const values = protectionValues(cascade, settings);
   const chosen = chosenProtections(cascade, settings);
-  const written = protectionsOf(callsAt(cascade.scenario, cascade.calls)[0]);
+  const { written = protectionsOf(callsAt(cascade.scenario, cascade.calls)[0]), locks = {} } =
+    cascade.editing ?? {};
   const set = (value: Partial<ProtectionValues>): void =>
     change({ values: { ...settings.values, ...value } });
-  const protection = (name: Switch, label: string, fields?: ComponentChildren): JSX.Element => (
+  const protection = (name: Switch, fields?: ComponentChildren): JSX.Element => (
     <span class={`protection ${name}`}>
       <label>
         <input
           type="checkbox"
           checked={name in chosen}
+          disabled={name in locks}
+          aria-describedby={locks[name] && `lock-${name}`}
           onChange={({ currentTarget }) =>
             change({ switches: { ...settings.switches, [name]: currentTarget.checked } })
           }
         />
-        {label}
+        {SWITCH_NAMES[name]}
       </label>
-      <fieldset disabled={!(name in chosen)}>{fields}</fieldset>
+      <fieldset disabled={!(name in chosen) || locks[name]?.keepsValue}>{fields}</fieldset>
     </span>
   );
-  const isNew = (Object.keys(chosen) as Switch[]).some(
-    (name) => JSON.stringify(chosen[name]) !== JSON.stringify(written[name]),
-  );
-  // Retries that the client already makes must not be added a second time.
-  const toApply = { ...chosen, retries: chosen.retries === written.retries ? undefined : chosen.retries };
+  const changed = differences(chosen, written);
+  const removed = changed.filter((name) => !(name in chosen));
 
   return (
     <section class="protections" aria-label="Protections">
       <div class="row">
         {protection(
           'timeoutMs',
-          'Timeout',
           <>
             <NumberField
               label="Timeout in milliseconds"
@@ -69,10 +67,10 @@ export function ProtectionControls({ cascade, settings, notice, isLost, change }
         )}
         {protection(
           'bulkhead',
-          'Bulkhead',
           <NumberField
             label="Bulkhead limit"
             value={values.bulkhead.limit}
+            max={100_000}
             min={1}
             isWhole
             onChange={(limit) => set({ bulkhead: { limit } })}
@@ -80,41 +78,52 @@ export function ProtectionControls({ cascade, settings, notice, isLost, change }
         )}
         {protection(
           'retries',
-          'Retry',
           <>
             <NumberField
               label="Number of retries"
               value={values.retries}
               min={1}
-              max={99}
+              max={10}
               isWhole
               onChange={(retries) => set({ retries })}
             />{' '}
             ×
           </>,
         )}
-        {protection('fallback', 'Fallback')}
+        {protection('fallback')}
       </div>
       {protection(
         'breaker',
-        'Breaker',
-        <BreakerFields values={values.breaker} set={(breaker) => set({ breaker })} />,
+        <BreakerFields
+          values={values.breaker}
+          set={(part) => set({ breaker: { ...(settings.values.breaker ?? values.breaker), ...part } })}
+        />,
       )}
-      {!cascade.isRead && (toApply.retries || (chosen.fallback && !written.fallback)) && (
-        <p class="muted">
-          ⚠ This call may write. A retry can repeat the write, and a fallback must never report it as done.
+      {SWITCHES.filter((name) => name in locks).map((name) => (
+        <p class="muted locks" id={`lock-${name}`}>
+          {SWITCH_NAMES[name]} cannot be {written[name] ? 'removed' : 'added'} from here:{' '}
+          {locks[name]?.reason}.
         </p>
-      )}
+      ))}
+      {!cascade.isRead &&
+        changed.some((name) => name in chosen && (name === 'retries' || name === 'fallback')) && (
+          <p class="muted">
+            ⚠ This call may write. A retry can repeat the write, and a fallback must never report it as done.
+          </p>
+        )}
       {editor && (
         <div class="row">
           <EditButton
-            request={{ kind: 'apply', protections: toApply }}
-            disabled={isLost || !isNew}
+            request={{ kind: 'apply', protections: chosen }}
+            disabled={isLost || changed.length === 0}
             notice={notice}
           >
             Apply to code
           </EditButton>
-          {!isLost && !isNew && Object.keys(chosen).length > 0 && (
+          {removed.length > 0 && (
+            <span>It removes: {removed.map((name) => SWITCH_NAMES[name].toLowerCase()).join(', ')}.</span>
+          )}
+          {!isLost && changed.length === 0 && Object.keys(chosen).length > 0 && (
             <span class="muted">The code already has these.</span>
           )}
           <NoticeLines notice={notice} about="apply" />
@@ -129,7 +138,7 @@ function BreakerFields({
   set,
 }: {
   values: BreakerValues;
-  set: (values: BreakerValues) => void;
+  set: (part: Partial<BreakerValues>) => void;
 }): JSX.Element {
   const field = (
     name: keyof BreakerValues,
@@ -142,10 +151,7 @@ function BreakerFields({
       {...{ label, min, max }}
       isWhole={scale === 1}
       value={Number((values[name] * scale).toFixed(3))}
-      onChange={(value) => {
-        const next = { ...values, [name]: Number((value / scale).toFixed(5)) };
-        set({ ...next, minimumCalls: Math.min(next.minimumCalls, next.window) });
-      }}
+      onChange={(value) => set({ [name]: Number((value / scale).toFixed(name === 'openMs' ? 0 : 5)) })}
     />
   );
   return (

@@ -5,7 +5,11 @@ export function ResultTable({ table: { subject, measures, sides, rows } }: { tab
   const classOf = (measure: number): string => (measure === 0 ? 'amount first' : 'amount');
   return (
     <div class="scrolls">
-      <table aria-label={`${subject} results`}>
+      <table
+        class="results"
+        aria-label={`${subject} results`}
+        style={{ '--measures': measures.length, '--cells': measures.length * sides.length }}
+      >
         <thead>
           <tr>
             <th rowSpan={2} scope="col">

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import type { Period } from '../../simulation/results';
 
 /** Any run plays in this long. */
 const PLAY_MS = 27_500;
@@ -8,14 +9,14 @@ interface Props {
   atMs: number;
   durationMs: number;
   isPlaying: boolean;
-  /** It has been neither played nor scrubbed, so playing starts from the beginning. */
-  isAtRest: boolean;
+  /** What the path sums up until it is played or scrubbed. Playing then starts from the beginning. */
+  rest?: Period;
   setPlaying: (isPlaying: boolean) => void;
-  seek: (atMs: number) => void;
+  seek: (atMs: number | undefined) => void;
 }
 
 export function Transport(props: Props): JSX.Element {
-  const { atMs, durationMs, isPlaying, isAtRest, setPlaying, seek } = props;
+  const { atMs, durationMs, isPlaying, rest, setPlaying, seek } = props;
   const latest = useRef(props);
   latest.current = props;
   useEffect(() => {
@@ -30,7 +31,7 @@ export function Transport(props: Props): JSX.Element {
   }, [isPlaying, durationMs]);
 
   const toggle = (): void => {
-    if (!isPlaying && (isAtRest || atMs >= durationMs)) seek(0);
+    if (!isPlaying && (rest || atMs >= durationMs)) seek(0);
     setPlaying(!isPlaying);
   };
   const second = Math.floor(atMs / 1000);
@@ -48,7 +49,12 @@ export function Transport(props: Props): JSX.Element {
         value={second}
         onInput={({ currentTarget }) => seek(currentTarget.valueAsNumber * 1000)}
       />
-      <span>at {second} s</span>
+      <span>{rest ? `${rest.from} to ${rest.to} s` : `at ${second} s`}</span>
+      {!rest && !isPlaying && (
+        <button class="link" onClick={() => seek(undefined)}>
+          Sum up
+        </button>
+      )}
     </div>
   );
 }

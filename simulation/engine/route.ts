@@ -15,6 +15,7 @@ export interface Instance {
 
 interface Surroundings {
   seconds: number;
+  patienceMs: number;
   faults: Fault[];
   faultRandom: Random;
   latencyRandom: Random;
@@ -35,6 +36,7 @@ export class RouteServer {
     this.series = {
       arrived: zeros(),
       ok: zeros(),
+      late: zeros(),
       degraded: zeros(),
       declined: zeros(),
       failed: zeros(),
@@ -58,6 +60,8 @@ export class RouteServer {
       outcome === 'ok' ? ok : isFailure(outcome) ? failed : outcome === 'degraded' ? degraded : declined,
       second,
     );
+    if (outcome === 'ok' && this.clock.now - arrivedAt > this.around.patienceMs)
+      increment(this.series.late, second);
     waitsMs[second]?.push(this.clock.now - arrivedAt);
   }
 

@@ -21,6 +21,7 @@ interface RunningService {
 export class System {
   readonly clock = new Clock();
   private readonly topology: Topology;
+  private readonly patience: Map<string, number>;
   private readonly random: RandomStreams;
   private readonly seconds: number;
   private readonly services = new Map<string, RunningService>();
@@ -31,6 +32,7 @@ export class System {
 
   constructor(private readonly scenario: Scenario) {
     this.topology = new Topology(scenario);
+    this.patience = this.topology.longestPatience();
     this.random = new RandomStreams(scenario.seed);
     this.seconds = Math.ceil(scenario.durationMs / 1000);
     for (const [name, { workers, queue, instances = 1 }] of Object.entries(scenario.services)) {
@@ -70,6 +72,7 @@ export class System {
     let turn = index;
     return new RouteServer(this.clock, node.route, {
       seconds: this.seconds,
+      patienceMs: this.patience.get(node.key) ?? Infinity,
       faults: this.scenario.faults.filter(({ on }) => covers(on, node)),
       faultRandom: this.random.faults,
       latencyRandom: this.random.latencies(index),

@@ -1,6 +1,7 @@
 import type { Call, Scenario } from '../scenario';
 import { routesOf } from '../topology';
 import type { Condition } from './outage';
+import type { Sizing } from './sizing';
 
 /** A scenario together with what it is about and where each of its numbers came from. Plain data. */
 export interface Cascade {
@@ -15,6 +16,10 @@ export interface Cascade {
   suggested: Protections;
   /** Its timeout is one deadline for all of the client's attempts, not one for each. */
   timeoutSpansRetries?: boolean;
+  /** How the suggested values follow the figures. Absent for a scenario file. */
+  sizing?: Sizing;
+  /** Present where the page can write to the code. */
+  editing?: Editing;
   figures: Figure[];
   /** What is taken for granted beside the figures, each worded to follow "If". */
   premises: string[];
@@ -63,6 +68,15 @@ export interface Protections {
   fallback?: boolean;
 }
 
+export type Switch = keyof Protections;
+
+export interface Editing {
+  /** What the code states, which leaves out a library's default. */
+  written: Protections;
+  /** The switches that must stay as they are written. With `keepsValue`, so must their values. */
+  locks: Partial<Record<Switch, { reason: string; keepsValue?: boolean }>>;
+}
+
 export interface BreakerValues {
   window: number;
   minimumCalls: number;
@@ -91,23 +105,6 @@ export interface Figure {
 
 /** New values for figures, by id. */
 export type Edits = Record<string, number>;
-
-export function withEdits(cascade: Cascade, edits: Edits): Cascade {
-  const scenario = structuredClone(cascade.scenario);
-  const figures = cascade.figures.map((figure): Figure => {
-    const value = edits[figure.id];
-    if (value === undefined || !figure.field) return figure;
-    setField(scenario, figure.field, value);
-    return { ...figure, value, origin: 'edited' };
-  });
-  return { ...cascade, scenario, figures };
-}
-
-function setField(holder: object, [key = '', ...rest]: FieldPath, value: number): void {
-  const fields = holder as Record<string | number, unknown>;
-  if (rest.length === 0) fields[key] = value;
-  else setField(fields[key] as object, rest, value);
-}
 
 export function callsAt(scenario: Scenario, sites: CallSite[]): Call[] {
   const routes = routesOf(scenario);

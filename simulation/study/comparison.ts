@@ -3,7 +3,7 @@ import type { Scenario } from '../scenario';
 import { simulateWithPauses, type Pausable } from '../simulate';
 import { type RouteNode, Topology } from '../topology';
 import type { Cascade, Protections } from './cascade';
-import { formatNumber, formatShare } from './format';
+import { formatNumber, formatSuccess } from './format';
 import { faultsOf, type Phase, settledPeriod } from './outage';
 import { protectedScenario } from './protect';
 import { strainOf } from './tipping-point';
@@ -47,8 +47,16 @@ export function* compareProtections(
 
 function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): string {
   const route = watchedRoute(cascade);
-  const [before, after] = sides.map((side) => successOf(side, route.key, period));
-  const success = `${route.name} succeeds ${before} of the time as written, and ${after} when protected.`;
+  const caller = callingRoute(cascade);
+  const sentenceOn = ({ key }: RouteNode, subject: string): string => {
+    const [before, after] = sides.map((side) => successOf(side, key, period));
+    return `${subject} succeeds ${before} of the time as written, and ${after} when protected.`;
+  };
+  const success =
+    sentenceOn(route, route.name) +
+    (caller.key === route.key
+      ? ''
+      : ` ${sentenceOn(caller, `${caller.name}, which needs ${cascade.dependency},`)}`);
   // No protection makes a failing dependency answer, so without a bystander the gain is in slots.
   const strain = strainOf(cascade.scenario, cascade.dependency);
   if (!strain || strain.others.length > 0) return success;
@@ -73,7 +81,8 @@ export function runWithoutLimits({ label, scenario }: Side): Pausable<Side> {
 }
 
 export function successOf({ results }: Side, key: string, period: Period): string {
-  return formatShare(summarizeRoute(results, key, period).ok);
+  const { inTime, degraded } = summarizeRoute(results, key, period);
+  return formatSuccess(inTime, degraded);
 }
 
 /** The route that tells the story: the one that suffers without calling the dependency, or else its caller. */
@@ -81,6 +90,19 @@ export function watchedRoute({ scenario, dependency, calls }: Cascade): RouteNod
   const topology = new Topology(scenario);
   const bystander = strainOf(scenario, dependency)?.others[0];
   return entryAbove(topology, bystander?.key ?? calls[0]?.route ?? topology.calleesFirst[0]?.key ?? '');
+}
+
+/** Where the users wait whose requests make the call. */
+export function callingRoute({ scenario, calls }: Cascade): RouteNode {
+  const topology = new Topology(scenario);
+  return entryAbove(topology, calls[0]?.route ?? topology.calleesFirst[0]?.key ?? '');
+}
+
+/** The keys of a run's entry points. Those that the summary names come first, so that no list cuts them off. */
+export function tellingRoutes(cascade: Cascade, run: Topology): string[] {
+  const entries = run.entries();
+  const named = [watchedRoute(cascade).key, callingRoute(cascade).key].filter((key) => entries.includes(key));
+  return [...new Set([...named, ...entries])];
 }
 
 /** Success is judged where users wait: a service in between may wait for ever, and so see none of it. */

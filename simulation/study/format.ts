@@ -16,6 +16,10 @@ export function formatShare(share: number | undefined): string {
   return `${Math.round(percent)}%`;
 }
 
+export function formatSuccess(share: number | undefined, degraded: number | undefined): string {
+  return formatShare(share) + (degraded ? ` + ${formatShare(degraded)} degraded` : '');
+}
+
 export function plural(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

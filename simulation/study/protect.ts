@@ -1,5 +1,5 @@
 import { type Call, retryOf, type Scenario } from '../scenario';
-import { type BreakerValues, callsAt, type Cascade, type Protections } from './cascade';
+import { type BreakerValues, callsAt, type Cascade, type Protections, type Switch } from './cascade';
 import { formatMs } from './format';
 
 /** A library's own timeout above this does not count as one. */
@@ -14,6 +14,23 @@ export const USUAL_BREAKER: BreakerValues = {
   jitter: 0.2,
   probes: 1,
 };
+
+export const SWITCHES: Switch[] = ['timeoutMs', 'bulkhead', 'retries', 'fallback', 'breaker'];
+
+export const SWITCH_NAMES: Record<Switch, string> = {
+  timeoutMs: 'Timeout',
+  bulkhead: 'Bulkhead',
+  retries: 'Retry',
+  fallback: 'Fallback',
+  breaker: 'Breaker',
+};
+
+/** The switches that are set, or valued, in another way. */
+export function differences(first: Protections, second: Protections): Switch[] {
+  const textOf = (value: Protections[Switch]): string =>
+    JSON.stringify(typeof value === 'object' ? Object.entries(value).sort() : value || null);
+  return SWITCHES.filter((name) => textOf(first[name]) !== textOf(second[name]));
+}
 
 export function protectionsOf(call: Call | undefined): Protections {
   const { breaker, bulkhead, retry, fallback, timeoutMs, deadlineMs } = call ?? {};

@@ -1,10 +1,10 @@
 import { meanOver, type Period, summarizeRoute } from '../results';
 import { routesOf } from '../topology';
 import type { Side } from './comparison';
-import { formatMs, formatNumber, formatShare } from './format';
+import { formatMs, formatNumber, formatSuccess } from './format';
 
 export const HOW_ROUTES_ARE_JUDGED =
-  'Each route is judged by its own caller, which may wait on after the user has left. A wait ends when that caller gives up.';
+  "An answer that takes longer than users wait is no success, also where a service in between waits on. The p99 is the wait of the route's own caller.";
 
 /** The same cells for the page, the terminal and the exported file. */
 export interface Table {
@@ -20,8 +20,8 @@ export function routeTable(sides: readonly Side[], period: Period): Table {
   const rows = routes.map(({ key, service, name }) => ({
     name: `${service} ${name}`,
     cells: sides.map(({ results }) => {
-      const { arrived, ok, degraded, p99Ms } = summarizeRoute(results, key, period);
-      const success = formatShare(ok) + (degraded ? ` + ${formatShare(degraded)} degraded` : '');
+      const { arrived, inTime, degraded, p99Ms } = summarizeRoute(results, key, period);
+      const success = formatSuccess(inTime, degraded);
       return [formatNumber(arrived), success, p99Ms === undefined ? '–' : formatMs(p99Ms)];
     }),
   }));

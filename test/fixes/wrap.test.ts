@@ -366,9 +366,10 @@ describe('chosen values', () => {
 
   test('give a write neither retries nor a fallback', () => {
     const made = fixable({ 'a.ts': inFunction(`await axios.post(${URL});`) });
-    const { notes } = made.applyChanges(choose(made, { timeoutMs: 400, retries: 2, fallback: true }));
-    expect(notes.join(' ')).toMatch(/fallback is left out.*Retries are left out/);
-    expect(made.text('resilience.ts')).not.toContain('retries: 2');
+    expect(choose(made, { timeoutMs: 400, retries: 2 })).toEqual({ withheld: 'a write could be made twice' });
+    expect(choose(made, { timeoutMs: 400, fallback: true })).toEqual({
+      withheld: expect.stringContaining('a write must not report a success'),
+    });
   });
 
   test.each([

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parseScenario } from '../../simulation/parse-scenario';
 import { meanOver, peakOver, summarizeRoute } from '../../simulation/results';
 import { finish, simulate } from '../../simulation/simulate';
-import { withEdits } from '../../simulation/study/cascade';
+import { withEdits } from '../../simulation/study/edits';
 import { compareProtections, type Side } from '../../simulation/study/comparison';
 import { EXPERIMENTS, runExperiment } from '../../simulation/study/experiments';
 import { cascadeOfScenario } from '../../simulation/study/from-scenario';

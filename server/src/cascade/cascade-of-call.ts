@@ -37,7 +37,7 @@ export function cascadeOfCall(
   reviewer: Reviewer,
   call: OutboundCall,
   { entry, nameFile }: CascadeOptions,
-): { cascade: Cascade; ledger: Ledger } {
+): { cascade: Cascade; ledger: Ledger; path: CallPath } {
   const { workspace } = reviewer;
   const locate: Locate = ({ file, start }) => ({ file: nameFile(file), ...workspace.position(file, start) });
   const survey = new Survey(reviewer, call.at.file);
@@ -115,7 +115,7 @@ export function cascadeOfCall(
       return at ? { key: keyOf(route), source: locate(at) } : [];
     }),
   };
-  return { cascade, ledger: numbers.ledger };
+  return { cascade, ledger: numbers.ledger, path };
 }
 
 /** By a name that tells them apart. Start-up and health probes carry no traffic, so they come last. */

@@ -1,3 +1,4 @@
+import type { Switch } from '../../../simulation/study/cascade';
 import type { Finding } from '../rules/finding';
 import type { Draft } from './edits/draft';
 
@@ -23,6 +24,8 @@ export interface Fix {
   decision?: string;
   /** The dependency whose values the user chose. */
   chosenFor?: string;
+  /** What the user chose to take from that dependency's calls. */
+  removes?: Switch;
   /** It changes no code, so there is nothing to check. */
   isComment?: boolean;
   /** Throws `Withheld`. */

@@ -14,7 +14,12 @@ export function workOut(reviewer: Reviewer, fix: Omit<Fix, 'title'>, isQuick = f
     const changes = draft.changes();
     if (withheld !== undefined || changes.files.length === 0)
       return { outcome: { withheld: withheld ?? 'the code already has it' }, usedRoot: false };
-    const intent = { mended: fix.mends ? [fix.mends] : [], chosenFor: fix.chosenFor, isQuick };
+    const intent = {
+      mended: fix.mends ? [fix.mends] : [],
+      chosenFor: fix.chosenFor,
+      removes: fix.removes,
+      isQuick,
+    };
     const outcome = fix.isComment ? changes : checkChanges(reviewer, changes, intent);
     return {
       outcome: 'withheld' in outcome ? { withheld: outcome.withheld } : outcome,

@@ -3,8 +3,7 @@ import { callAt } from '../cascade/call-at';
 import { cascadeOfCall } from '../cascade/cascade-of-call';
 import { bookmarkOf, followCall } from '../cascade/follow-call';
 import { saveFigures } from '../cascade/save-figures';
-import { protectWith } from '../fixes/policy/chosen-values';
-import { workOut } from '../fixes/work-out';
+import { applySwitches, editingOf } from '../cascade/switches';
 import { smallestChange, toWorkspaceEdit } from './fix-edits';
 import type { CascadeTarget } from './protocol';
 import { onRequest } from './requests';
@@ -22,7 +21,9 @@ export function registerCascade(session: Session): void {
     const { file } = call.at;
     const bookmark = bookmarkOf(session.reviewerOf(file).workspace, call, callsIn(session, file));
     const position = session.rangeOf(call.at).start;
-    return { cascade: study(call, target.entry).cascade, target: { ...target, position, bookmark } };
+    const { cascade, path } = study(call, target.entry);
+    const editing = editingOf({ reviewer: session.reviewerOf(file), call, path }, cascade.suggested);
+    return { cascade: { ...cascade, editing }, target: { ...target, position, bookmark } };
   });
 
   onRequest(session, 'seawall/saveFigures', async ({ edits, ...target }) => {
@@ -44,7 +45,7 @@ export function registerCascade(session: Session): void {
     const call = find(session, target);
     if (!call) return GONE;
     const reviewer = session.reviewerOf(call.at.file);
-    const result = workOut(reviewer, protectWith(reviewer, call, values));
+    const result = applySwitches({ reviewer, call, path: study(call, target.entry).path }, values);
     return 'withheld' in result
       ? result
       : { edit: await toWorkspaceEdit(session, result), notes: result.notes };

@@ -3,14 +3,20 @@ import { isTooWideFor } from '../../plan/bulkhead';
 import { isOrdinary, isUnbounded, LONGEST_ORDINARY_MS, plannedMs } from '../../plan/timeout';
 import { duration } from '../../rules/wording';
 import type { Workspace } from '../../workspace/workspace';
+import type { Fix } from '../fix';
 import { CUTS_FEED, ENDS_SHARING, isSharedInRender } from '../timeouts/unsuited';
 import type { Pair } from './pairs';
 
 /** How an edit leaves a call worse off, worded to follow "the call at a.ts:4". */
-export function harmTo(workspace: Workspace, { before, after }: Pair, isChosen: boolean): string | undefined {
+export function harmTo(
+  workspace: Workspace,
+  { before, after }: Pair,
+  isChosen: boolean,
+  removed?: Fix['removes'],
+): string | undefined {
   if (!after) return 'could no longer be reviewed';
   return (
-    lostSight(before, after) ??
+    lostSight(before, after, removed) ??
     unsuitedTimeout(before, after, isChosen) ??
     (isChosen
       ? undefined
@@ -22,14 +28,15 @@ export function harmTo(workspace: Workspace, { before, after }: Pair, isChosen: 
   );
 }
 
-function lostSight(before: OutboundCall, after: OutboundCall): string | undefined {
-  if (before.timeout.state === 'present' && after.timeout.state !== 'present')
+function lostSight(before: OutboundCall, after: OutboundCall, removed: Fix['removes']): string | undefined {
+  if (before.timeout.state === 'present' && after.timeout.state !== 'present' && removed !== 'timeoutMs')
     return 'might lose its timeout';
   if (before.timeout.state === 'unknown' && isUnbounded(after)) return 'might lose its timeout';
   if (isUnbounded(before) && after.timeout.state === 'unknown')
     return 'would lose its warning, with no timeout that can be confirmed';
   for (const name of ['breaker', 'bulkhead'] as const) {
-    if (before[name].state === 'present' && after[name].state !== 'present') return `might lose its ${name}`;
+    if (before[name].state === 'present' && after[name].state !== 'present' && removed !== name)
+      return `might lose its ${name}`;
     if (before[name].state === 'absent' && after[name].state === 'unknown')
       return `would lose its warning, with no ${name} that can be confirmed`;
   }

@@ -6,7 +6,7 @@ import { overlay } from '../../workspace/overlay';
 import { isSourcePath, relativePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
 import { hasSyntaxError } from '../edits/draft';
-import { textAfter, type Changes, type Mended } from '../fix';
+import { textAfter, type Changes, type Fix, type Mended } from '../fix';
 import { everyCall } from '../site';
 import { harmTo } from './call-harm';
 import { harmsToFindings } from './finding-harm';
@@ -18,6 +18,7 @@ export interface Intent {
   mended: Mended[];
   /** The dependency whose values the user chose, so that its timeouts may go either way. */
   chosenFor?: string;
+  removes?: Fix['removes'];
   /** Only the files that the edited ones name are reviewed, not the whole workspace. */
   isQuick?: boolean;
 }
@@ -32,7 +33,7 @@ export interface Refusal {
 export function checkChanges(
   reviewer: Reviewer,
   changes: Changes,
-  { mended, chosenFor, isQuick }: Intent,
+  { mended, chosenFor, removes, isQuick }: Intent,
 ): Changes | Refusal {
   const { workspace } = reviewer;
   const sources = changes.files.filter(({ file }) => isSourcePath(file));
@@ -50,7 +51,8 @@ export function checkChanges(
   const follow = follower(changes.files);
   const pairs = pairsOf(before, after, follow);
   const callHarms = pairs.flatMap((pair) => {
-    const harm = harmTo(workspace, pair, pair.before.dependency.name === chosenFor);
+    const isChosen = pair.before.dependency.name === chosenFor;
+    const harm = harmTo(workspace, pair, isChosen, isChosen ? removes : undefined);
     return harm
       ? { call: pair.before, reason: `the call at ${placeIn(workspace, pair.before.at)} ${harm}` }
       : [];

@@ -136,11 +136,9 @@ export function whyNoBulkhead(limit: number): string {
   return `it is inside a fan-out, so a bulkhead of ${limit} would reject healthy calls; cap the fan-out first`;
 }
 
-function retriesFor({ draft, site: { call }, wanted: { retries } }: Wrapped): number | undefined {
+function retriesFor({ site: { call }, wanted: { retries } }: Wrapped): number | undefined {
   if (!retries || (call.effect === 'read' && !isRetried(call))) return retries;
-  const reason = call.effect === 'read' ? 'the call is retried already' : 'a write could be made twice';
-  draft.note(`Retries are left out: ${reason}.`);
-  return undefined;
+  return withhold(call.effect === 'read' ? 'the call is retried already' : 'a write could be made twice');
 }
 
 /** Tells the user of the errors that the call can now throw. */

@@ -42,8 +42,10 @@ function protectLibraryCall(draft: Draft, reviewer: Reviewer, call: OutboundCall
     const missing = { ...wanted };
     if (call.breaker.state === 'present') delete missing.breaker;
     if (call.bulkhead.state === 'present') delete missing.bulkhead;
-    if (wanted.chosen && call.breaker.state === 'present')
-      withhold('it has a breaker of its own; change the values there');
+    for (const name of ['breaker', 'bulkhead'] as const) {
+      if (wanted.chosen && wanted[name] && !missing[name])
+        withhold(`it has a ${name} of its own; change the values there`);
+    }
     if (!wrapInOwnPolicy(draft, reviewer, site, missing)) wrap(draft, reviewer, site, missing);
   });
 }

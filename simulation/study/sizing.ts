@@ -1,0 +1,77 @@
+import { sum } from '../results';
+import type { Edits, Protections } from './cascade';
+
+/** High enough that a burst on a healthy dependency passes, where nothing says how busy the service is. */
+export const GENEROUS_LIMIT = 100;
+
+/** What is known of the traffic that makes a call. */
+export interface Load {
+  slots?: number;
+  perSecond: number;
+  p99Ms?: number;
+  /** How many jobs the workers that make the call take at once. */
+  jobs: number;
+}
+
+export interface Limit {
+  limit: number;
+  /** Why it is that many, in a few words. */
+  reason: string;
+}
+
+/** A number that the plan reads, with the figure that is saved in its place. */
+export interface Input {
+  value?: number;
+  figure?: string;
+}
+
+/** The plan's arithmetic for one call, as data, so that a page can redo it for edited numbers. */
+export interface Sizing {
+  p99Ms: Input;
+  /** Absent where the call has a timeout. The two are equal where the p99 does not decide it. */
+  timeout?: { leastMs: number; mostMs: number };
+  /** Absent where the call has a bulkhead, or is in a fan-out of unknown width. */
+  bulkhead?: { slots: Input; rates: Input[]; jobs: number; width: number };
+}
+
+export function timeoutFor(p99Ms: number): number {
+  return Math.ceil(2 * p99Ms);
+}
+
+/** Half of the slots that the user has stated, and never fewer than healthy traffic needs. */
+export function limitFor({ slots, perSecond, p99Ms = 0, jobs }: Load): Limit {
+  const needed = Math.ceil((perSecond * p99Ms) / 1000);
+  const share = slots === undefined ? GENEROUS_LIMIT : Math.max(1, Math.floor(slots / 2));
+  const limit = Math.max(share, slots === undefined ? Math.max(2 * needed, jobs) : needed);
+  if (limit > share) return { limit, reason: 'what its healthy traffic needs' };
+  return {
+    limit,
+    reason: slots === undefined ? "the service's slots are not known" : `half of ${slots} slots`,
+  };
+}
+
+/** One run of a fan-out must leave room for another, or healthy calls are rejected. */
+export function overflows(width: number, limit: number): boolean {
+  return width > Math.max(1, limit / 2);
+}
+
+/** What the plan would suggest once these numbers are saved. */
+export function resized(
+  suggested: Protections,
+  { p99Ms, timeout, bulkhead }: Sizing,
+  edits: Edits,
+): Protections {
+  const editOf = ({ figure = '' }: Input): number | undefined => edits[figure];
+  const valueOf = (input: Input): number | undefined => editOf(input) ?? input.value;
+  const result = { ...suggested };
+  const editedP99Ms = editOf(p99Ms);
+  if (timeout && editedP99Ms !== undefined)
+    result.timeoutMs = Math.min(timeout.mostMs, Math.max(timeout.leastMs, timeoutFor(editedP99Ms)));
+  if (bulkhead) {
+    const { slots, rates, jobs, width } = bulkhead;
+    const perSecond = sum(rates.map((rate) => valueOf(rate) ?? 0));
+    const { limit } = limitFor({ slots: valueOf(slots), perSecond, p99Ms: valueOf(p99Ms), jobs });
+    result.bulkhead = overflows(width, limit) ? undefined : { limit };
+  }
+  return result;
+}
