@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { type Cascade, type Figure, SLOT_MEANINGS } from '../../simulation/study/cascade';
+import { contradictionIn } from '../../simulation/study/edits';
 import { EditButton } from './edit-button';
 import { editor } from './editor';
 import type { Notice } from './messages';
@@ -29,6 +30,7 @@ interface Props {
 export function Figures({ cascade, settings, notice, isLost, change }: Props): JSX.Element {
   const { figures, services, premises, notes, scenario } = cascade;
   const edited = figures.filter(({ origin }) => origin === 'edited');
+  const contradiction = contradictionIn(cascade);
   const edit = (id: string, value: number): void => change({ edits: { ...settings.edits, [id]: value } });
   return (
     <section aria-labelledby="numbers">
@@ -54,11 +56,16 @@ export function Figures({ cascade, settings, notice, isLost, change }: Props): J
           </tbody>
         ))}
       </table>
+      {contradiction && (
+        <p class="problem" role="alert">
+          {contradiction}
+        </p>
+      )}
       <div class="row">
         {editor && (
           <EditButton
             request={{ kind: 'save', edits: settings.edits }}
-            disabled={isLost || !edited.some(({ canBeSaved }) => canBeSaved)}
+            disabled={isLost || !!contradiction || !edited.some(({ canBeSaved }) => canBeSaved)}
             notice={notice}
           >
             Save numbers

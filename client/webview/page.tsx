@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Pausable } from '../../simulation/simulate';
 import type { Cascade } from '../../simulation/study/cascade';
-import { withEdits } from '../../simulation/study/edits';
+import { contradictionIn, withEdits } from '../../simulation/study/edits';
 import {
   type Choices,
   compareProtections,
@@ -160,6 +160,8 @@ function* run(
   choices: Choices,
   liftsLimits: boolean,
 ): Pausable<Comparison & { unlimited?: Side[] }> {
+  const contradiction = contradictionIn(cascade);
+  if (contradiction) throw new Error(contradiction);
   refuseIfTooLarge(cascade.scenario);
   if (experiment) return yield* runExperiment(cascade, experiment);
   const comparison = yield* compareProtections(cascade, choices);

@@ -1,3 +1,4 @@
+import { routesOf } from '../topology';
 import type { Cascade, Edits, FieldPath, Figure } from './cascade';
 import { resized } from './sizing';
 
@@ -12,6 +13,18 @@ export function withEdits(cascade: Cascade, edits: Edits): Cascade {
   });
   const suggested = cascade.sizing ? resized(cascade.suggested, cascade.sizing, edits) : cascade.suggested;
   return { ...cascade, scenario, figures, suggested };
+}
+
+/** Why these numbers can be neither run nor saved. */
+export function contradictionIn({ scenario }: Cascade): string | undefined {
+  for (const {
+    service,
+    route: { workMs },
+  } of routesOf(scenario)) {
+    if (typeof workMs !== 'number' && workMs.p50 > workMs.p99)
+      return `For ${service}, a p50 of ${workMs.p50} ms is above its p99 of ${workMs.p99} ms.`;
+  }
+  return undefined;
 }
 
 function setField(holder: object, [key = '', ...rest]: FieldPath, value: number): void {

@@ -34,7 +34,8 @@ export interface Sizing {
   bulkhead?: { slots: Input; rates: Input[]; jobs: number; width: number };
 }
 
-export function timeoutFor(p99Ms: number): number {
+/** The timeout for a p99. */
+export function twice(p99Ms: number): number {
   return Math.ceil(2 * p99Ms);
 }
 
@@ -66,7 +67,7 @@ export function resized(
   const result = { ...suggested };
   const editedP99Ms = editOf(p99Ms);
   if (timeout && editedP99Ms !== undefined)
-    result.timeoutMs = Math.min(timeout.mostMs, Math.max(timeout.leastMs, timeoutFor(editedP99Ms)));
+    result.timeoutMs = Math.min(timeout.mostMs, Math.max(timeout.leastMs, twice(editedP99Ms)));
   if (bulkhead) {
     const { slots, rates, jobs, width } = bulkhead;
     const perSecond = sum(rates.map((rate) => valueOf(rate) ?? 0));

@@ -20,6 +20,7 @@ import { modelOf } from './call-model';
 import type { Ledger } from './ledger';
 import { keyOf, Numbers } from './numbers';
 import { RouteGraph, type GraphRoute, UNKNOWN_ENTRY } from './route-graph';
+import { sizingFor } from './sizing-inputs';
 import { suggestionFor } from './suggested';
 import { Survey } from './survey';
 
@@ -79,6 +80,7 @@ export function cascadeOfCall(
     calls,
     isRead: call.effect === 'read',
     ...suggestion,
+    sizing: sizingFor(reviewer, call, numbers.ledger, graph.home.name),
     figures: [...figures, ...protectionFigures(graph, locate)],
     premises: [
       ...graph.premises,

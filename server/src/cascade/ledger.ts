@@ -35,6 +35,11 @@ export class Ledger {
     return entry.value;
   }
 
+  /** The id of the first figure that is saved to such a place. */
+  savedTo(isPlace: (store: Store) => boolean): string | undefined {
+    return [...this.entries].find(([, { store }]) => store && isPlace(store))?.[0];
+  }
+
   get(id: string): Entry | undefined {
     return this.entries.get(id);
   }

@@ -1,53 +1,57 @@
+import { sum } from '../../../simulation/results';
+import type { FieldPath } from '../../../simulation/study/cascade';
+import { type Limit, limitFor, overflows } from '../../../simulation/study/sizing';
 import type { SettingsComment } from '../analysis/comments';
 import { carriesTraffic } from '../analysis/entry-points/traffic';
-import type { OutboundCall, Span } from '../analysis/inventory';
+import type { EntryPoint, OutboundCall, Span } from '../analysis/inventory';
 import type { Reviewer } from '../reviewer';
 import type { Config } from '../workspace/config/schema';
 import { isWithin, normalisePath } from '../workspace/paths';
 import { posix } from 'node:path';
 
-/** High enough that a burst on a healthy dependency passes, where nothing says how busy the service is. */
-export const GENEROUS_LIMIT = 100;
-
-export interface Limit {
-  limit: number;
-  /** Why it is that many, in a few words. */
-  reason: string;
+/** A number of the user's, with the comment that states it, or the field of seawall.json that does or would. */
+export interface Stated {
+  value?: number;
+  comment?: Span;
+  field?: FieldPath;
 }
 
-/** Half of the slots that the user has stated, and never fewer than healthy traffic needs. */
 export function plannedLimit(reviewer: Reviewer, call: OutboundCall): Limit {
+  const { slots, rates, jobs } = loadOn(reviewer, call);
+  const perSecond = sum(rates.map(({ value = 0 }) => value));
+  return limitFor({ slots: slots.value, perSecond, p99Ms: call.dependency.p99Ms, jobs });
+}
+
+/** What a bulkhead is sized by. Each `field` starts within the service's entry. */
+export function loadOn(
+  reviewer: Reviewer,
+  call: OutboundCall,
+): { slots: Stated; rates: Stated[]; jobs: number } {
   const service = serviceOf(reviewer, call);
   const entries = call.paths.filter(carriesTraffic).flatMap(({ entry }) => entry ?? []);
-  const stated = (field: 'slots' | 'perSecond', places: Span[]): number | undefined =>
-    places.flatMap((at) => commentsOver(reviewer, at)).findLast((comment) => comment[field])?.[field];
-
+  const commented = (field: 'slots' | 'perSecond', places: Span[]): Stated | undefined => {
+    const found = places.flatMap((at) => commentsOver(reviewer, at)).findLast((comment) => comment[field]);
+    return found && { value: found[field], comment: found.at };
+  };
   // A pool or a worker's concurrency does not limit how many requests make the call.
-  const configured = (service?.slotsAre ?? 'requests') === 'requests' ? service?.slots : undefined;
-  const slots = stated('slots', [...entries.map(({ at }) => at), call.at]) ?? configured;
-  const perSecond =
-    stated('perSecond', [call.at]) ??
-    entries.reduce(
-      (sum, { at, name }) => sum + (stated('perSecond', [at]) ?? service?.routes?.[name]?.perSecond ?? 0),
-      0,
-    );
-  const needed = Math.ceil((perSecond * (call.dependency.p99Ms ?? 0)) / 1000);
-  const share = slots === undefined ? GENEROUS_LIMIT : Math.max(1, Math.floor(slots / 2));
-  const jobs = entries.reduce((sum, { concurrency }) => sum + (concurrency?.size ?? 0), 0);
-  const limit = Math.max(
-    share,
-    slots === undefined ? Math.max(2 * needed, Number.isFinite(jobs) ? jobs : 0) : needed,
-  );
-  if (limit > share) return { limit, reason: 'what its healthy traffic needs' };
+  const limitsRequests = (service?.slotsAre ?? 'requests') === 'requests';
+  const configured = limitsRequests ? { value: service?.slots, field: ['slots'] } : {};
+  const ownRate = commented('perSecond', [call.at]);
+  const rateOf = ({ at, name }: EntryPoint): Stated =>
+    commented('perSecond', [at]) ?? {
+      value: service?.routes?.[name]?.perSecond,
+      field: ['routes', name, 'perSecond'],
+    };
+  const jobs = sum(entries.map(({ concurrency }) => concurrency?.size ?? 0));
   return {
-    limit,
-    reason: slots === undefined ? "the service's slots are not known" : `half of ${slots} slots`,
+    slots: commented('slots', [...entries.map(({ at }) => at), call.at]) ?? configured,
+    rates: ownRate ? [ownRate] : entries.map(rateOf),
+    jobs: Number.isFinite(jobs) ? jobs : 0,
   };
 }
 
-/** One run of a fan-out must leave room for another, or healthy calls are rejected. */
 export function isTooWideFor({ width = Infinity }: OutboundCall, limit: number): boolean {
-  return width > Math.max(1, limit / 2);
+  return overflows(width, limit);
 }
 
 function serviceOf({ workspace }: Reviewer, { at }: OutboundCall): Config['services'][string] | undefined {

@@ -1,11 +1,12 @@
 import type { BreakerValues } from '../../../simulation/study/cascade';
 import { USUAL_BREAKER } from '../../../simulation/study/protect';
+import type { Limit } from '../../../simulation/study/sizing';
 import { RACE_GRACE_MS } from '../analysis/calls/deadline';
 import { looksLikeMs } from '../analysis/calls/long-poll';
 import type { OutboundCall } from '../analysis/inventory';
 import type { Reviewer } from '../reviewer';
 import { boundOnClient, boundsOf, boundsOnCall } from './bounds';
-import { isTooWideFor, plannedLimit, type Limit } from './bulkhead';
+import { isTooWideFor, plannedLimit } from './bulkhead';
 import { libraryCallBehind, rootOf } from './root';
 import { isUnbounded, plannedMs, timingOf, type Timing } from './timeout';
 

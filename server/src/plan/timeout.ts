@@ -1,3 +1,4 @@
+import { twice } from '../../../simulation/study/sizing';
 import { backoffOf } from '../analysis/calls/hold';
 import type { OutboundCall } from '../analysis/inventory';
 import type { Bound, OperationKind, TimeoutCover } from '../catalog/client-entry';
@@ -48,7 +49,7 @@ export function isUnbounded({ timeout }: OutboundCall): boolean {
 /** Twice the p99, which says nothing of other work that is done before the body is read. */
 export function configuredMs(call: OutboundCall): number | undefined {
   const { p99Ms } = call.dependency;
-  return p99Ms !== undefined && isOrdinary(call) && !call.readsBodyLate ? Math.ceil(2 * p99Ms) : undefined;
+  return p99Ms !== undefined && isOrdinary(call) && !call.readsBodyLate ? twice(p99Ms) : undefined;
 }
 
 /** The timeout for a call that has none. */

@@ -16,7 +16,7 @@ import {
 import { declarationOf, isReference, referencesTo } from '../../syntax/scopes';
 import { writesTo } from '../../syntax/writes';
 import { numberIn } from '../../analysis/values/value';
-import { GENEROUS_LIMIT } from '../../plan/bulkhead';
+import { GENEROUS_LIMIT } from '../../../../simulation/study/sizing';
 import type { Reviewer } from '../../reviewer';
 import { valuesOf } from '../callers';
 import type { Draft } from '../edits/draft';

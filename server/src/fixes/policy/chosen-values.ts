@@ -5,11 +5,11 @@ import { planFor } from '../../plan/plan';
 import type { Reviewer } from '../../reviewer';
 import { protectWithFallback } from '../fallbacks/fallback-fixes';
 import { withhold, type Fix } from '../fix';
-import { libraryCallOf } from '../site';
+import { libraryCallOf, siteOf } from '../site';
 import { type Chosen, setChosenTimeout } from '../timeouts/chosen-timeout';
 import { setTimeoutOf } from '../timeouts/set-timeout';
 import { whyNoBulkhead } from './dependency-policy';
-import { policyAround } from './extend-policy';
+import { policyRunning } from './extend-policy';
 import { checkValues, type PolicyValues, type Protection } from './policy-values';
 import { protectCall } from './protect';
 
@@ -55,7 +55,8 @@ export function protectWith(
       if (wanted.bulkhead?.limit && isTooWideFor(library, wanted.bulkhead.limit))
         withhold(whyNoBulkhead(wanted.bulkhead.limit));
       if (addsFallback) protectWithFallback(draft, reviewer, call, wanted);
-      else if (needsPolicy || policyAround(library)) protectCall(draft, reviewer, call, wanted);
+      else if (needsPolicy || policyRunning(draft, siteOf(draft, library)))
+        protectCall(draft, reviewer, call, wanted);
       else if (chosen.timeoutMs === undefined && chosen.attempts === undefined)
         setTimeoutOf(draft, reviewer, call);
       else setChosenTimeout(draft, reviewer, chosen, undefined);

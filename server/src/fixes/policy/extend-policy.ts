@@ -2,15 +2,18 @@ import ts from 'typescript';
 import type { OutboundCall, Span } from '../../analysis/inventory';
 import { sameSpan } from '../../analysis/same-span';
 import { isGenerated } from '../../catalog/lookup';
-import { isFunction, ownerOf } from '../../syntax/nodes';
+import { POLICY_MARKER } from '../../catalog/policies/generated-policy';
+import { isFunction, ownerOf, receiverOf } from '../../syntax/nodes';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { setOptions, slotAt, writtenAt } from '../edits/options';
 import { withhold } from '../fix';
+import { declaredPolicy } from '../module/declared-policy';
 import { policyModuleFor } from '../module/policy-module';
 import { siteOf, type Site } from '../site';
 import { timeCall, timingAfterFix, type CallTiming, type NameSignal } from './call-timing';
 import { completeOptions } from './dependency-policy';
+import { namesOf } from './policy-name';
 import type { Protection } from './policy-values';
 import { MODULE_METHODS, runAround } from './run-around';
 import { runFor } from './run-options';
@@ -26,6 +29,19 @@ export function policyAround({ paths, expression }: OutboundCall): Span | undefi
   );
   const isOnAll = paths.every(({ guards }) => guards.some(({ at }) => sameSpan(at, guard?.at)));
   return isOnAll ? guard?.at : undefined;
+}
+
+/** As `policyAround`, and also a policy with everything switched off, which leaves no guard to find it by. */
+export function policyRunning(draft: Draft, site: Site): Span | undefined {
+  const guarding = policyAround(site.call);
+  const run = guarding ? undefined : runAround(site.node, MODULE_METHODS);
+  const isInModule = run && draft.workspace.filesContaining(POLICY_MARKER).length > 0;
+  if (!isInModule) return guarding;
+  const module = policyModuleFor(draft, site.file);
+  const declared = declaredPolicy(draft, module, namesOf(draft, module, site).name, site.file);
+  if (!declared || receiverOf(run)?.getText() !== declared.name) return undefined;
+  const made = declared.options.parent;
+  return { file: declared.file, start: made.getStart(), end: made.end };
 }
 
 /** Gives a call that is directly under a policy its timeout through that policy. Says whether it is. */

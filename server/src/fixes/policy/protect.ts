@@ -12,7 +12,7 @@ import { refuseBrowserCode, refusePageCode } from './browser-reach';
 import { timeCall } from './call-timing';
 import { keyOutside, prepareForClosure } from './closure';
 import { optionsWith, policyFor } from './dependency-policy';
-import { extendPolicy, policyAround } from './extend-policy';
+import { extendPolicy, policyRunning } from './extend-policy';
 import { refuseNarrowCatch } from './narrow-catch';
 import { wrapInOwnPolicy } from './own-policy';
 import { addressOf, routeKeyOf } from './policy-key';
@@ -33,7 +33,7 @@ export function protectCall(draft: Draft, reviewer: Reviewer, given: OutboundCal
 function protectLibraryCall(draft: Draft, reviewer: Reviewer, call: OutboundCall, wanted: Protection): void {
   draft.once(`protect ${call.at.file} ${call.expression.start} ${call.expression.end}`, () => {
     const site = siteOf(draft, call);
-    const policy = policyAround(call);
+    const policy = policyRunning(draft, site);
     if (policy) return extendPolicy(draft, reviewer, site, policy, wanted);
     if (runAround(site.node, MODULE_METHODS) && call.paths.some(({ guards }) => guards.some(isOfModule)))
       withhold('it is wrapped already');

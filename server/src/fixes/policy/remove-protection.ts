@@ -32,8 +32,7 @@ export function removeProtection(reviewer: Reviewer, call: OutboundCall, name: S
       const ofRun = made && runAround(site.node, MODULE_METHODS)?.arguments[1];
       const keys = name === 'fallback' ? ['fallback', 'lastGood'] : [name];
       const own = name === 'timeoutMs' && !call.wrapper ? ownTimeouts(site) : [];
-      // A policy's timeout does not end a call that has one of its own and takes no signal from it.
-      const inPolicy = own.length > 0 ? [] : propertiesIn(policy, keys);
+      const inPolicy = propertiesIn(policy, keys);
       const properties = [...own, ...propertiesIn(ofRun, keys), ...inPolicy];
       if (properties.length === 0) withhold(NOT_OURS);
       for (const property of properties) remove(draft, property);
@@ -42,7 +41,9 @@ export function removeProtection(reviewer: Reviewer, call: OutboundCall, name: S
       const sharing = allCalls(draft, reviewer).filter(
         (each) => !each.wrapper && sameSpan(policyAround(each), made),
       );
-      if (sharing.length > 1) draft.note(`All ${sharing.length} calls under its policy lose "${name}".`);
+      if (sharing.length <= 1) return;
+      if (name === 'timeoutMs') withhold(`${sharing.length} calls share its policy's timeout`);
+      draft.note(`All ${sharing.length} calls under its policy lose "${name}".`);
     },
   };
 }
