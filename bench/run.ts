@@ -9,6 +9,7 @@ import { measureEditor, measureEdits } from './editor';
 import type { Figure, Trial } from './measure';
 import { comparePartsWithWhole } from './part-against-whole';
 import { measureRealFixes } from './real-fixes';
+import { measureRisks } from './risks';
 import { measureScaling } from './scaling';
 import { measureSimulation } from './simulation';
 import { measureTogether } from './together';
@@ -25,6 +26,7 @@ type Figures = Figure[] | Promise<Figure[]>;
 const PARTS_ON_EACH: Record<string, (trial: Trial) => Figures> = {
   cold: measureColdReview,
   rerun: measureReruns,
+  risks: measureRisks,
   edit: measureEdits,
   workspace: measureWorkspaceResults,
   parts: comparePartsWithWhole,
