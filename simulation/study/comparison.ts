@@ -40,9 +40,16 @@ export function* compareProtections(
   const faults = phases ? faultsOf(cascade, phases, slowMs) : cascade.scenario.faults;
   const written = yield* runSide('As written', { ...cascade.scenario, faults });
   const guarded = yield* runSide('Protected', { ...protectedScenario(cascade, protections), faults });
-  const period = settledPeriod(written.scenario);
+  const period = beforeRecovery(settledPeriod(written.scenario), written.scenario);
   const sides: [Side, Side] = [written, guarded];
   return { sides, period, summary: summaryOf(cascade, sides, period) + caveatOf(cascade) };
+}
+
+/** A request that arrives just before a fault ends may be answered after it, and so tells of the recovery. */
+function beforeRecovery({ from, to }: Period, { traffic, durationMs }: Scenario): Period {
+  if (to * 1000 >= durationMs) return { from, to };
+  const patienceMs = Math.max(0, ...traffic.map(({ patienceMs = 0 }) => patienceMs));
+  return { from, to: to - Math.min(Math.ceil(patienceMs / 1000), Math.floor((to - from) / 2)) };
 }
 
 function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): string {

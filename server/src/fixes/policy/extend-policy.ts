@@ -11,6 +11,7 @@ import { withhold } from '../fix';
 import { declaredPolicy } from '../module/declared-policy';
 import { policyModuleFor } from '../module/policy-module';
 import { siteOf, type Site } from '../site';
+import { callBounds, writtenSignal } from '../timeouts/bound-call';
 import { timeCall, timingAfterFix, type CallTiming, type NameSignal } from './call-timing';
 import { completeOptions } from './dependency-policy';
 import { namesOf } from './policy-name';
@@ -78,7 +79,8 @@ export function extendPolicy(
   const module = policyModuleFor(draft, site.file);
   const { timeout } = site.call;
   const setAt = timeout.state === 'present' ? timeout.setAt : undefined;
-  const isByPolicy = sameSpan(setAt, made) || (has('timeoutMs') && setAt?.start === run?.getStart());
+  const awaitsTimeout = !!run && timeout.state === 'absent' && takesSignalOf(run, site);
+  const isByPolicy = awaitsTimeout || sameSpan(setAt, made) || (has('timeoutMs') && setAt?.start === run?.getStart());
   const timing: CallTiming = isByPolicy
     ? { ...timingAfterFix(reviewer, site.call, wanted), isByPolicy, moved: [] }
     : timeCall(
@@ -103,6 +105,12 @@ export function extendPolicy(
   const { expression: callee } = run;
   if (method === 'read' && ts.isPropertyAccessExpression(callee) && callee.name.text === 'run')
     draft.replace(callee.name, method);
+}
+
+/** Whether the call is handed the policy's signal and no other, as it still is once the timeout has been removed. */
+function takesSignalOf({ arguments: [callback] }: ts.CallExpression, site: Site): boolean {
+  const parameter = callback && isFunction(callback) ? callback.parameters[0]?.name.getText() : undefined;
+  return !!parameter && callBounds(site).some((bound) => writtenSignal(site, bound)?.getText() === parameter);
 }
 
 /** The callback's parameter for the policy's signal, which is added if it has none. */
