@@ -45,6 +45,7 @@ const retry = z.strictObject({
 
 const call = z.strictObject({
   to: name,
+  sockets: z.strictObject({ id: name.optional(), limit: count }).optional(),
   timeoutMs: positiveDuration.optional(),
   retry: retry.optional(),
   deadlineMs: positiveDuration.optional(),
@@ -54,12 +55,14 @@ const call = z.strictObject({
   outerDeadlineMs: positiveDuration.optional(),
   fallback: z.boolean().optional(),
   fanOut: count.max(10_000).optional(),
+  isUnawaited: z.boolean().optional(),
 });
 
 const route = z.strictObject({
   workMs: latency.default(0),
   calls: z.array(call).max(100).default([]),
   releasesSlotBeforeCalls: z.boolean().optional(),
+  needsNoSlot: z.boolean().optional(),
 });
 
 const service = z.strictObject({
@@ -73,6 +76,7 @@ const traffic = z.strictObject({
   to: name,
   perSecond: z.number().min(0),
   patienceMs: positiveDuration.optional(),
+  isRegular: z.boolean().optional(),
 });
 
 const fault = z.strictObject({

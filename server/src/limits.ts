@@ -16,8 +16,7 @@ export const LIMITS = {
   helperRuns: { value: 1_000, unit: 'layers that one call of a helper puts around a function' },
   wrapperDepth: { value: 100, unit: 'wrappers around one call' },
   hosts: { value: 200, unit: 'hosts for one call' },
-  /** Reviewing all of a large service would keep the cascade waiting for seconds after each edit. */
-  surveyedFiles: { value: 250, unit: 'files' },
+  measuredRoutes: { value: 12, unit: 'measured routes' },
   bystanders: { value: 3, unit: 'other routes' },
 } as const satisfies Record<string, { value: number; unit: string }>;
 

@@ -45,6 +45,13 @@ export function withFallback(inner: Handler): Handler {
   return (caller, answer) => inner(caller, (outcome) => answer(isFailure(outcome) ? 'degraded' : outcome));
 }
 
+export function withoutWaiting(inner: Handler): Handler {
+  return (_caller, answer) => {
+    inner(newCaller(), () => undefined);
+    answer('ok');
+  };
+}
+
 /** Like `Promise.all`: the first failure is the answer, and the other calls go on. */
 export function withFanOut(inner: Handler, size: number, clock: Clock): Handler {
   return (_caller, answer) => {

@@ -6,7 +6,7 @@ import { Clock } from './clock';
 import { Gauge } from './gauge';
 import { type Handler, newCaller } from './handler';
 import { Pool } from './pool';
-import { withBulkhead, withFallback, withFanOut, withRetry } from './protections';
+import { withBulkhead, withFallback, withFanOut, withoutWaiting, withRetry } from './protections';
 import { RandomStreams } from './random';
 import { type Instance, RouteServer } from './route';
 import { withTimeout } from './timeout';
@@ -28,6 +28,7 @@ export class System {
   private readonly routes = new Map<string, RouteServer>();
   private readonly breakers = new Map<string, Breaker>();
   private readonly bulkheads = new Map<string, Pool>();
+  private readonly agents = new Map<string, Pool>();
   private readonly events: BreakerEvent[] = [];
 
   constructor(private readonly scenario: Scenario) {
@@ -66,7 +67,7 @@ export class System {
   private serve(node: RouteNode, index: number): RouteServer {
     const { pools } = this.services.get(node.service) as RunningService;
     const instances = pools.map((pool, instance) => ({
-      pool,
+      pool: node.route.needsNoSlot ? new Pool(Infinity, 0) : pool,
       calls: node.route.calls.map((call) => this.protect(call, node.service, instance)),
     }));
     let turn = index;
@@ -83,8 +84,12 @@ export class System {
   /** Wraps a call in its protections, the innermost first. */
   private protect(call: Call, caller: string, instance: number): Handler {
     const { clock, random } = this;
-    const { breaker, bulkhead } = call;
+    const { breaker, bulkhead, sockets } = call;
     let handler = this.server(call.to).handle;
+    if (sockets) {
+      const agent = shared(this.agents, sockets.id, instance, () => new Pool(sockets.limit, Infinity));
+      handler = withBulkhead(handler, agent);
+    }
     if (call.timeoutMs) handler = withTimeout(handler, call.timeoutMs, clock);
     if (call.retry) handler = withRetry(handler, call.retry, clock, random.jitter);
     if (call.deadlineMs) handler = withTimeout(handler, call.deadlineMs, clock);
@@ -107,7 +112,8 @@ export class System {
     if (call.outerRetry) handler = withRetry(handler, call.outerRetry, clock, random.jitter);
     if (call.outerDeadlineMs) handler = withTimeout(handler, call.outerDeadlineMs, clock);
     if (call.fallback) handler = withFallback(handler);
-    return call.fanOut ? withFanOut(handler, call.fanOut, clock) : handler;
+    if (call.fanOut) handler = withFanOut(handler, call.fanOut, clock);
+    return call.isUnawaited ? withoutWaiting(handler) : handler;
   }
 
   private newBreaker(settings: BreakerSettings, call: Call, caller: string, instance: number): Breaker {
@@ -119,20 +125,21 @@ export class System {
     });
   }
 
-  private startTraffic({ to, perSecond, patienceMs }: Scenario['traffic'][number], index: number): void {
+  private startTraffic({ to, perSecond, patienceMs, isRegular }: Scenario['traffic'][number], index: number): void {
     const { clock } = this;
     const { handle } = this.server(to);
     const send = patienceMs === undefined ? handle : withTimeout(handle, patienceMs, clock);
     const random = this.random.arrivals(index);
-    const scheduleNext = (): void => {
-      const gapMs = (-Math.log(1 - random()) / perSecond) * 1000;
+    const nextGapMs = (): number => ((isRegular ? 1 : -Math.log(1 - random())) / perSecond) * 1000;
+    const scheduleNext = (gapMs = nextGapMs()): void => {
       if (clock.now + gapMs < this.scenario.durationMs) clock.after(gapMs, arrive);
     };
     const arrive = (): void => {
       send(newCaller(), () => undefined);
       scheduleNext();
     };
-    if (perSecond > 0) scheduleNext();
+    // One of a schedule's runs falls in the middle, so that even a daily one meets the fault.
+    if (perSecond > 0) scheduleNext(isRegular ? (this.scenario.durationMs / 2) % nextGapMs() : undefined);
   }
 }
 

@@ -18,7 +18,14 @@ export class Bench {
   readonly instances: number;
   readonly slowMs: number;
   readonly timeoutMs: number;
-  readonly patienceMs: number;
+  readonly healthyMs: number;
+  /** Absent where nobody waits, as for a job. */
+  readonly patienceMs: number | undefined;
+  readonly call: Call;
+  /** Whether `watched` shares slots with the caller and never makes the call. */
+  readonly hasBystander: boolean;
+  readonly isRateAssumed: boolean;
+  readonly unit: 'request' | 'job';
   readonly callsPerSecond: number;
   /** The slots that the dependency has in use when healthy. */
   readonly dependencyLoad: number;
@@ -40,11 +47,18 @@ export class Bench {
     this.watched = watchedRoute(cascade);
     this.instances = scenario.services[this.caller.service]?.instances ?? 1;
     this.slowMs = defaultSlowMs(cascade);
-    this.patienceMs = scenario.traffic.find(({ to }) => reaching.has(to))?.patienceMs ?? this.slowMs;
+    this.patienceMs = scenario.traffic.find(({ to }) => reaching.has(to))?.patienceMs;
+    this.healthyMs = healthyMs(cascade);
+    this.call = call;
+    this.hasBystander = !reaching.has(this.watched.key);
+    this.isRateAssumed = cascade.figures.some(
+      ({ kind, route, origin }) => kind === 'rate' && route === this.entry.key && origin === 'assumed',
+    );
+    this.unit = this.patienceMs === undefined ? 'job' : 'request';
     // A timeout in the code may be too long to show anything.
     this.timeoutMs = Math.min(
       suggested.timeoutMs ?? Infinity,
-      Math.max(400, Math.ceil(6 * healthyMs(cascade))),
+      Math.max(400, Math.ceil(6 * this.healthyMs)),
     );
     this.callsPerSecond = demand.get(call.to)?.perSecond ?? 0;
     this.dependencyLoad = sum(own.map(({ key }) => demand.get(key)?.slots ?? 0));
@@ -54,8 +68,19 @@ export class Bench {
     return successOf(side, this.entry.key, period);
   }
 
-  slow(): Fault[] {
-    return faultsOf(this.cascade, usualPhases('slow', this.cascade.scenario.durationMs), this.slowMs);
+  /** The same path with this many calls a second, and no limit that they could fill. */
+  busier(callsPerSecond: number): Bench {
+    const scenario = structuredClone(this.cascade.scenario);
+    const reaching = new Topology(scenario).reaching(this.dependency);
+    for (const traffic of scenario.traffic)
+      if (reaching.has(traffic.to)) traffic.perSecond *= callsPerSecond / this.callsPerSecond;
+    for (const service of Object.values(scenario.services)) Object.assign(service, { workers: undefined, instances: undefined });
+    for (const call of callsAt(scenario, this.cascade.calls)) call.sockets = undefined;
+    return new Bench({ ...this.cascade, scenario });
+  }
+
+  slow(ms = this.slowMs): Fault[] {
+    return faultsOf(this.cascade, usualPhases('slow', this.cascade.scenario.durationMs), ms);
   }
 
   fault(kind: Partial<Fault>): Fault[] {

@@ -28,7 +28,10 @@ export interface Cascade {
   steps: { name: string; source: Source }[];
   /** The ways in that reach the call, and which of them this is. */
   paths: { names: string[]; chosen: number };
-  services: { name: string; slotsAre?: SlotKind; source?: Source }[];
+  /** What makes the call, and how many other entry points wait for it under traffic. Absent for a scenario file. */
+  caller?: { kind: 'request' | 'job' | 'schedule' | 'once'; otherRoutes: number; isTimeoutUnread: boolean };
+  /** `limit` is what its slots are in the code, and how many other entry points need that. */
+  services: { name: string; slotsAre?: SlotKind; limit?: { name: string; sharedWith: number }; source?: Source }[];
   routes: { key: string; source: Source }[];
 }
 
@@ -101,6 +104,8 @@ export interface Figure {
   /** The field of the scenario that it sets. Absent for a protection, which is changed in the code. */
   field?: FieldPath;
   canBeSaved: boolean;
+  /** A limit that the code does not have. At 0 there is none. */
+  isWhatIf?: true;
 }
 
 /** New values for figures, by id. */

@@ -1,6 +1,6 @@
 import { backoffMs } from '../engine/protections';
 import { meanMs } from '../latency';
-import type { Call, Retry } from '../scenario';
+import { type Call, DAY_MS, type Retry } from '../scenario';
 import { covers, type RouteNode, type Topology } from '../topology';
 
 /** What an average request does, with no queueing and every breaker closed. */
@@ -46,13 +46,15 @@ export function demandOf(topology: Topology, slow?: { on: string; ms: number }):
     for (const call of node.route.calls) {
       const cost = costOf(call, of(call.to), own.perSecond / instances);
       sent.set(call, successes * cost.sent);
+      if (call.isUnawaited) continue;
       callsMs += successes * cost.ms;
       successes *= 1 - cost.failures;
     }
     const workMs = slow && covers(slow.on, node) ? Math.max(0, slow.ms - callsMs) : meanMs(node.route.workMs);
     own.ms = workMs + callsMs;
     own.failures = 1 - successes;
-    own.slots = (own.perSecond * (node.route.releasesSlotBeforeCalls ? workMs : own.ms)) / 1000;
+    const { needsNoSlot, releasesSlotBeforeCalls } = node.route;
+    own.slots = needsNoSlot ? 0 : (own.perSecond * (releasesSlotBeforeCalls ? workMs : own.ms)) / 1000;
   };
   for (let round = 0; round < ROUNDS; round++) {
     spreadRates();
@@ -61,24 +63,32 @@ export function demandOf(topology: Topology, slow?: { on: string; ms: number }):
   return demand;
 }
 
+/** How long one caller, alone, waits for a dependency with this latency. */
+export function waitMsOf(call: Call, latencyMs: number): number {
+  return costOf(call, { perSecond: 0, ms: latencyMs, failures: 0, slots: 0 }, 0).ms;
+}
+
 function costOf(call: Call, target: RouteDemand, perSecond: number): Cost {
   const fanOut = call.fanOut ?? 1;
-  const timesOut = target.ms >= (call.timeoutMs ?? Infinity);
-  let cost = bounded({ ms: target.ms, failures: target.failures, sent: 1 }, call.timeoutMs);
+  // Once its sockets are all taken, the queue for them grows without end.
+  const isQueued = (perSecond * fanOut * target.ms) / 1000 > (call.sockets?.limit ?? Infinity);
+  const ms = isQueued ? DAY_MS : target.ms;
+  const timesOut = ms >= (call.timeoutMs ?? Infinity);
+  let cost = bounded({ ms, failures: target.failures, sent: 1 }, call.timeoutMs);
   cost = bounded(retried(cost, call.retry, timesOut), call.deadlineMs);
   const concurrent = (perSecond * fanOut * cost.ms) / 1000;
   if (call.bulkhead && concurrent > call.bulkhead.limit) {
     const { limit, queue = 0 } = call.bulkhead;
     const admitted = limit / concurrent;
-    const ms = (cost.ms * (limit + queue)) / concurrent;
-    cost = { ms, failures: 1 - admitted * (1 - cost.failures), sent: cost.sent * admitted };
+    const waitMs = (cost.ms * (limit + queue)) / concurrent;
+    cost = { ms: waitMs, failures: 1 - admitted * (1 - cost.failures), sent: cost.sent * admitted };
   }
   cost = bounded(retried(cost, call.outerRetry, timesOut), call.outerDeadlineMs);
   return { ms: cost.ms, failures: call.fallback ? 0 : cost.failures, sent: cost.sent * fanOut };
 }
 
 function bounded(cost: Cost, limitMs = Infinity): Cost {
-  if (cost.ms < limitMs) return cost;
+  if (cost.ms < limitMs || limitMs === Infinity) return cost;
   return { ms: limitMs, failures: 1, sent: Math.min(cost.sent, Math.ceil((cost.sent * limitMs) / cost.ms)) };
 }
 

@@ -4,7 +4,7 @@ import type { Fault, Scenario } from '../scenario';
 import { covers, Topology } from '../topology';
 import type { Cascade } from './cascade';
 import { demandOf } from './demand';
-import { strainOf } from './tipping-point';
+import { socketStrainOf, strainOf } from './tipping-point';
 
 export const CONDITIONS = ['healthy', 'slow', 'down'] as const;
 export type Condition = (typeof CONDITIONS)[number];
@@ -32,7 +32,9 @@ export function defaultSlowMs(cascade: Pick<Cascade, 'scenario' | 'dependency' |
   const written = scenario.faults.find(({ on }) => on === dependency)?.workMs;
   if (written !== undefined && meanMs(written) > healthyMs(cascade)) return meanMs(written);
   const strain = strainOf(scenario, dependency);
-  const tippingMs = Math.min(LONGEST_SLOW_MS, strain?.tippingMs ?? 0);
+  const firstMs = strain?.tippingMs ?? socketStrainOf(scenario, dependency)?.tippingMs ?? 0;
+  // Sockets that last longer than this are not worth a run of many minutes.
+  const tippingMs = firstMs <= LONGEST_SLOW_MS ? firstMs : strain ? LONGEST_SLOW_MS : 0;
   const usualMs = Math.max(USUAL_SLOW_MS, 2 * tippingMs, 4 * healthyMs(cascade));
   // Below the timeout, only a bulkhead that is smaller than the slots makes any difference.
   const { timeoutMs = Infinity, bulkhead } = suggested;

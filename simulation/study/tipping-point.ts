@@ -26,7 +26,7 @@ export function strainOf(scenario: Scenario, dependency: string): Strain | undef
   const topology = new Topology(scenario);
   const reaching = topology.reaching(dependency);
   const limited = topology.calleesFirst.filter(
-    ({ key, service }) => reaching.has(key) && scenario.services[service]?.workers !== undefined,
+    ({ key, service, route }) => reaching.has(key) && !route.needsNoSlot && scenario.services[service]?.workers !== undefined,
   );
   const callers = limited.filter((node) => !covers(dependency, node));
   const services = new Set((callers.length > 0 ? callers : limited).map(({ service }) => service));
@@ -38,7 +38,7 @@ export function strainOf(scenario: Scenario, dependency: string): Strain | undef
     const strains = [...services].map((service): Strain => {
       const { workers = 0, instances = 1 } = scenario.services[service] ?? {};
       const routes = topology.calleesFirst
-        .filter((node) => node.service === service)
+        .filter((node) => node.service === service && !node.route.needsNoSlot)
         .map((node) => ({ ...node, ...(demand.get(node.key) as RouteDemand) }))
         .filter(({ perSecond }) => perSecond > 0)
         .sort((a, b) => b.perSecond - a.perSecond);
@@ -69,4 +69,26 @@ export function strainOf(scenario: Scenario, dependency: string): Strain | undef
     else overflows = middle;
   }
   return { ...worstAt(overflows), tippingMs: overflows };
+}
+
+/** The latency at which the calls to a dependency take all the sockets of their agent. Absent if they give up first. */
+export function socketStrainOf(
+  scenario: Scenario,
+  dependency: string,
+): { limit: number; perSecond: number; tippingMs: number } | undefined {
+  const topology = new Topology(scenario);
+  const demand = demandOf(topology);
+  const capped = topology.calleesFirst.flatMap(({ key, service, route }) =>
+    route.calls
+      .filter(({ to, sockets }) => sockets && covers(dependency, topology.node(to)))
+      .map((call) => {
+        const instances = scenario.services[service]?.instances ?? 1;
+        return { call, perSecond: ((demand.get(key)?.perSecond ?? 0) * (call.fanOut ?? 1)) / instances };
+      }),
+  );
+  const { sockets, timeoutMs = Infinity, deadlineMs = Infinity, bulkhead } = capped[0]?.call ?? {};
+  if (!sockets || (bulkhead && bulkhead.limit <= sockets.limit)) return undefined;
+  const perSecond = sum(capped.filter(({ call }) => call.sockets?.id === sockets.id).map((each) => each.perSecond));
+  const tippingMs = (sockets.limit / perSecond) * 1000;
+  return tippingMs < Math.min(timeoutMs, deadlineMs, LONGEST_MS) ? { limit: sockets.limit, perSecond, tippingMs } : undefined;
 }

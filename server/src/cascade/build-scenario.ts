@@ -1,18 +1,15 @@
 import type { Call, Route, Scenario, Service } from '../../../simulation/scenario';
 import { demandOf } from '../../../simulation/study/demand';
 import { Topology } from '../../../simulation/topology';
+import { isBackground, isOneOff } from '../analysis/entry-points/traffic';
 import { modelOf } from './call-model';
 import { keyOf, type Numbers } from './numbers';
-import { isBackground, type RouteGraph, type GraphRoute, type GraphService } from './route-graph';
+import type { RouteGraph, GraphRoute, GraphService } from './route-graph';
+import { keeps, needs } from './shared-limit';
 
-/** Assumed traffic leaves a healthy service three quarters idle, so that only the fault can fill it. */
-const ASSUMED_LOAD = {
-  waiting: { perSecond: 15, shareOfSlots: 0.2 },
-  others: { perSecond: 40, shareOfSlots: 0.1 },
-};
 const ASSUMED_PATIENCE_MS = 2000;
 
-export function buildScenario(graph: RouteGraph, numbers: Numbers, dependency: string): Scenario {
+export function buildScenario(graph: RouteGraph, numbers: Numbers): Scenario {
   const services = callersFirst(graph).map((service) => [service.name, serviceOf(service, numbers)] as const);
   const scenario: Scenario = {
     version: 1,
@@ -22,19 +19,7 @@ export function buildScenario(graph: RouteGraph, numbers: Numbers, dependency: s
     traffic: [],
     faults: [],
   };
-  const topology = new Topology(scenario);
-  const reaching = topology.reaching(dependency);
-  const isLimited = (name: string): boolean =>
-    name !== dependency && scenario.services[name]?.workers !== undefined;
-  const home = graph.caller.service;
-  if (
-    !graph.routes.some(
-      (route) => reaching.has(keyOf(route)) && isLimited(route.service.name) && leadsTo(route, graph.caller),
-    )
-  ) {
-    Object.assign(scenario.services[home.name] ?? {}, { workers: numbers.slots(home, true) });
-  }
-  addTraffic(topology, graph, numbers, reaching);
+  addTraffic(new Topology(scenario), graph, numbers);
   return scenario;
 }
 
@@ -54,25 +39,24 @@ function callersFirst({ routes }: RouteGraph): GraphService[] {
 }
 
 function serviceOf(service: GraphService, numbers: Numbers): Service {
-  const isDatabase = numbers.slotKind(service) === 'database';
+  const { limit } = service;
   const routes = [...service.routes.values()].map((route): [string, Route] => {
+    const { found } = route;
     const calls = route.calls.map(({ call, path, to }): Call => ({
       to: keyOf(to),
-      ...modelOf(call, path).protections,
+      ...modelOf(call, path, found?.deadline).protections,
       fanOut: numbers.fanOut(route, to, path),
     }));
-    const holdsConnection = route.calls.some(({ path }) =>
-      path.guards.some(({ kind }) => kind === 'transaction'),
-    );
-    const releasesSlotBeforeCalls = (isDatabase && !holdsConnection) || undefined;
-    return [route.name, { workMs: numbers.work(route), calls, releasesSlotBeforeCalls }];
+    const needsNoSlot = (limit && found && !needs(limit, found)) || undefined;
+    const releasesSlotBeforeCalls = (limit && !needsNoSlot && !keeps(limit, route.calls)) || undefined;
+    return [route.name, { workMs: numbers.work(route), calls, releasesSlotBeforeCalls, needsNoSlot }];
   });
   namePolicies(
     service.name,
     routes.flatMap(([, { calls }]) => calls),
   );
   return {
-    workers: numbers.slots(service, false),
+    workers: numbers.slots(service),
     instances: numbers.instances(service),
     routes: Object.fromEntries(routes),
   };
@@ -80,12 +64,12 @@ function serviceOf(service: GraphService, numbers: Numbers): Service {
 
 /** Two processes never share a policy's state, and an exported page should not give its path away. */
 function namePolicies(service: string, calls: Call[]): void {
-  const policies = calls.flatMap(({ breaker, bulkhead }) => [breaker ?? [], bulkhead ?? []].flat());
+  const policies = calls.flatMap(({ breaker, bulkhead, sockets }) => [breaker ?? [], bulkhead ?? [], sockets ?? []].flat());
   const places = [...new Set(policies.map(({ id }) => id))];
   for (const policy of policies) policy.id = `${service} policy ${places.indexOf(policy.id) + 1}`;
 }
 
-function addTraffic(topology: Topology, graph: RouteGraph, numbers: Numbers, reaching: Set<string>): void {
+function addTraffic(topology: Topology, graph: RouteGraph, numbers: Numbers): void {
   const { scenario } = topology;
   const { routes } = graph;
   const callersOf = (route: GraphRoute): GraphRoute[] =>
@@ -98,23 +82,16 @@ function addTraffic(topology: Topology, graph: RouteGraph, numbers: Numbers, rea
   const healthyMs = (route: GraphRoute): number => Math.max(1, healthy.get(keyOf(route))?.ms ?? 0);
   const send = (route: GraphRoute, perSecond: number): void => {
     const assumedMs = Math.max(ASSUMED_PATIENCE_MS, Math.ceil((5 * healthyMs(route)) / 1000) * 1000);
-    const patienceMs = isBackground(route) ? undefined : numbers.patience(route, assumedMs);
-    scenario.traffic.push({ to: keyOf(route), perSecond, patienceMs });
+    const entry = route.found?.entry;
+    const patienceMs = isBackground(entry) || isOneOff(entry) ? undefined : numbers.patience(route, assumedMs);
+    const isRegular = entry?.kind === 'schedule' || isOneOff(entry) || undefined;
+    scenario.traffic.push({ to: keyOf(route), perSecond, patienceMs, isRegular });
   };
 
   // The call's own route comes first, and so draws the arrivals that the measured runs gave it.
-  const waits = (route: GraphRoute): boolean => reaching.has(keyOf(route));
   const entries = routes.filter((route) => callersOf(route).length === 0);
   entries.sort((a, b) => Number(leadsTo(b, graph.caller)) - Number(leadsTo(a, graph.caller)));
-  const slots = Math.min(
-    ...routes.filter(waits).map(({ service }) => scenario.services[service.name]?.workers ?? Infinity),
-  );
-  for (const route of entries) {
-    const { perSecond, shareOfSlots } = ASSUMED_LOAD[waits(route) ? 'waiting' : 'others'];
-    const peers = entries.filter((other) => waits(other) === waits(route)).length;
-    const assumed = Math.min(perSecond, (shareOfSlots * slots * 1000) / healthyMs(route)) / peers;
-    send(route, numbers.rate([route, ...onlyCalledBy(route)], Number(assumed.toPrecision(2))));
-  }
+  for (const route of entries) send(route, numbers.rate([route, ...onlyCalledBy(route)]));
   const byKey = new Map(routes.map((route) => [keyOf(route), route]));
   for (const { key } of topology.calleesFirst.toReversed()) {
     const route = byKey.get(key);

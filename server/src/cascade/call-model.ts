@@ -2,7 +2,9 @@ import { type BreakerSettings, type Call, DAY_MS, type Retry, retryOf } from '..
 import { USUAL_BREAKER } from '../../../simulation/study/protect';
 import type { BreakerGuard, CallPath, Guard, OutboundCall, RetryGuard, Span } from '../analysis/inventory';
 import { isGenerated, policyById } from '../catalog/lookup';
+import type { Deadline } from '../resources/application';
 import { holdCaveats } from '../rules/hold-wording';
+import { ASSUMED_SIZE } from './shared-limit';
 
 const ASSUMED_ATTEMPTS = 3;
 const ENDLESS_ATTEMPTS = 20;
@@ -18,7 +20,7 @@ export interface CallModel {
   notes: string[];
 }
 
-export function modelOf(call: OutboundCall, path: CallPath): CallModel {
+export function modelOf(call: OutboundCall, path: CallPath, deadline?: Deadline): CallModel {
   const model: CallModel = { protections: {}, readings: [], premises: [], notes: [] };
   const guards = path.guards;
   const breaker = guards.findLast((guard) => guard.kind === 'breaker');
@@ -29,7 +31,7 @@ export function modelOf(call: OutboundCall, path: CallPath): CallModel {
   const outer = retries.filter(isOuter);
 
   addOwnTimeout(model, call);
-  addDeadlines(model, call, path, outer.at(-1));
+  addDeadlines(model, call, path, outer.at(-1), deadline);
   model.protections.retry = retryFor(
     model,
     retries.filter((retry) => !isOuter(retry)),
@@ -38,6 +40,8 @@ export function modelOf(call: OutboundCall, path: CallPath): CallModel {
   model.protections.outerRetry = retryFor(model, outer);
   model.protections.breaker = breaker && breakerFor(model, breaker);
   addBulkhead(model, guards);
+  addSockets(model, call);
+  model.protections.isUnawaited = path.isUnawaited;
   if (guards.some(({ kind }) => kind === 'fallback')) model.protections.fallback = true;
 
   model.notes.push(...holdCaveats(call));
@@ -77,15 +81,18 @@ function addOwnTimeout(model: CallModel, { timeout, attempts }: OutboundCall): v
 function addDeadlines(
   model: CallModel,
   { timeout }: OutboundCall,
-  { guards, entry }: CallPath,
+  { guards }: CallPath,
   outerRetry?: RetryGuard,
+  deadline?: Deadline,
 ): void {
   const { protections } = model;
-  const add = (field: 'deadlineMs' | 'outerDeadlineMs', ms: number, at: Span): void => {
+  const add = (field: 'deadlineMs' | 'outerDeadlineMs', ms: number, at?: Span, what = 'deadline'): void => {
     protections[field] = Math.min(protections[field] ?? DAY_MS, Math.max(1, ms));
-    model.readings.push({ what: 'deadline', value: ms, unit: 'ms', at });
+    model.readings.push({ what, value: ms, unit: 'ms', at });
   };
   guards.forEach((guard, index) => {
+    if (guard.kind === 'transaction' && guard.timeout)
+      add('outerDeadlineMs', guard.timeout.ms, guard.timeout.at, "transaction's timeout");
     if (guard.kind !== 'timeout' || guard.ms === undefined || guard.isSignalOnly) return;
     if (guard.ends === 'by-signal' && timeout.state !== 'present' && !isGenerated(guard)) return;
     const spansRetries = guards.slice(index).some(({ kind }) => kind === 'retry');
@@ -96,7 +103,7 @@ function addDeadlines(
       guard.at,
     );
   });
-  if (entry?.deadline) add('outerDeadlineMs', entry.deadline.ms, entry.deadline.at);
+  if (deadline?.endsRun) add('outerDeadlineMs', deadline.ms, deadline.isDefault ? undefined : deadline.at);
 }
 
 /** Layers on the same side of the breaker multiply into one. */
@@ -182,6 +189,15 @@ function addBulkhead(model: CallModel, guards: Guard[]): void {
     limit: within(limit, 1, 1e9),
     queue: within(queue, 0, 1e9),
   };
+}
+
+function addSockets(model: CallModel, { sockets, dependency }: OutboundCall): void {
+  if (!sockets || dependency.isHostSupplied) return;
+  const { at, size = ASSUMED_SIZE, isDefault } = sockets;
+  const isAssumed = sockets.size === undefined;
+  if (isAssumed) model.premises.push(`its agent has ${size} sockets`);
+  model.readings.push({ what: "agent's sockets", value: size, unit: '', at: isDefault ? undefined : at, isAssumed });
+  model.protections.sockets = { id: idOf(at, dependency.name), limit: within(size, 1, 1e9) };
 }
 
 function idOf({ file, start }: Span, key: string | undefined): string {

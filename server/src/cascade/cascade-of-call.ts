@@ -10,14 +10,14 @@ import {
 import { figureId, figuresIn } from '../../../simulation/study/figures';
 import { defaultSlowMs, durationFor } from '../../../simulation/study/outage';
 import { strainOf } from '../../../simulation/study/tipping-point';
-import { carriesTraffic } from '../analysis/entry-points/traffic';
+import { carriesTraffic, holdsTraffic, isOneOff } from '../analysis/entry-points/traffic';
 import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
-import { LIMITS } from '../limits';
 import type { Reviewer } from '../reviewer';
 import { calleeOf } from '../summary/coverage';
 import { buildScenario } from './build-scenario';
 import { modelOf } from './call-model';
 import type { Ledger } from './ledger';
+import { callerKindOf, namedLimitOf, notesOnLimits, whatIfOf } from './limit-facts';
 import { keyOf, Numbers } from './numbers';
 import { RouteGraph, type GraphRoute, UNKNOWN_ENTRY } from './route-graph';
 import { sizingFor } from './sizing-inputs';
@@ -51,7 +51,7 @@ export function cascadeOfCall(
   const numbers = new Numbers(reviewer, survey);
   const target = graph.caller.calls[0]?.to as GraphRoute;
   const dependency = target.service.name;
-  const scenario = buildScenario(graph, numbers, dependency);
+  const scenario = buildScenario(graph, numbers);
   const calls = [...graph.caller.service.routes.values()].flatMap((route) =>
     route.calls.flatMap((each, index) => (graph.isStudied(each.call) ? { route: keyOf(route), index } : [])),
   );
@@ -62,18 +62,20 @@ export function cascadeOfCall(
     const node = tree && field && findNodeAtLocation(tree, field);
     return file !== undefined && node ? locate({ file, start: node.offset }) : undefined;
   };
-  const figures = figuresIn(scenario).map((figure): Figure => {
+  const plain = [...whatIfOf(scenario, dependency, graph), ...figuresIn(scenario)].filter(
+    ({ kind, route }) => kind !== 'rate' || route !== keyOf(graph.caller) || !isOneOff(path.entry),
+  );
+  const figures = plain.map((figure): Figure => {
     const { origin = 'assumed', at, store } = numbers.ledger.get(figure.id) ?? {};
     const fields = origin === 'configured' && store?.kind === 'configuration' ? store.fields : [];
     const source = at ? locate(at) : fields.map(inConfiguration).find(Boolean);
     return { ...figure, origin, source, canBeSaved: store !== undefined };
   });
 
-  const model = modelOf(call, path);
+  const model = modelOf(call, path, graph.caller.found?.deadline);
   const slots = slotsAtStake(scenario, dependency, graph.home.name);
   const { notes, ...suggestion } = suggestionFor(reviewer, call, callsAt(scenario, calls)[0], slots);
   scenario.durationMs = durationFor(defaultSlowMs({ scenario, dependency, ...suggestion }));
-  const isComplete = survey.isComplete(graph.home);
   const cascade: Cascade = {
     scenario,
     dependency,
@@ -82,20 +84,13 @@ export function cascadeOfCall(
     ...suggestion,
     sizing: sizingFor(reviewer, call, numbers.ledger, graph.home.name),
     figures: [...figures, ...protectionFigures(graph, locate)],
-    premises: [
-      ...graph.premises,
-      ...model.premises,
-      ...(isComplete ? [] : ['its unread files make no such call']),
-    ],
-    notes: [
-      ...notes,
-      ...model.notes,
-      ...(isComplete
-        ? []
-        : [
-            `Only the ${LIMITS.surveyedFiles.value} files of ${graph.home.name} nearest to the call were searched for other routes and calls.`,
-          ]),
-    ],
+    premises: [...graph.premises, ...model.premises],
+    notes: [...notes, ...model.notes, ...notesOnLimits(graph.caller)],
+    caller: {
+      kind: callerKindOf(path),
+      otherRoutes: [...paths.values()].filter((each) => each !== path && each.entry && holdsTraffic(each)).length,
+      isTimeoutUnread: call.timeout.state === 'unknown' || (call.timeout.state === 'present' && call.timeout.ms === undefined),
+    },
     steps: stepsOf(path, { name: calleeOf(call, workspace), at: call.at }).map(({ name, at }) => ({
       name,
       source: locate(at),
@@ -108,7 +103,8 @@ export function cascadeOfCall(
         const at = first?.found?.entry?.at ?? first?.standsInFor?.at ?? first?.calls[0]?.call.at;
         return {
           name: service.name,
-          slotsAre: service.process && numbers.slotKind(service),
+          slotsAre: service.limit?.kind,
+          limit: namedLimitOf(service, survey),
           source: at && locate(at),
         };
       }),
@@ -120,9 +116,9 @@ export function cascadeOfCall(
   return { cascade, ledger: numbers.ledger, path };
 }
 
-/** By a name that tells them apart. Start-up and health probes carry no traffic, so they come last. */
+/** By a name that tells them apart. Those that no traffic waits on come last. */
 function pathsOf(call: OutboundCall, survey: Survey): Map<string, CallPath> {
-  const isQuiet = (path: CallPath): number => Number(!carriesTraffic(path));
+  const isQuiet = (path: CallPath): number => Number(!carriesTraffic(path)) + Number(!holdsTraffic(path));
   const serviceOf = ({ entry }: CallPath): string => survey.processOf(entry?.at.file ?? call.at.file).name;
   const spansServices = new Set(call.paths.map(serviceOf)).size > 1;
   const named = new Map<string, CallPath>();
@@ -146,7 +142,7 @@ function slotsAtStake(scenario: Scenario, dependency: string, caller: string): n
 function protectionFigures({ routes }: RouteGraph, locate: Locate): Figure[] {
   return routes.flatMap((route) =>
     route.calls.flatMap(({ call, path, to }) =>
-      modelOf(call, path).readings.map(({ what, value, unit, at, isAssumed }, index): Figure => ({
+      modelOf(call, path, route.found?.deadline).readings.map(({ what, value, unit, at, isAssumed }, index): Figure => ({
         id: figureId([keyOf(route), keyOf(to), index]),
         kind: 'protection',
         service: route.service.name,
@@ -154,7 +150,7 @@ function protectionFigures({ routes }: RouteGraph, locate: Locate): Figure[] {
         label: `${route.name} → ${to.service.name}: ${what}`,
         value,
         unit,
-        origin: isAssumed ? 'assumed' : 'read',
+        origin: isAssumed ? 'assumed' : at ? 'read' : 'default',
         source: locate(at ?? call.at),
         canBeSaved: false,
       })),

@@ -1,6 +1,7 @@
 import type { FieldPath } from '../../../simulation/study/cascade';
 import { figureId } from '../../../simulation/study/figures';
 import type { Span } from '../analysis/inventory';
+import type { Origin } from '../resources/application';
 
 /** Where a changed number is written: a setting in a comment, or fields of seawall.json. */
 export type Store =
@@ -10,7 +11,7 @@ export type Store =
 
 export interface Entry {
   value: number;
-  origin: 'read' | 'configured' | 'assumed';
+  origin: Origin | 'assumed';
   at?: Span;
   store?: Store;
 }
@@ -19,7 +20,8 @@ export interface Entry {
 export interface Candidates {
   comment?: { value: number | undefined; at: Span; key: string; unit: string };
   configured?: number;
-  code?: { size: number; at: Span };
+  code?: { size: number; at?: Span; isDefault?: boolean };
+  measured?: number;
   assumed: number;
   store?: Store;
 }
@@ -45,13 +47,13 @@ export class Ledger {
   }
 }
 
-function strongest({ comment, configured, code, assumed, store }: Candidates): Entry {
+function strongest({ comment, configured, code, measured, assumed, store }: Candidates): Entry {
   if (comment?.value !== undefined) {
     const { value, ...place } = comment;
     return { value, origin: 'configured', at: place.at, store: { kind: 'comment', ...place } };
   }
   if (configured !== undefined) return { value: configured, origin: 'configured', store };
-  return code
-    ? { value: code.size, origin: 'read', at: code.at, store }
-    : { value: assumed, origin: 'assumed', store };
+  if (code) return { value: code.size, origin: code.isDefault ? 'default' : 'read', at: code.at, store };
+  if (measured !== undefined) return { value: measured, origin: 'measured', store };
+  return { value: assumed, origin: 'assumed', store };
 }

@@ -1,15 +1,23 @@
 import type { Latency } from '../../../simulation/scenario';
-import type { FieldPath, SlotKind } from '../../../simulation/study/cascade';
+import type { FieldPath } from '../../../simulation/study/cascade';
 import { routeKey } from '../../../simulation/topology';
-import type { SettingsComment } from '../analysis/comments';
+import { isOneOff } from '../analysis/entry-points/traffic';
 import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
+import { measuredCall, measuredRoute } from '../measurements/measured';
+import { statedFor } from '../resources/stated';
 import type { Reviewer } from '../reviewer';
 import { relativePath } from '../workspace/paths';
 import { type Candidates, Ledger, type Store } from './ledger';
-import { isBackground, type GraphRoute, type GraphService } from './route-graph';
+import type { GraphRoute, GraphService } from './route-graph';
+import { ASSUMED_SIZE, needs } from './shared-limit';
 import type { Survey } from './survey';
 
-const ASSUMED_SLOTS: Record<SlotKind, number> = { requests: 20, database: 10, jobs: 5 };
+/** The same for every route and job, whatever it would take to fill a limit. */
+const ASSUMED_PER_SECOND = 1;
+const ASSUMED_SCHEDULE_PER_SECOND = 1 / 3600;
+/** A longer deadline is a platform's last resort, and users have left by then. */
+export const LONGEST_PATIENCE_MS = 60_000;
+const MOST_INSTANCES = 1000;
 const ASSUMED_WORK_MS = { alone: 50, besideCalls: 10 };
 const ASSUMED_FAN_OUT = 5;
 const ASSUMED_P99_MS: Record<OutboundCall['operation'], number> = {
@@ -35,7 +43,7 @@ export function keyOf(route: GraphRoute): string {
   return routeKey(route.service.name, route.name);
 }
 
-/** Looks for each number in comments, seawall.json and the code, and assumes it only after that. */
+/** Looks for each number in comments, seawall.json, the code and the measurements, and assumes it only after that. */
 export class Numbers {
   readonly ledger = new Ledger();
 
@@ -44,51 +52,42 @@ export class Numbers {
     private readonly survey: Survey,
   ) {}
 
-  slotKind({ process, routes }: GraphService): SlotKind {
-    const [first] = routes.values();
-    const { slotsAre, slots } = process?.configured ?? {};
-    if (slotsAre) return slotsAre;
-    if (first && isBackground(first)) return 'jobs';
-    const transaction = first?.calls[0]?.path.guards.find((guard) => guard.kind === 'transaction');
-    // A pool that the call holds is the limit, unless a configured one is known to be lower.
-    return transaction && (slots === undefined || (transaction.pool?.size ?? Infinity) < slots)
-      ? 'database'
-      : 'requests';
-  }
-
-  /** Absent where no limit is known and none need be assumed. */
-  slots(service: GraphService, mustAssume: boolean): number | undefined {
-    const { process } = service;
-    if (!process) return undefined;
-    const routes = [...service.routes.values()];
-    const kind = this.slotKind(service);
-    const guards = routes.flatMap(({ calls }) => calls.flatMap(({ path }) => path.guards));
-    const pool = guards.flatMap((guard) => (guard.kind === 'transaction' && guard.pool) || [])[0];
-    const { slots, slotsAre } = process.configured ?? {};
+  /** Absent where no limit is known. None is ever assumed, though its size may be. */
+  slots(service: GraphService): number | undefined {
+    const { process, limit } = service;
+    if (!process || !limit) return undefined;
+    const { kind, resource } = limit;
+    const { slots, slotsAre = 'requests' } = process.configured ?? {};
+    const sharing = [...service.routes.values()].filter(({ found }) => found && needs(limit, found));
+    const { size = 0, at, origin } = resource ?? {};
+    // seawall.json has one number for a service, which must not take on another meaning.
+    const isTaken = slots !== undefined && slotsAre !== kind;
     const candidates: Candidates = {
-      comment: this.comment('slots', routes.flatMap(placesOf)),
-      configured: kind === 'database' && !slotsAre ? undefined : slots,
-      code: kind === 'database' ? pool : kind === 'jobs' ? routes[0]?.found?.entry?.concurrency : undefined,
-      assumed: ASSUMED_SLOTS[kind],
-      store: this.store(service, [['slots']], kind === 'database' ? { slotsAre: kind } : {}),
+      comment: this.comment('slots', sharing.flatMap(placesOf)),
+      configured: isTaken ? undefined : slots,
+      code: Number.isSafeInteger(size) && size > 0 ? { size, at, isDefault: origin === 'default' } : undefined,
+      assumed: resource ? ASSUMED_SIZE : 0,
+      store: isTaken ? undefined : this.store(service, [['slots']], kind === 'requests' ? {} : { slotsAre: kind }),
     };
-    if (candidates.code && !(Number.isSafeInteger(candidates.code.size) && candidates.code.size > 0))
-      candidates.code = undefined;
-    if (!mustAssume && !candidates.comment && !candidates.configured && !candidates.code) return undefined;
-    return this.ledger.choose(service.name, 'workers', candidates);
+    return this.ledger.choose(service.name, 'workers', candidates) || undefined;
   }
 
   instances(service: GraphService): number | undefined {
     const configured = service.process?.configured?.instances;
+    const { kind, instances } = service.limit?.resource ?? {};
+    if (!configured && kind !== 'platform') return undefined;
+    const code = instances && { size: Math.min(MOST_INSTANCES, instances.count), at: instances.at };
     const store = this.store(service, [['instances']]);
-    return configured && this.ledger.choose(service.name, 'instances', { configured, assumed: 1, store });
+    return this.ledger.choose(service.name, 'instances', { configured, code, assumed: 1, store });
   }
 
   work(route: GraphRoute): Latency {
     if (route.standsInFor && this.configured(route, 'workMs') === undefined)
       return this.latency(route, route.standsInFor);
     const assumed = route.calls.length > 0 ? ASSUMED_WORK_MS.besideCalls : ASSUMED_WORK_MS.alone;
-    return this.forRoute(route, 'own work', 'workMs', { assumed });
+    const entry = route.found?.entry;
+    const measured = entry && measuredRoute(this.reviewer.workspace, entry)?.ownWork?.p50Ms;
+    return this.forRoute(route, 'own work', 'workMs', { measured, assumed });
   }
 
   fanOut(route: GraphRoute, to: GraphRoute, { guards }: CallPath): number | undefined {
@@ -102,8 +101,8 @@ export class Numbers {
   }
 
   patience(route: GraphRoute, assumed: number): number {
-    const deadline = route.found?.entry?.deadline;
-    const code = deadline && deadline.ms > 0 ? { size: deadline.ms, at: deadline.at } : undefined;
+    const { ms = Infinity, at, isDefault } = route.found?.deadline ?? {};
+    const code = ms <= LONGEST_PATIENCE_MS ? { size: ms, at, isDefault } : undefined;
     return this.forRoute(route, 'callers wait', 'patienceMs', { code, assumed });
   }
 
@@ -113,7 +112,7 @@ export class Numbers {
   }
 
   /** `chain` is the route and those below it that only it calls: one rate describes them all. */
-  rate([route, ...below]: [GraphRoute, ...GraphRoute[]], assumed: number): number {
+  rate([route, ...below]: [GraphRoute, ...GraphRoute[]]): number {
     const source = [route, ...below].find((each) => this.givenRate(each) !== undefined) ?? route;
     const configured = this.configured(source, 'perSecond');
     const sharing = below.filter(
@@ -128,10 +127,14 @@ export class Numbers {
     ]);
     const own = this.store(route.service, []);
     const comment = this.comment('perSecond', placesOf(source));
+    const { entry, perSecond, rateOrigin } = route.found ?? {};
+    const isRegular = entry?.kind === 'schedule' || isOneOff(entry);
     return this.ledger.choose(keyOf(route), 'rate', {
       comment,
       configured,
-      assumed,
+      code: perSecond && rateOrigin === 'read' ? { size: Number(perSecond.toPrecision(4)), at: entry?.at } : undefined,
+      measured: [route, ...below].find(({ found }) => found?.rateOrigin === 'measured')?.found?.perSecond,
+      assumed: isRegular ? Number(ASSUMED_SCHEDULE_PER_SECOND.toPrecision(4)) : ASSUMED_PER_SECOND,
       store: own && { ...own, fields },
     });
   }
@@ -141,11 +144,14 @@ export class Numbers {
     return this.ledger.choose(keyOf(route), 'rate', { configured, assumed: configured });
   }
 
-  private latency(route: GraphRoute, { dependency, operation, at }: OutboundCall): Latency {
+  private latency(route: GraphRoute, call: OutboundCall): Latency {
+    const { dependency, operation, at } = call;
+    const measured = measuredCall(this.reviewer.workspace, call);
     const choose = (what: string, field: 'p50Ms' | 'p99Ms', assumed: number): number =>
       this.ledger.choose(keyOf(route), what, {
         comment: this.comment(field, [at]),
         configured: dependency[field],
+        measured: measured?.[field] === undefined ? undefined : Math.max(1, measured[field]),
         assumed,
         store: { kind: 'configuration', fields: [['dependencies', dependency.name, field]], needs: [] },
       });
@@ -161,7 +167,7 @@ export class Numbers {
     route: GraphRoute,
     what: string,
     field: RouteField,
-    rest: Pick<Candidates, 'code' | 'assumed'>,
+    rest: Pick<Candidates, 'code' | 'measured' | 'assumed'>,
   ): number {
     const store = this.store(route.service, [['routes', route.name, field]]);
     return this.ledger.choose(keyOf(route), what, {
@@ -176,11 +182,7 @@ export class Numbers {
   }
 
   private comment(field: keyof typeof COMMENT_KEYS, places: Span[]): Candidates['comment'] {
-    const covering = places.flatMap(({ file, start }): SettingsComment[] => {
-      const comments = this.reviewer.review(file).inventory?.comments.settings ?? [];
-      return comments.filter(({ covers }) => covers.start <= start && start < covers.end).reverse();
-    });
-    const found = covering.find((comment) => comment[field] !== undefined);
+    const found = statedFor(this.reviewer, field, places);
     return found && { value: found[field], at: found.at, ...COMMENT_KEYS[field] };
   }
 

@@ -1,18 +1,20 @@
-import { isOneOff } from '../analysis/entry-points/traffic';
+import { isBackground, isOneOff } from '../analysis/entry-points/traffic';
 import type { CallPath, OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
 import { sendsAt } from '../analysis/wrappers/sends-at';
 import { LIMITS } from '../limits';
 import { routeAnswering } from './route-answering';
+import { limitOf, needs, type SharedLimit } from './shared-limit';
 import type { FoundRoute, Process, Survey } from './survey';
 
 export const UNKNOWN_ENTRY = 'a request';
-const UNKNOWN_BYSTANDER = 'other traffic';
 
 export interface GraphService {
   name: string;
   /** Absent for a dependency whose code is not here. */
   process?: Process;
+  /** As its first route has it. */
+  limit?: SharedLimit;
   routes: Map<string, GraphRoute>;
 }
 
@@ -22,7 +24,7 @@ export interface GraphRoute {
   found?: FoundRoute;
   /** For a route whose code is not here, the call that tells what is known about it. */
   standsInFor?: OutboundCall;
-  calls: { call: OutboundCall; path: CallPath; to: GraphRoute }[];
+  calls: (FoundRoute['calls'][number] & { to: GraphRoute })[];
 }
 
 /** The routes that take part in a call's outage: those above it, those below it, and their neighbours. */
@@ -42,11 +44,14 @@ export class RouteGraph {
     const { entry } = path;
     this.home = survey.processOf(entry?.at.file ?? call.at.file);
     const name = entry?.name ?? UNKNOWN_ENTRY;
-    const otherCalls = survey.routesOf(this.home).find((route) => route.name === name)?.calls ?? [];
-    this.caller = this.addRoute(this.home, { name, entry, calls: [{ call, path }, ...otherCalls] });
+    const found = entry && survey.routeAt(entry);
+    const { holds = [] } = found?.calls.find((each) => this.isStudied(each.call)) ?? {};
+    const calls = [{ call, path, holds }, ...(found?.calls ?? [])];
+    this.caller = this.addRoute(this.home, { ...found, name, entry, calls });
     if (!entry) this.premises.push('a request reaches this call (no entry point was found)');
-    this.addConfiguredRoutes();
     this.addBystanders();
+    this.addConfiguredRoutes();
+    this.addMeasuredRoutes();
     this.addCallersOf(this.home, new Set([this.home.name]));
     this.addConfiguredRoutes();
   }
@@ -72,9 +77,11 @@ export class RouteGraph {
     const route: GraphRoute = { service, name: found.name, found, calls: [] };
     service.routes.set(found.name, route);
     this.unfinished.add(route);
-    for (const { call, path } of this.callsToModel(found)) {
-      const to = this.targetOf(call, process);
-      if (!this.unfinished.has(to) || this.isStudied(call)) route.calls.push({ call, path, to });
+    const calls = this.callsToModel(found);
+    service.limit ??= limitOf(this.survey, process, { ...found, calls });
+    for (const each of calls) {
+      const to = this.targetOf(each.call, process);
+      if (!this.unfinished.has(to) || this.isStudied(each.call)) route.calls.push({ ...each, to });
     }
     this.unfinished.delete(route);
     return route;
@@ -106,6 +113,7 @@ export class RouteGraph {
       process?.name ?? (isTaken ? `${dependency.name} (remote)` : dependency.name),
       process,
     );
+    if (process) service.limit ??= limitOf(this.survey, process, { name: '', calls: [] });
     // One route stands for all of a remote dependency, as one latency describes it.
     const [existing] = process ? [] : service.routes.values();
     const name = existing?.name ?? (request.path ? `${request.method ?? ''} ${request.path}`.trim() : 'call');
@@ -125,24 +133,36 @@ export class RouteGraph {
     }
   }
 
-  /** Routes that share the process and never make the call. A queue's worker has slots of its own. */
+  /** The busiest of the routes that were seen to need the same slots, or the same dependency. */
+  private addMeasuredRoutes(): void {
+    const { limit } = this.caller.service;
+    if (!limit || isOneOff(this.caller.found?.entry)) return;
+    const measured = this.survey
+      .routesOf(this.home)
+      .filter((route) => route.rateOrigin === 'measured' && needs(limit, route))
+      .sort((a, b) => (b.perSecond ?? 0) - (a.perSecond ?? 0));
+    for (const route of measured.slice(0, LIMITS.measuredRoutes.value)) this.addRoute(this.home, route);
+  }
+
+  /** Routes that never make the call: some that need the same slots and, beside a pool, one that does not. */
   private addBystanders(): void {
+    const { limit } = this.caller.service;
+    const entry = this.caller.found?.entry;
+    if (!limit || isOneOff(entry) || (isBackground(entry) && limit.kind !== 'database')) return;
     const { name } = this.call.dependency;
-    const avoidsDependency = ({ calls }: Pick<FoundRoute, 'calls'>): boolean =>
-      calls.every(({ call }) => call.dependency.name !== name);
-    if (isBackground(this.caller) || isOneOff(this.caller.found?.entry)) return;
-    if ([...this.caller.service.routes.values()].some(avoidsDependency)) return;
+    const isPlain = ({ entry: own, calls }: FoundRoute): number => Number(own?.method === 'GET') - 2 * calls.length;
     const candidates = this.survey
       .routesOf(this.home)
-      .filter((route) => avoidsDependency(route) && route.entry?.kind === 'route');
-    const chosen = candidates
-      .sort((a, b) => a.calls.length - b.calls.length)
+      .filter((route) => !isBackground(route.entry) && route.calls.every(({ call }) => call.dependency.name !== name))
+      .sort((a, b) => isPlain(b) - isPlain(a));
+    const sharing = candidates.filter((route) => route.entry?.kind !== 'health-probe' && needs(limit, route));
+    // Saving one's rate keeps it among them, and in its place.
+    const chosen = sharing
+      .toSorted((a, b) => Number(b.perSecond !== undefined) - Number(a.perSecond !== undefined))
       .slice(0, LIMITS.bystanders.value);
-    for (const route of chosen) this.addRoute(this.home, route);
-    // Where seawall.json lists the routes, there is no call to invent one.
-    if (chosen.length > 0 || this.home.configured?.routes?.[this.caller.name]) return;
-    this.addRoute(this.home, { name: UNKNOWN_BYSTANDER, calls: [] });
-    this.premises.push('it serves other traffic');
+    const spared = limit.kind === 'database' && candidates.find((route) => !needs(limit, route));
+    for (const route of [...sharing.filter((each) => chosen.includes(each)), ...(spared ? [spared] : [])])
+      this.addRoute(this.home, route);
   }
 
   private addCallersOf(callee: Process, seen: Set<string>): void {
@@ -158,8 +178,4 @@ export class RouteGraph {
       if (callers.length > 0 && !seen.has(process.name)) this.addCallersOf(process, seen.add(process.name));
     }
   }
-}
-
-export function isBackground({ found }: GraphRoute): boolean {
-  return found?.entry?.kind === 'job' || found?.entry?.kind === 'schedule';
 }

@@ -25,10 +25,12 @@ export interface Report {
   sides: Side[];
   period: Period;
   summary?: string;
+  doesNotApply?: true;
 }
 
 export function simulationAsText(report: Report, emphasise = colour.bold): string[] {
   const { cascade, verdict, experiment, sides, period, summary } = report;
+  if (report.doesNotApply) return [emphasise(experiment?.title ?? ''), plain(summary ?? '')];
   const paragraphs = [
     [emphasise(plain(verdict.sentence)), plain(verdict.reasoning)],
     pathLines(cascade).map(plain),

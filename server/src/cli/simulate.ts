@@ -70,6 +70,8 @@ function parseSeed(text: string): number {
 
 function simulate(target: string, options: Options): void {
   const cascade = readCascade(target, options);
+  // Only a page can set a what-if.
+  if (options.format !== 'html') cascade.figures = cascade.figures.filter(({ isWhatIf }) => !isWhatIf);
   cascade.scenario.seed = options.seed ?? cascade.scenario.seed;
   const report = reportOn(cascade, options);
   if (options.format === 'text') return print(simulationAsText(report));
@@ -87,7 +89,7 @@ function simulate(target: string, options: Options): void {
     origin,
     source,
   }));
-  printJson({ ...first, verdict: report.verdict, figures, comparedWith: second });
+  printJson({ ...first, verdict: report.verdict, figures, comparedWith: second, summary: report.summary, doesNotApply: report.doesNotApply });
 }
 
 function reportOn(cascade: Cascade, { fault, experiment: id }: Options): Report {
