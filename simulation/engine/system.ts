@@ -125,7 +125,10 @@ export class System {
     });
   }
 
-  private startTraffic({ to, perSecond, patienceMs, isRegular }: Scenario['traffic'][number], index: number): void {
+  private startTraffic(
+    { to, perSecond, patienceMs, isRegular }: Scenario['traffic'][number],
+    index: number,
+  ): void {
     const { clock } = this;
     const { handle } = this.server(to);
     const send = patienceMs === undefined ? handle : withTimeout(handle, patienceMs, clock);

@@ -56,10 +56,7 @@ export class Bench {
     );
     this.unit = this.patienceMs === undefined ? 'job' : 'request';
     // A timeout in the code may be too long to show anything.
-    this.timeoutMs = Math.min(
-      suggested.timeoutMs ?? Infinity,
-      Math.max(400, Math.ceil(6 * this.healthyMs)),
-    );
+    this.timeoutMs = Math.min(suggested.timeoutMs ?? Infinity, Math.max(400, Math.ceil(6 * this.healthyMs)));
     this.callsPerSecond = demand.get(call.to)?.perSecond ?? 0;
     this.dependencyLoad = sum(own.map(({ key }) => demand.get(key)?.slots ?? 0));
   }
@@ -74,7 +71,8 @@ export class Bench {
     const reaching = new Topology(scenario).reaching(this.dependency);
     for (const traffic of scenario.traffic)
       if (reaching.has(traffic.to)) traffic.perSecond *= callsPerSecond / this.callsPerSecond;
-    for (const service of Object.values(scenario.services)) Object.assign(service, { workers: undefined, instances: undefined });
+    for (const service of Object.values(scenario.services))
+      Object.assign(service, { workers: undefined, instances: undefined });
     for (const call of callsAt(scenario, this.cascade.calls)) call.sockets = undefined;
     return new Bench({ ...this.cascade, scenario });
   }

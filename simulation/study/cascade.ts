@@ -31,7 +31,12 @@ export interface Cascade {
   /** What makes the call, and how many other entry points wait for it under traffic. Absent for a scenario file. */
   caller?: { kind: 'request' | 'job' | 'schedule' | 'once'; otherRoutes: number; isTimeoutUnread: boolean };
   /** `limit` is what its slots are in the code, and how many other entry points need that. */
-  services: { name: string; slotsAre?: SlotKind; limit?: { name: string; sharedWith: number }; source?: Source }[];
+  services: {
+    name: string;
+    slotsAre?: SlotKind;
+    limit?: { name: string; sharedWith: number };
+    source?: Source;
+  }[];
   routes: { key: string; source: Source }[];
 }
 

@@ -103,9 +103,13 @@ export function* runExperiment(cascade: Cascade, experiment: Experiment): Pausab
 
 /** What rules out every experiment. */
 function obstacleOn({ cascade, caller, call }: Bench): string | undefined {
-  if (cascade.caller?.kind === 'once') return `${caller.name} runs once, and each experiment needs steady traffic`;
-  if (isRare(cascade)) return `${caller.name} makes one run at a time, long after the last, and each experiment needs steady traffic`;
-  return call.isUnawaited ? `${caller.name} does not wait for this call, so nothing that befalls the call changes how it fares` : undefined;
+  if (cascade.caller?.kind === 'once')
+    return `${caller.name} runs once, and each experiment needs steady traffic`;
+  if (isRare(cascade))
+    return `${caller.name} makes one run at a time, long after the last, and each experiment needs steady traffic`;
+  return call.isUnawaited
+    ? `${caller.name} does not wait for this call, so nothing that befalls the call changes how it fares`
+    : undefined;
 }
 
 function forBreaker(plan: (bench: Bench) => Plan): Experiment['plan'] {
@@ -142,7 +146,8 @@ function planSlowOrDown(bench: Bench): Plan {
 
 function planInnerTimeout(bench: Bench): Plan | string {
   const { dependency, watched, patienceMs, hasBystander } = bench;
-  if (patienceMs === undefined) return `no caller waits for ${bench.entry.name}, so there is no outer timeout to outlast`;
+  if (patienceMs === undefined)
+    return `no caller waits for ${bench.entry.name}, so there is no outer timeout to outlast`;
   const [longMs, shortMs] = [2 * patienceMs, Math.min(bench.timeoutMs, patienceMs / 2)];
   const hang = bench.fault({ hang: true });
   return {
@@ -168,7 +173,8 @@ function planRetryStorm(bench: Bench): Plan | string {
   const { workers } = cascade.scenario.services[caller.service] ?? {};
   if (cascade.caller?.kind === 'job' && workers !== undefined)
     return `its worker takes only ${plural(workers, 'job')} at a time, so retries cannot flood ${dependency}`;
-  if (bench.isRateAssumed) return withMoreCalls(bench, (STORM_LOAD.supposed * 1000) / Math.max(10, bench.healthyMs), stormOn);
+  if (bench.isRateAssumed)
+    return withMoreCalls(bench, (STORM_LOAD.supposed * 1000) / Math.max(10, bench.healthyMs), stormOn);
   if (dependencyLoad >= STORM_LOAD.least) return stormOn(bench);
   return `${dependency} has ${formatNumber(dependencyLoad)} calls from here in progress on average, too few for retries to keep it overloaded`;
 }

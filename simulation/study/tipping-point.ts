@@ -26,7 +26,8 @@ export function strainOf(scenario: Scenario, dependency: string): Strain | undef
   const topology = new Topology(scenario);
   const reaching = topology.reaching(dependency);
   const limited = topology.calleesFirst.filter(
-    ({ key, service, route }) => reaching.has(key) && !route.needsNoSlot && scenario.services[service]?.workers !== undefined,
+    ({ key, service, route }) =>
+      reaching.has(key) && !route.needsNoSlot && scenario.services[service]?.workers !== undefined,
   );
   const callers = limited.filter((node) => !covers(dependency, node));
   const services = new Set((callers.length > 0 ? callers : limited).map(({ service }) => service));
@@ -88,7 +89,11 @@ export function socketStrainOf(
   );
   const { sockets, timeoutMs = Infinity, deadlineMs = Infinity, bulkhead } = capped[0]?.call ?? {};
   if (!sockets || (bulkhead && bulkhead.limit <= sockets.limit)) return undefined;
-  const perSecond = sum(capped.filter(({ call }) => call.sockets?.id === sockets.id).map((each) => each.perSecond));
+  const perSecond = sum(
+    capped.filter(({ call }) => call.sockets?.id === sockets.id).map((each) => each.perSecond),
+  );
   const tippingMs = (sockets.limit / perSecond) * 1000;
-  return tippingMs < Math.min(timeoutMs, deadlineMs, LONGEST_MS) ? { limit: sockets.limit, perSecond, tippingMs } : undefined;
+  return tippingMs < Math.min(timeoutMs, deadlineMs, LONGEST_MS)
+    ? { limit: sockets.limit, perSecond, tippingMs }
+    : undefined;
 }

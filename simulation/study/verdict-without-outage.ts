@@ -33,12 +33,22 @@ export function rareClaim(cascade: Cascade, strain: Strain | undefined): Claim {
   const { key, name, service, perSecond } = callerOf(cascade);
   const limit = services.find((each) => each.name === service)?.limit;
   const holding = strain && limit ? `, which holds one place in ${limit.name} meanwhile` : '';
-  const others = caller?.otherRoutes ? ` Traffic reaches the same call from ${plural(caller.otherRoutes, 'other entry point')}.` : '';
+  const others = caller?.otherRoutes
+    ? ` Traffic reaches the same call from ${plural(caller.otherRoutes, 'other entry point')}.`
+    : '';
   const reasoning = longestWaitOf(cascade) + others;
-  const delays = callsAt(cascade.scenario, cascade.calls)[0]?.isUnawaited ? 'delays only this call' : 'delays only that run';
+  const delays = callsAt(cascade.scenario, cascade.calls)[0]?.isUnawaited
+    ? 'delays only this call'
+    : 'delays only that run';
   if (caller?.kind === 'once')
-    return { opening: 'Since', rest: `${name} runs once, a slow ${dependency} ${delays}${holding}, and nothing piles up`, reasoning };
-  const isKnown = !figures.some(({ kind, route, origin }) => kind === 'rate' && route === key && origin === 'assumed');
+    return {
+      opening: 'Since',
+      rest: `${name} runs once, a slow ${dependency} ${delays}${holding}, and nothing piles up`,
+      reasoning,
+    };
+  const isKnown = !figures.some(
+    ({ kind, route, origin }) => kind === 'rate' && route === key && origin === 'assumed',
+  );
   return isKnown
     ? {
         opening: 'Since',
@@ -64,14 +74,28 @@ export function unlimitedClaim(cascade: Cascade): Claim {
   const product = `${name}: ${formatNumber(perSecond)} a second × ${formatMs(heldMs)} = ${formatNumber(piled)} waiting. ${longestWaitOf(cascade)}`;
   const pile = `${dependency} at ${formatMs(slowMs)}, ${plural(Number(piled.toPrecision(2)), noun)} ${piled === 1 ? 'waits' : 'wait'} in ${service} at a time`;
   if (call?.isUnawaited)
-    return { opening: 'With', rest: `${pile}. ${name} does not wait for the answer, so it does not fail`, reasoning: product };
+    return {
+      opening: 'With',
+      rest: `${pile}. ${name} does not wait for the answer, so it does not fail`,
+      reasoning: product,
+    };
 
-  const others = caller?.otherRoutes ? ` and ${plural(caller.otherRoutes, 'other entry point')} that make${caller.otherRoutes === 1 ? 's' : ''} this call` : '';
+  const others = caller?.otherRoutes
+    ? ` and ${plural(caller.otherRoutes, 'other entry point')} that make${caller.otherRoutes === 1 ? 's' : ''} this call`
+    : '';
   const harm = caller?.kind !== 'request' ? 'run late' : call?.fallback ? 'slow down' : 'fail';
   const reach = `only what needs ${dependency} can ${harm}: ${name}${others}`;
-  const whatIf = caller?.kind === 'schedule' ? '' : ' To try a limit, set the what-if on the page, or "slots" in seawall.json.';
+  const whatIf =
+    caller?.kind === 'schedule'
+      ? ''
+      : ' To try a limit, set the what-if on the page, or "slots" in seawall.json.';
   const sockets = socketStrainOf(scenario, dependency);
-  if (!sockets) return { opening: 'With', rest: `${pile}. No shared limit is known, so ${reach}`, reasoning: product + whatIf };
+  if (!sockets)
+    return {
+      opening: 'With',
+      rest: `${pile}. No shared limit is known, so ${reach}`,
+      reasoning: product + whatIf,
+    };
   return {
     opening: 'Above',
     rest: `${formatMs(sockets.tippingMs)} at ${dependency}, its agent runs out of its ${plural(sockets.limit, 'socket')} and calls to it queue. No other shared limit is known, so ${reach}`,
@@ -84,5 +108,7 @@ function longestWaitOf({ scenario, calls, caller }: Cascade): string {
   const [call] = callsAt(scenario, calls);
   const ms = call ? waitMsOf(call, Infinity) : Infinity;
   if (caller?.isTimeoutUnread) return 'Its timeout could not be read.';
-  return Number.isFinite(ms) ? `A call that hangs ends after ${formatMs(ms)}.` : 'Nothing ends a call that hangs.';
+  return Number.isFinite(ms)
+    ? `A call that hangs ends after ${formatMs(ms)}.`
+    : 'Nothing ends a call that hangs.';
 }

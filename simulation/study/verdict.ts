@@ -80,7 +80,8 @@ function claimOf(cascade: Cascade, strain: Strain): Claim & { premises?: string[
   const [bystander] = others;
   const victim = bystander ?? own;
   const isWaitedFor = scenario.traffic.some(
-    ({ to, patienceMs }) => patienceMs !== undefined && new Topology(scenario).reaching(victim?.key ?? '').has(to),
+    ({ to, patienceMs }) =>
+      patienceMs !== undefined && new Topology(scenario).reaching(victim?.key ?? '').has(to),
   );
   const harm = `${victim?.name}${bystander ? ', which never calls it,' : ''} ${isWaitedFor ? 'starts to fail' : 'builds a backlog'}`;
   const relief = opensBreaker(cascade, tippingMs) ? ', until the breaker opens' : '';
@@ -95,7 +96,11 @@ function reachOf({ services, scenario }: Cascade, { service }: Strain): string[]
   const routes = Object.entries(scenario.services[service]?.routes ?? {});
   const [spared] = routes.find(([, { needsNoSlot, calls }]) => needsNoSlot && calls.length === 0) ?? [];
   return [
-    ...(limit.sharedWith > 0 ? [`${plural(limit.sharedWith, 'other entry point')} need${limit.sharedWith === 1 ? 's' : ''} ${limit.name} too.`] : []),
+    ...(limit.sharedWith > 0
+      ? [
+          `${plural(limit.sharedWith, 'other entry point')} need${limit.sharedWith === 1 ? 's' : ''} ${limit.name} too.`,
+        ]
+      : []),
     ...(spared && slotsAre === 'database' ? [`${spared} is not seen to need it.`] : []),
     ...(slotsAre === 'jobs' ? ["Only this worker's jobs wait, and no route does."] : []),
   ];
@@ -118,7 +123,8 @@ function premisesOf(cascade: Cascade, strain?: Strain): string[] {
     const name = route.slice(service.length + 1);
     const { holder, place } = wordsFor(cascade, service);
     if (kind === 'slots') return service === strain?.service ? [`${holder} has ${plural(value, place)}`] : [];
-    if (kind === 'instances') return service === strain?.service ? [`${service} has ${plural(value, 'instance')}`] : [];
+    if (kind === 'instances')
+      return service === strain?.service ? [`${service} has ${plural(value, 'instance')}`] : [];
     if (!reaching.has(route)) return [];
     if (kind === 'rate') return [`${name} runs ${formatRate(value)}`];
     return kind === 'fan-out' ? [`${name} makes ${plural(value, 'call')} at once`] : [];
@@ -128,8 +134,14 @@ function premisesOf(cascade: Cascade, strain?: Strain): string[] {
   if (!strain || all.length > 0) return all;
   const movesTippingPoint = ({ kind, service, route }: Figure): boolean => {
     const bystander = strain.others.find(({ key }) => key === route);
-    if (bystander) return kind !== 'patience' && (bystander === strain.others[0] || bystander.slots > NEGLIGIBLE * strain.slots);
-    return strain.tippingMs === 0 || (service === strain.service && kind !== 'patience' && reaching.has(route ?? ''));
+    if (bystander)
+      return (
+        kind !== 'patience' && (bystander === strain.others[0] || bystander.slots > NEGLIGIBLE * strain.slots)
+      );
+    return (
+      strain.tippingMs === 0 ||
+      (service === strain.service && kind !== 'patience' && reaching.has(route ?? ''))
+    );
   };
   return unsure.some(movesTippingPoint) ? ['the assumed numbers hold'] : [];
 }

@@ -1,15 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../../server/src/limits';
 import type { Files } from '../support/project';
 import { app, configured, PAY, study } from './study';
 
 describe('numbers', () => {
   test('with none given, the verdict begins with "If" and each is marked as assumed', () => {
     const { sentence, cascade } = study({ 'app.ts': app() });
-    expect(sentence).toMatch(
-      /^If shop has 20 slots and POST \/checkouts runs 15 times a second, then above .* at pay.example.com/,
-    );
-    expect(sentence).toContain('GET /events, which never calls it');
+    expect(sentence).toMatch(/^If POST \/checkouts runs once a second, then .* No shared limit is known/);
     expect(
       cascade.figures.filter(({ kind, origin }) => kind !== 'protection' && origin !== 'assumed'),
     ).toEqual([]);
@@ -41,9 +37,8 @@ describe('numbers', () => {
     expect(figure('POST /charges: p50').origin).toBe('assumed');
   });
 
-  test('assumed traffic never fills a healthy service, however slow the dependency is by nature', () => {
-    const { sentence, cascade } = study({ 'app.ts': app(`// seawall: p99=40s\n${PAY}`) });
-    expect(sentence).toContain('then above');
+  test('a run is long enough for a dependency that is slow by nature', () => {
+    const { cascade } = study({ 'app.ts': app(`// seawall: p99=40s\n${PAY}`) });
     expect(cascade.scenario.durationMs).toBeGreaterThan(300_000);
   });
 });
@@ -56,7 +51,7 @@ describe('slots', () => {
     const { figure, cascade, sentence } = study({ 'app.ts': app(body, pool) });
     expect(figure('slots')).toMatchObject({ value: 7, origin: 'read', source: { line: 3 } });
     expect(cascade.services[0]).toMatchObject({ name: 'shop', slotsAre: 'database' });
-    expect(sentence).toContain('runs out of slots');
+    expect(sentence).toContain('the PostgreSQL pool runs out of connections');
   });
 
   test('of a database are not held by a call outside a transaction', () => {
@@ -203,16 +198,6 @@ describe('paths', () => {
     const { cascade, sentence } = study({ 'app.ts': `export async function pay() { ${PAY} }` });
     expect(cascade.premises).toContain('a request reaches this call (no entry point was found)');
     expect(sentence).toMatch(/^If /);
-  });
-
-  test('in a service too large to read in full, "never calls it" is a premise', () => {
-    const filler = Array.from({ length: LIMITS.surveyedFiles.value }, (_, n) => [
-      `lib/${n}.ts`,
-      'export {};',
-    ]);
-    expect(
-      study({ 'app.ts': app(), 'seawall.json': configured(), ...Object.fromEntries(filler) }).sentence,
-    ).toMatch(/^If /);
   });
 
   const service = (path: string, url: string) =>

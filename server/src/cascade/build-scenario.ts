@@ -64,7 +64,9 @@ function serviceOf(service: GraphService, numbers: Numbers): Service {
 
 /** Two processes never share a policy's state, and an exported page should not give its path away. */
 function namePolicies(service: string, calls: Call[]): void {
-  const policies = calls.flatMap(({ breaker, bulkhead, sockets }) => [breaker ?? [], bulkhead ?? [], sockets ?? []].flat());
+  const policies = calls.flatMap(({ breaker, bulkhead, sockets }) =>
+    [breaker ?? [], bulkhead ?? [], sockets ?? []].flat(),
+  );
   const places = [...new Set(policies.map(({ id }) => id))];
   for (const policy of policies) policy.id = `${service} policy ${places.indexOf(policy.id) + 1}`;
 }
@@ -83,7 +85,8 @@ function addTraffic(topology: Topology, graph: RouteGraph, numbers: Numbers): vo
   const send = (route: GraphRoute, perSecond: number): void => {
     const assumedMs = Math.max(ASSUMED_PATIENCE_MS, Math.ceil((5 * healthyMs(route)) / 1000) * 1000);
     const entry = route.found?.entry;
-    const patienceMs = isBackground(entry) || isOneOff(entry) ? undefined : numbers.patience(route, assumedMs);
+    const patienceMs =
+      isBackground(entry) || isOneOff(entry) ? undefined : numbers.patience(route, assumedMs);
     const isRegular = entry?.kind === 'schedule' || isOneOff(entry) || undefined;
     scenario.traffic.push({ to: keyOf(route), perSecond, patienceMs, isRegular });
   };

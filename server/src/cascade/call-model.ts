@@ -196,7 +196,13 @@ function addSockets(model: CallModel, { sockets, dependency }: OutboundCall): vo
   const { at, size = ASSUMED_SIZE, isDefault } = sockets;
   const isAssumed = sockets.size === undefined;
   if (isAssumed) model.premises.push(`its agent has ${size} sockets`);
-  model.readings.push({ what: "agent's sockets", value: size, unit: '', at: isDefault ? undefined : at, isAssumed });
+  model.readings.push({
+    what: "agent's sockets",
+    value: size,
+    unit: '',
+    at: isDefault ? undefined : at,
+    isAssumed,
+  });
   model.protections.sockets = { id: idOf(at, dependency.name), limit: within(size, 1, 1e9) };
 }
 

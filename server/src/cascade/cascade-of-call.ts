@@ -88,8 +88,11 @@ export function cascadeOfCall(
     notes: [...notes, ...model.notes, ...notesOnLimits(graph.caller)],
     caller: {
       kind: callerKindOf(path),
-      otherRoutes: [...paths.values()].filter((each) => each !== path && each.entry && holdsTraffic(each)).length,
-      isTimeoutUnread: call.timeout.state === 'unknown' || (call.timeout.state === 'present' && call.timeout.ms === undefined),
+      otherRoutes: [...paths.values()].filter((each) => each !== path && each.entry && holdsTraffic(each))
+        .length,
+      isTimeoutUnread:
+        call.timeout.state === 'unknown' ||
+        (call.timeout.state === 'present' && call.timeout.ms === undefined),
     },
     steps: stepsOf(path, { name: calleeOf(call, workspace), at: call.at }).map(({ name, at }) => ({
       name,
@@ -142,18 +145,20 @@ function slotsAtStake(scenario: Scenario, dependency: string, caller: string): n
 function protectionFigures({ routes }: RouteGraph, locate: Locate): Figure[] {
   return routes.flatMap((route) =>
     route.calls.flatMap(({ call, path, to }) =>
-      modelOf(call, path, route.found?.deadline).readings.map(({ what, value, unit, at, isAssumed }, index): Figure => ({
-        id: figureId([keyOf(route), keyOf(to), index]),
-        kind: 'protection',
-        service: route.service.name,
-        route: keyOf(route),
-        label: `${route.name} → ${to.service.name}: ${what}`,
-        value,
-        unit,
-        origin: isAssumed ? 'assumed' : at ? 'read' : 'default',
-        source: locate(at ?? call.at),
-        canBeSaved: false,
-      })),
+      modelOf(call, path, route.found?.deadline).readings.map(
+        ({ what, value, unit, at, isAssumed }, index): Figure => ({
+          id: figureId([keyOf(route), keyOf(to), index]),
+          kind: 'protection',
+          service: route.service.name,
+          route: keyOf(route),
+          label: `${route.name} → ${to.service.name}: ${what}`,
+          value,
+          unit,
+          origin: isAssumed ? 'assumed' : at ? 'read' : 'default',
+          source: locate(at ?? call.at),
+          canBeSaved: false,
+        }),
+      ),
     ),
   );
 }

@@ -22,10 +22,24 @@ export function whatIfOf(scenario: Scenario, dependency: string, { caller }: Rou
   if (kind === 'once' || kind === 'schedule' || strainOf(scenario, dependency)) return [];
   const label = `what if it took only this many ${kind}s at once (0 for no limit)`;
   const field = ['services', service, 'workers'];
-  return [{ id: figureId([service, 'workers']), kind: 'slots', service, label, value: 0, unit: '', field, isWhatIf: true }];
+  return [
+    {
+      id: figureId([service, 'workers']),
+      kind: 'slots',
+      service,
+      label,
+      value: 0,
+      unit: '',
+      field,
+      isWhatIf: true,
+    },
+  ];
 }
 
-export function namedLimitOf({ limit, process }: GraphService, survey: Survey): Cascade['services'][number]['limit'] {
+export function namedLimitOf(
+  { limit, process }: GraphService,
+  survey: Survey,
+): Cascade['services'][number]['limit'] {
   const resource = limit?.resource;
   if (!process || !resource || resource.kind === 'configured') return undefined;
   const users = survey.routesOf(process).filter(({ uses }) => uses?.includes(resource.id));
@@ -40,5 +54,8 @@ export function notesOnLimits({ service: { limit }, found, name }: GraphRoute): 
   );
   const { ms = 0, endsRun } = found?.deadline ?? {};
   const late = ms > LONGEST_PATIENCE_MS && !endsRun;
-  return [...looser, ...(late ? [`Its server gives up after ${formatMs(ms)}, by when callers are taken to have left.`] : [])];
+  return [
+    ...looser,
+    ...(late ? [`Its server gives up after ${formatMs(ms)}, by when callers are taken to have left.`] : []),
+  ];
 }

@@ -65,9 +65,12 @@ export class Numbers {
     const candidates: Candidates = {
       comment: this.comment('slots', sharing.flatMap(placesOf)),
       configured: isTaken ? undefined : slots,
-      code: Number.isSafeInteger(size) && size > 0 ? { size, at, isDefault: origin === 'default' } : undefined,
+      code:
+        Number.isSafeInteger(size) && size > 0 ? { size, at, isDefault: origin === 'default' } : undefined,
       assumed: resource ? ASSUMED_SIZE : 0,
-      store: isTaken ? undefined : this.store(service, [['slots']], kind === 'requests' ? {} : { slotsAre: kind }),
+      store: isTaken
+        ? undefined
+        : this.store(service, [['slots']], kind === 'requests' ? {} : { slotsAre: kind }),
     };
     return this.ledger.choose(service.name, 'workers', candidates) || undefined;
   }
@@ -132,7 +135,10 @@ export class Numbers {
     return this.ledger.choose(keyOf(route), 'rate', {
       comment,
       configured,
-      code: perSecond && rateOrigin === 'read' ? { size: Number(perSecond.toPrecision(4)), at: entry?.at } : undefined,
+      code:
+        perSecond && rateOrigin === 'read'
+          ? { size: Number(perSecond.toPrecision(4)), at: entry?.at }
+          : undefined,
       measured: [route, ...below].find(({ found }) => found?.rateOrigin === 'measured')?.found?.perSecond,
       assumed: isRegular ? Number(ASSUMED_SCHEDULE_PER_SECOND.toPrecision(4)) : ASSUMED_PER_SECOND,
       store: own && { ...own, fields },

@@ -150,10 +150,14 @@ export class RouteGraph {
     const entry = this.caller.found?.entry;
     if (!limit || isOneOff(entry) || (isBackground(entry) && limit.kind !== 'database')) return;
     const { name } = this.call.dependency;
-    const isPlain = ({ entry: own, calls }: FoundRoute): number => Number(own?.method === 'GET') - 2 * calls.length;
+    const isPlain = ({ entry: own, calls }: FoundRoute): number =>
+      Number(own?.method === 'GET') - 2 * calls.length;
     const candidates = this.survey
       .routesOf(this.home)
-      .filter((route) => !isBackground(route.entry) && route.calls.every(({ call }) => call.dependency.name !== name))
+      .filter(
+        (route) =>
+          !isBackground(route.entry) && route.calls.every(({ call }) => call.dependency.name !== name),
+      )
       .sort((a, b) => isPlain(b) - isPlain(a));
     const sharing = candidates.filter((route) => route.entry?.kind !== 'health-probe' && needs(limit, route));
     // Saving one's rate keeps it among them, and in its place.

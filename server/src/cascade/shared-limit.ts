@@ -29,7 +29,10 @@ export function limitOf(survey: Survey, process: Process, route: FoundRoute): Sh
   );
   const own = isBackground(route.entry) ? 'jobs' : 'requests';
   if (resource) return { kind: KINDS[resource.kind] ?? own, resource, looser };
-  return { kind: own === 'requests' && process.configured?.slotsAre === 'database' ? 'database' : own, looser };
+  return {
+    kind: own === 'requests' && process.configured?.slotsAre === 'database' ? 'database' : own,
+    looser,
+  };
 }
 
 /** Whether a route needs a place at all. One whose code was not found is taken to. */
@@ -48,6 +51,8 @@ function heldWithoutEntry({ configured }: Process, { calls: [first] }: FoundRout
   return (first?.path.guards ?? []).flatMap((guard): Resource[] => {
     const pool = (guard.kind === 'transaction' || guard.kind === 'connection') && guard.pool;
     if (!pool || (!configured?.slotsAre && pool.size >= (configured?.slots ?? Infinity))) return [];
-    return [{ id: `pool ${spanKey(pool.at)}`, name: 'the database pool', kind: 'pool', origin: 'read', ...pool }];
+    return [
+      { id: `pool ${spanKey(pool.at)}`, name: 'the database pool', kind: 'pool', origin: 'read', ...pool },
+    ];
   });
 }

@@ -89,7 +89,14 @@ function simulate(target: string, options: Options): void {
     origin,
     source,
   }));
-  printJson({ ...first, verdict: report.verdict, figures, comparedWith: second, summary: report.summary, doesNotApply: report.doesNotApply });
+  printJson({
+    ...first,
+    verdict: report.verdict,
+    figures,
+    comparedWith: second,
+    summary: report.summary,
+    doesNotApply: report.doesNotApply,
+  });
 }
 
 function reportOn(cascade: Cascade, { fault, experiment: id }: Options): Report {

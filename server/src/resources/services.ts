@@ -150,7 +150,9 @@ function workersOf({ analysis }: Reviewer, routes: Route[]): Map<Route, Resource
 /** `slots` in seawall.json limits requests, unless `slotsAre` says otherwise. */
 function statedLimit({ configured, name, folder }: Process, entry: EntryPoint): Resource | undefined {
   const { slots, slotsAre = 'requests' } = configured ?? {};
-  const applies = isBackground(entry) ? slotsAre === 'jobs' && entry.kind === 'job' : slotsAre === 'requests' && !isOneOff(entry);
+  const applies = isBackground(entry)
+    ? slotsAre === 'jobs' && entry.kind === 'job'
+    : slotsAre === 'requests' && !isOneOff(entry);
   return slots && applies
     ? {
         id: `slots ${folder}`,
