@@ -112,7 +112,7 @@ function FigureRow({
 }): JSX.Element {
   const { id, kind, service, label, value, unit, origin, source, field } = figure;
   const isWhole = unit === '';
-  const mayBeZero = kind === 'rate' || field?.at(-1) === 'workMs';
+  const mayBeZero = kind === 'rate' || figure.isWhatIf || field?.at(-1) === 'workMs';
   return (
     <tr>
       <th scope="row">{label}</th>
@@ -131,7 +131,7 @@ function FigureRow({
         {unit}
       </td>
       <td>
-        <span class={`origin ${origin}`}>{ORIGINS[origin]}</span>{' '}
+        <span class={`origin ${origin}`}>{figure.isWhatIf ? 'what-if' : ORIGINS[origin]}</span>{' '}
         {source && origin !== 'edited' && <SourceLink source={source}>{pointOf(source)}</SourceLink>}
       </td>
     </tr>

@@ -54,7 +54,7 @@ export function Page({ cascade: written, settings, notice, isLost, change }: Pro
     slowMs: settings.slowMs ?? usualSlowMs,
     protections: simulatedProtections(cascade, settings),
   };
-  const isLimitAssumed = written.figures.some(({ kind, origin }) => kind === 'slots' && origin === 'assumed');
+  const isLimitAssumed = cascade.figures.some(({ isWhatIf, value }) => isWhatIf && value > 0);
   const { result, problem, isBusy } = usePausable(
     () => run(cascade, experiment, choices, isLimitAssumed),
     [cascade, experiment, JSON.stringify(choices)],

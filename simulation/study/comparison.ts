@@ -76,7 +76,8 @@ function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): strin
 
 /** A result that rests on an assumption is never left standing as a fact. */
 export function caveatOf({ figures, premises }: Cascade): string {
-  const isAssumed = premises.length > 0 || figures.some(({ origin }) => origin === 'assumed');
+  const isAssumed =
+    premises.length > 0 || figures.some(({ origin, isWhatIf }) => origin === 'assumed' && !isWhatIf);
   return isAssumed ? ' This rests on assumed numbers.' : '';
 }
 

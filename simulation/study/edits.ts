@@ -7,7 +7,7 @@ export function withEdits(cascade: Cascade, edits: Edits): Cascade {
   const scenario = structuredClone(cascade.scenario);
   const figures = cascade.figures.map((figure): Figure => {
     const value = edits[figure.id];
-    if (value === undefined || !figure.field) return figure;
+    if (value === undefined || !figure.field || (figure.isWhatIf && value === 0)) return figure;
     setField(scenario, figure.field, value);
     return { ...figure, value, origin: 'edited' };
   });

@@ -47,7 +47,7 @@ test.each([
   ['with a p99 and slots', { 'app.ts': FETCH, 'seawall.json': CONFIG }, 400, 10],
   [
     'with comments',
-    { 'app.ts': FETCH.replace('app.post', '// seawall: slots=30 p99=300ms\napp.post') },
+    { 'app.ts': FETCH.replace('app.post', '// seawall: slots=30 rate=15/s p99=300ms\napp.post') },
     600,
     15,
   ],
@@ -57,7 +57,9 @@ test.each([
     const made = fixable(files);
     const before = pageOf(made);
     expect(before.cascade.suggested).toMatchObject({ timeoutMs, bulkhead: { limit } });
-    expect(before.promised).toBeGreaterThan(before.asWritten + 50);
+    // With no limit, browsing never suffers.
+    if (limit === 100) expect([before.asWritten, before.promised]).toEqual([100, 100]);
+    else expect(before.promised).toBeGreaterThan(before.asWritten + 50);
 
     const byCommand = fixed(files, WRAP);
     const after = pageOf(byCommand);

@@ -15,10 +15,12 @@ function save(files: Record<string, string>, values: Record<string, number>) {
 
 test('every assumed number can be saved to a new seawall.json, and is then read back as configured', () => {
   const editable = study({ 'app.ts': app() }).cascade.figures.filter(({ field }) => field);
-  const values = Object.fromEntries(editable.map(({ label, value }) => [label, value * 2]));
+  const values = Object.fromEntries(editable.map(({ label, value }) => [label, value * 2 || 20]));
   const { figure, sentence } = study(save({ 'app.ts': app() }, values));
-  for (const [label, value] of Object.entries(values))
-    expect(figure(label)).toMatchObject({ value, origin: 'configured' });
+  for (const { label, isWhatIf } of editable) {
+    const value = values[label];
+    expect(figure(isWhatIf ? 'slots' : label)).toMatchObject({ value, origin: 'configured' });
+  }
   expect(sentence).not.toMatch(/^If/);
 });
 
@@ -39,7 +41,7 @@ test('a number from a comment goes back to the comment', () => {
 });
 
 test('a broken seawall.json, or a value that would break it, changes nothing', () => {
-  expect(save({ 'app.ts': app(), 'seawall.json': '{ "rules": ' }, { slots: 5 })).toEqual({
+  expect(save({ 'app.ts': app(), 'seawall.json': '{ "rules": ' }, { 'POST /checkouts: rate': 5 })).toEqual({
     withheld: expect.stringContaining('Fix seawall.json first'),
   });
   expect(save({ 'app.ts': app(), 'seawall.json': configured() }, { slots: -1 })).toEqual({

@@ -6,7 +6,7 @@ import { compareProtections } from '../../simulation/study/comparison';
 import { EXPERIMENTS, runExperiment } from '../../simulation/study/experiments';
 import { defaultSlowMs, usualPhases } from '../../simulation/study/outage';
 import { verdictOf } from '../../simulation/study/verdict';
-import { withEdits } from '../../simulation/study/cascade';
+import { withEdits } from '../../simulation/study/edits';
 import { app, PAY, study } from './study';
 
 /** Each route's success as written, while the dependency is slow. */
@@ -37,7 +37,9 @@ describe('a pool', () => {
     'that is held across the call fails the routes that query it, and no others: %s',
     (hold) => {
       const { cascade, sentence } = study({ 'app.ts': restaurant(hold) });
-      expect(sentence).toMatch(/the PostgreSQL pool runs out of connections and GET \/menu, which never calls it/);
+      expect(sentence).toMatch(
+        /the PostgreSQL pool runs out of connections and GET \/menu, which never calls it/,
+      );
       const route = whileSlow(cascade);
       expect(route('GET /menu').ok).toBeLessThan(0.8);
       expect(route('GET /ping').ok).toBe(1);
@@ -51,10 +53,13 @@ describe('a pool', () => {
   });
 
   test("has its library's default, and a premise where its size cannot be read", () => {
-    expect(study({ 'app.ts': restaurant(IN_TRANSACTION, '') }).figure('slots')).toMatchObject({ value: 10, origin: 'default' });
-    expect(study({ 'app.ts': restaurant(IN_TRANSACTION, '{ max: Number(process.env.MAX) }') }).sentence).toMatch(
-      /^If the PostgreSQL pool has 10 connections/,
-    );
+    expect(study({ 'app.ts': restaurant(IN_TRANSACTION, '') }).figure('slots')).toMatchObject({
+      value: 10,
+      origin: 'default',
+    });
+    expect(
+      study({ 'app.ts': restaurant(IN_TRANSACTION, '{ max: Number(process.env.MAX) }') }).sentence,
+    ).toMatch(/^If the PostgreSQL pool has 10 connections/);
   });
 
   test.each([
@@ -74,7 +79,9 @@ describe('with no shared limit', () => {
     expect(whileSlow(cascade)('POST /checkouts').ok).toBe(0);
     expect(whileSlow(cascade)('GET /events').ok).toBe(1);
     const { id } = cascade.figures.find(({ isWhatIf }) => isWhatIf)!;
-    expect(verdictOf(withEdits(cascade, { [id]: 3 })).sentence).toMatch(/^If shop has 3 slots .* GET \/events, which never calls it/);
+    expect(verdictOf(withEdits(cascade, { [id]: 3 })).sentence).toMatch(
+      /^If shop has 3 slots .* GET \/events, which never calls it/,
+    );
     expect(verdictOf(withEdits(cascade, { [id]: 0 })).sentence).toBe(sentence);
   });
 
@@ -96,7 +103,12 @@ const api = axios.create({ baseURL: 'https://pay.example.com', httpsAgent: new h
 });
 
 test('the assumed rate is the same whatever the limit is', () => {
-  const rates = [app(), restaurant(IN_TRANSACTION), restaurant(IN_TRANSACTION, '{ max: 90 }'), WORKER].flatMap((source) =>
+  const rates = [
+    app(),
+    restaurant(IN_TRANSACTION),
+    restaurant(IN_TRANSACTION, '{ max: 90 }'),
+    WORKER,
+  ].flatMap((source) =>
     study({ 'app.ts': source }).cascade.scenario.traffic.map(({ perSecond }) => perSecond),
   );
   expect(new Set(rates)).toEqual(new Set([1]));
@@ -114,7 +126,10 @@ test('a daily timer runs daily, and delays one run', () => {
 });
 
 test("seawall.json's slots for requests leave a worker's concurrency alone", () => {
-  const { figure } = study({ 'app.ts': WORKER, 'seawall.json': '{ "services": { "shop": { "folder": ".", "slots": 20 } } }' });
+  const { figure } = study({
+    'app.ts': WORKER,
+    'seawall.json': '{ "services": { "shop": { "folder": ".", "slots": 20 } } }',
+  });
   expect(figure('slots')).toMatchObject({ value: 1, origin: 'default', canBeSaved: false });
 });
 
@@ -130,15 +145,23 @@ spec:
       timeoutSeconds: 10
 `,
   });
-  expect(figure('slots')).toMatchObject({ value: 8, origin: 'read', source: { file: 'service.yaml', line: 6 } });
+  expect(figure('slots')).toMatchObject({
+    value: 8,
+    origin: 'read',
+    source: { file: 'service.yaml', line: 6 },
+  });
   expect(figure('GET /events: callers wait')).toMatchObject({ value: 10_000, origin: 'read' });
-  expect(sentence).toMatch(/^If shop has 1 instance .* Knative's concurrency runs out of slots and GET \/events/);
+  expect(sentence).toMatch(
+    /^If shop has 1 instance .* Knative's concurrency runs out of slots and GET \/events/,
+  );
 });
 
 test('measured numbers come after configured ones and before assumptions', () => {
   const by = 'traces';
   const routes = { 'POST /checkouts': { requests: 700, perSecond: 7, ownWork: { p50Ms: 3, p99Ms: 9 }, by } };
-  const dependencies = { 'pay.example.com': { calls: 700, successes: 700, perSecond: 7, p50Ms: 80, p99Ms: 300, by } };
+  const dependencies = {
+    'pay.example.com': { calls: 700, successes: 700, perSecond: 7, p50Ms: 80, p99Ms: 300, by },
+  };
   const { figure, sentence } = study({
     'app.ts': app(`// seawall: p99=900ms\n${PAY}`),
     'seawall-measurements.json': JSON.stringify({ version: 1, services: { '.': { routes, dependencies } } }),
@@ -154,7 +177,9 @@ describe('experiments', () => {
   const refusedOn = (source: string) => {
     const { cascade } = study({ 'app.ts': source });
     const outcomes = EXPERIMENTS.map((each) => ({ id: each.id, ...finish(runExperiment(cascade, each)) }));
-    return Object.fromEntries(outcomes.flatMap(({ id, doesNotApply, summary }) => (doesNotApply ? [[id, summary]] : [])));
+    return Object.fromEntries(
+      outcomes.flatMap(({ id, doesNotApply, summary }) => (doesNotApply ? [[id, summary]] : [])),
+    );
   };
 
   test.each([app(), restaurant(IN_TRANSACTION)])('all show their lesson on a route', (source) =>

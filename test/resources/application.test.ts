@@ -70,7 +70,9 @@ export class StoredMenus implements Menus {
 const main = new Pool({ max: 3 });\nconst reports = new Pool({ max: 2 });
 app.get('/a', () => main.query(''));\napp.get('/b', () => reports.query(''));`,
     });
-    expect(routes.map(({ uses }) => uses.map((id) => resources.find((each) => each.id === id)!.size))).toEqual([[3], [2]]);
+    expect(
+      routes.map(({ uses }) => uses.map((id) => resources.find((each) => each.id === id)!.size)),
+    ).toEqual([[3], [2]]);
   });
 
   test('until an edit of another file takes the query away', () => {
@@ -86,13 +88,29 @@ app.get('/a', () => main.query(''));\napp.get('/b', () => reports.query(''));`,
 
 test.each([
   [`import { Worker } from 'bullmq'; new Worker('a', run, { concurrency: 4 });`, 4, 'read'],
-  [`import { Worker } from 'bullmq'; new Worker('a', run, { concurrency: +process.env.N });`, undefined, undefined],
+  [
+    `import { Worker } from 'bullmq'; new Worker('a', run, { concurrency: +process.env.N });`,
+    undefined,
+    undefined,
+  ],
   [`import Queue from 'bull'; new Queue('a').process('named', run);`, 1, 'default'],
   [`import Queue from 'bull'; new Queue('a').process('named', 3, run);`, 3, 'read'],
   [`import Agenda from 'agenda'; new Agenda().define('a', run);`, 5, 'default'],
-  [`import { Kafka } from 'kafkajs'; new Kafka({}).consumer({}).run({ eachMessage: async () => run() });`, 1, 'default'],
-  [`import amqp from 'amqplib'; const channel = await (await amqp.connect('')).createChannel(); channel.prefetch(6); channel.consume('a', run);`, 6, 'read'],
-  [`import { Processor, WorkerHost } from '@nestjs/bullmq'; @Processor('a') class A extends WorkerHost { process() { return run(); } }`, 1, 'default'],
+  [
+    `import { Kafka } from 'kafkajs'; new Kafka({}).consumer({}).run({ eachMessage: async () => run() });`,
+    1,
+    'default',
+  ],
+  [
+    `import amqp from 'amqplib'; const channel = await (await amqp.connect('')).createChannel(); channel.prefetch(6); channel.consume('a', run);`,
+    6,
+    'read',
+  ],
+  [
+    `import { Processor, WorkerHost } from '@nestjs/bullmq'; @Processor('a') class A extends WorkerHost { process() { return run(); } }`,
+    1,
+    'default',
+  ],
 ])('a worker: %s', (source, size, origin) => {
   const { resources, routes } = serviceOf({ 'app.ts': `${source}\nasync function run() { ${PAY} }` });
   expect(resources).toMatchObject([{ kind: 'worker', size, origin }]);

@@ -26,6 +26,8 @@ export function saveFigures(
   const fields: Change<'configuration'>[] = [];
   for (const [id, value] of Object.entries(edits)) {
     const store = ledger.get(id)?.store;
+    // A what-if limit of 0 is no limit.
+    if (value === 0 && ledger.get(id)?.value === 0) continue;
     if (store?.kind === 'comment') comments.push({ store, value });
     else if (store) fields.push({ store, value });
   }
