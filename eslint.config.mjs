@@ -91,6 +91,7 @@ export default defineConfig(
   ...ANALYSIS_LAYERS.map((layer, index) =>
     analysisBoundary(`${layer}/**`, layers(...ANALYSIS_LAYERS.slice(index + 1), 'reviewer')),
   ),
+  boundary('server/src/resources/**', ...core, disk, compiler, layers('risks', ...READERS)),
   boundary('server/src/rules/**', ...core, disk, compiler, layers('risks', 'fixes', 'cascade', 'lsp', 'cli')),
   boundary(
     'server/src/summary/**',

@@ -13,8 +13,8 @@ export interface Claim {
   tippingMs?: number;
 }
 
-/** Runs that start further apart than this are judged one at a time. */
-const RARE_MS = 60_000;
+/** Runs that start this far apart are judged one at a time. */
+const RARE_SECONDS = 60;
 
 function callerOf({ scenario, calls }: Cascade): RouteNode & { perSecond: number } {
   const topology = new Topology(scenario);
@@ -25,7 +25,9 @@ function callerOf({ scenario, calls }: Cascade): RouteNode & { perSecond: number
 /** Start-up, a command, or a schedule whose runs are far apart. */
 export function isRare(cascade: Cascade): boolean {
   const kind = cascade.caller?.kind;
-  return kind === 'once' || (kind === 'schedule' && callerOf(cascade).perSecond < 1000 / RARE_MS);
+  return (
+    kind === 'once' || (kind === 'schedule' && Math.round(1 / callerOf(cascade).perSecond) >= RARE_SECONDS)
+  );
 }
 
 export function rareClaim(cascade: Cascade, strain: Strain | undefined): Claim {
@@ -70,13 +72,15 @@ export function unlimitedClaim(cascade: Cascade): Claim {
   const slowMs = defaultSlowMs(cascade);
   const heldMs = call ? waitMsOf(call, slowMs) : slowMs;
   const noun = call?.isUnawaited ? 'call' : caller?.kind === 'request' ? 'request' : 'run';
-  const piled = (perSecond * heldMs) / 1000;
-  const product = `${name}: ${formatNumber(perSecond)} a second × ${formatMs(heldMs)} = ${formatNumber(piled)} waiting. ${longestWaitOf(cascade)}`;
+  const started = perSecond * (call?.isUnawaited ? (call.fanOut ?? 1) : 1);
+  const piled = (started * heldMs) / 1000;
+  if (caller?.kind === 'schedule' && perSecond * heldMs < 1000) return rareClaim(cascade, undefined);
+  const product = `${name}: ${formatNumber(started)} a second × ${formatMs(heldMs)} = ${formatNumber(piled)} waiting. ${longestWaitOf(cascade)}`;
   const pile = `${dependency} at ${formatMs(slowMs)}, ${plural(Number(piled.toPrecision(2)), noun)} ${piled === 1 ? 'waits' : 'wait'} in ${service} at a time`;
   if (call?.isUnawaited)
     return {
       opening: 'With',
-      rest: `${pile}. ${name} does not wait for the answer, so it does not fail`,
+      rest: `${pile}, but ${name} does not wait for the answer, and so does not fail`,
       reasoning: product,
     };
 

@@ -4,7 +4,7 @@ import { calleeName, type CallNode } from '../syntax/nodes';
 import type { Bound, CallForm, ClientEntry } from '../catalog/client-entry';
 import { CLIENTS } from '../catalog/clients';
 import { writableBounds } from '../plan/bounds';
-import { perRevision } from '../plan/per-revision';
+import { perRevision } from '../per-revision';
 import { libraryCallBehind } from '../plan/root';
 import type { Reviewer } from '../reviewer';
 import type { Draft } from './edits/draft';

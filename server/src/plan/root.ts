@@ -3,7 +3,7 @@ import { getOrCreate } from '../collections';
 import type { Reviewer } from '../reviewer';
 import { boundOnClient, boundsOf } from './bounds';
 import { libraryCallsOnClient, libraryCallsWrittenAt } from './call-index';
-import { perRevision } from './per-revision';
+import { perRevision } from '../per-revision';
 import { isOrdinary, isUnbounded } from './timeout';
 
 export const MANY_CALLERS = 25;

@@ -1,5 +1,5 @@
 import type { CallPath, EntryPoint, OutboundCall, Span } from '../analysis/inventory';
-import { perRevision } from '../plan/per-revision';
+import { perRevision } from '../per-revision';
 import type { Reviewer } from '../reviewer';
 import { servicesOf } from './services';
 

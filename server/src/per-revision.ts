@@ -1,4 +1,4 @@
-import type { Reviewer } from '../reviewer';
+import type { Reviewer } from './reviewer';
 
 /** Keeps what is worked out from many reviews, until the workspace changes. */
 export function perRevision<Result>(compute: (reviewer: Reviewer) => Result): (reviewer: Reviewer) => Result {
