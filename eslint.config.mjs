@@ -92,6 +92,8 @@ export default defineConfig(
     analysisBoundary(`${layer}/**`, layers(...ANALYSIS_LAYERS.slice(index + 1), 'reviewer')),
   ),
   boundary('server/src/resources/**', ...core, disk, compiler, layers('risks', ...READERS)),
+  boundary('server/src/measurements/**', ...core, disk, compiler, layers(...READERS)),
+  boundary('server/src/measurements/traces/**', ...core, compiler, layers('analysis', ...READERS)),
   boundary('server/src/rules/**', ...core, disk, compiler, layers('risks', 'fixes', 'cascade', 'lsp', 'cli')),
   boundary(
     'server/src/summary/**',

@@ -13,6 +13,7 @@ import { measureRisks } from './risks';
 import { measureScaling } from './scaling';
 import { measureSimulation } from './simulation';
 import { measureTogether } from './together';
+import { measureImport } from './trace-import';
 import { measureWorkspaceResults } from './workspace-results';
 
 const USAGE = `npm run bench -- [--rounds N] [PART | PART:corpus | PART:app]...
@@ -38,6 +39,7 @@ const OTHER_PARTS: Record<string, (rounds: number) => Figures> = {
   editor: measureEditor,
   scaling: measureScaling,
   simulation: measureSimulation,
+  import: measureImport,
   accuracy: measureAccuracy,
   applications: measureApplications,
   fixes: measureRealFixes,

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { registerCascadePanel } from './cascade-panel';
 import { registerDependenciesView } from './dependencies-view';
 import { registerMapPanel } from './map-panel';
+import { registerImportTraces } from './import-traces';
 import { ReviewServer } from './review-server';
 import { registerRulePages } from './rule-pages';
 import { registerStatusItem } from './status-item';
@@ -21,6 +22,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   registerDependenciesView(context, server);
   registerCascadePanel(context, server);
   registerMapPanel(context, server);
+  registerImportTraces(context, server);
   await server.restart();
 }
 

@@ -17,6 +17,12 @@ export const LIMITS = {
   wrapperDepth: { value: 100, unit: 'wrappers around one call' },
   hosts: { value: 200, unit: 'hosts for one call' },
   measuredRoutes: { value: 12, unit: 'measured routes' },
+  /** Each takes 46 bytes until the last is read. */
+  spans: { value: 30_000_000, unit: 'spans in one import' },
+  /** What lies between two spans is held in memory, and so is one whole trace of Jaeger's. */
+  traceValue: { value: 64, unit: 'MB of JSON without a complete span' },
+  spanKinds: { value: 50_000, unit: 'combinations of service, host, method and path' },
+  unmatchedHosts: { value: 50, unit: 'unmatched hosts for one service' },
   bystanders: { value: 3, unit: 'other routes' },
 } as const satisfies Record<string, { value: number; unit: string }>;
 

@@ -1,5 +1,12 @@
 import { counted } from '../rules/wording';
 import { blindModulesIn, type BlindModule } from '../summary/blind-modules';
+import {
+  HOW_TO_MATCH,
+  lineToAdd,
+  unmatchedHostLines,
+  unmatchedHostsIn,
+  whyUnmatched,
+} from '../summary/measured-facts';
 import { unknownsIn, type Unknowns } from '../summary/unknowns';
 import { jsonPlace } from './positions';
 import type { ReviewedFile } from './review-targets';
@@ -14,7 +21,7 @@ function blindModulesOf(files: ReviewedFile[]): BlindModule<ReviewedFile>[] {
 }
 
 export function blindSpotsAsJson(files: ReviewedFile[]): object[] {
-  return blindModulesOf(files).map(({ first, source, client, sites }) => ({
+  const modules = blindModulesOf(files).map(({ first, source, client, sites }) => ({
     ...client,
     reason: first.reason,
     limit: first.limit,
@@ -22,14 +29,34 @@ export function blindSpotsAsJson(files: ReviewedFile[]): object[] {
     ...jsonPlace(source.workspace, first.at),
     sites: sites.map((site) => jsonPlace(site.source.workspace, site.at)),
   }));
+  const hosts = unmatchedHostsIn(files).map(({ workspace, storedIn: file, unmatched }) => {
+    const { host, routes, candidates, ...measured } = unmatched;
+    const start = Math.max(0, workspace.text(file)?.indexOf(`${JSON.stringify(host)}:`) ?? 0);
+    return {
+      module: host,
+      calls: [],
+      host,
+      reason: whyUnmatched(unmatched),
+      ...jsonPlace(workspace, { file, start, end: start }),
+      sites: [],
+      entryPoints: routes,
+      candidates: candidates?.map((dependency) => ({ dependency, lineToAdd: lineToAdd(dependency, host) })),
+      measured,
+    };
+  });
+  return [...modules, ...hosts];
 }
 
 /** For `check`, which leaves limits to its notes. */
 export function blindSpotLine(files: ReviewedFile[]): string[] {
   const modules = blindModulesOf(files).flatMap(({ first }) => (first.limit ? [] : first.module));
-  if (modules.length === 0) return [];
-  const names = plain(shortened(modules, MAX_NAMED_MODULES));
-  return [`Not followed, and may reach the network: ${names}. "seawall calls" shows how to cover them.`, ''];
+  const hosts = [...new Set(unmatchedHostsIn(files).map(({ unmatched }) => unmatched.host))];
+  const line = (names: string[], start: string, end: string): string[] =>
+    names.length > 0 ? [`${start}: ${plain(shortened(names, MAX_NAMED_MODULES))}. ${end}`, ''] : [];
+  return [
+    ...line(modules, 'Not followed, and may reach the network', '"seawall calls" shows how to cover them.'),
+    ...line(hosts, 'Seen to be called, and not matched to the code', '"seawall calls" shows from where.'),
+  ];
 }
 
 /** For `calls`. */
@@ -49,11 +76,17 @@ export function blindSpotsAsText(files: ReviewedFile[]): string[] {
       limit ? plain(`  ${shownPlace(workspace, at)}: ${reason}`) : [],
     ),
   );
+  const hosts = unmatchedHostsIn(files).map(({ unmatched }) => unmatched);
+  const advice = hosts.some(({ candidates }) => candidates) ? ` ${HOW_TO_MATCH}` : '';
   return [
     ...section(
       'Blind spots. To review one, add its line to "clients" in seawall.json and name its timeout option.\n' +
         'If it never calls out, add its module to "localModules":',
       lines,
+    ),
+    ...section(
+      `Blind spots: hosts that were seen to be called, and are not matched to the code.${advice}`,
+      hosts.flatMap(unmatchedHostLines).map(plain),
     ),
     ...section('Not fully reviewed:', cuts),
   ];

@@ -1,10 +1,12 @@
 import { Option, type Command } from 'commander';
 import type { OutboundCall } from '../analysis/inventory';
 import type { StoreClient } from '../analysis/store-client';
+import { measuredCall, measuredDependency } from '../measurements/measured';
 import { holdCaveats } from '../rules/hold-wording';
 import { counted } from '../rules/wording';
 import { factsAbout, type Fact } from '../summary/call-facts';
 import { calleeOf, coverageOf, dependenciesByNeed, type DependencyCalls } from '../summary/coverage';
+import { measuredFacts } from '../summary/measured-facts';
 import { factsAboutStore, storesByNeed, type StoreClients } from '../summary/store-facts';
 import type { Workspace } from '../workspace/workspace';
 import { blindSpotsAsJson, blindSpotsAsText, unknownsLine, unknownsOf } from './blind-spots';
@@ -73,7 +75,9 @@ function listOf(files: ReviewedFile[], format: CallsOptions['format']): string[]
 }
 
 function dependencyAsText({ name, calls }: DependencyCalls<Located>): string[] {
-  const lines = calls.flatMap(({ workspace, call }) => factsAsText(workspace, call, factsAbout(call)));
+  const lines = calls.flatMap(({ workspace, call }) =>
+    factsAsText(workspace, call, [...factsAbout(call), ...measuredFacts(workspace, call)]),
+  );
   return [colour.bold(`${plain(name)} (${counted(calls.length, 'call')})`), ...lines, ''];
 }
 
@@ -98,7 +102,10 @@ function factsAsText(workspace: Workspace, item: OutboundCall | StoreClient, fac
 }
 
 function dependencyAsJson({ name, calls }: DependencyCalls<Located>): object {
-  return { name, kind: 'service', calls: calls.map(callAsJson) };
+  const [measured] = calls
+    .flatMap(({ workspace, call }) => measuredDependency(workspace, call) ?? [])
+    .sort((first, second) => second.calls - first.calls);
+  return { name, kind: 'service', measured, calls: calls.map(callAsJson) };
 }
 
 function storeAsJson({ name, kind, clients }: StoreClients<LocatedStore>): object {
@@ -133,5 +140,6 @@ function callAsJson({ workspace, call }: Located): object {
     breaker: { state: coverage.breaker, reason: reasonOf(breaker) },
     bulkhead: { state: coverage.bulkhead, reason: reasonOf(bulkhead) },
     entryPoints: [...new Set(paths.flatMap(({ entry }) => entry?.name ?? []))],
+    measured: measuredCall(workspace, call),
   };
 }

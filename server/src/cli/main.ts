@@ -4,6 +4,7 @@ import type { CacheFolder } from '../workspace/cache-folder';
 import { addBaselineCommand } from './baseline';
 import { addCallsCommand } from './calls';
 import { addCheckCommand } from './check';
+import { addImportCommand } from './import';
 import { addLspCommand } from './lsp';
 import { addRisksCommand } from './risks';
 import { addSimulateCommand } from './simulate';
@@ -31,6 +32,7 @@ export async function run(cache: CacheFolder): Promise<void> {
   addSimulateCommand(program);
   addFixCommand(program);
   addBaselineCommand(program);
+  addImportCommand(program);
   addLspCommand(program);
 
   for (const command of program.commands)

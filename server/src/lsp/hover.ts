@@ -4,6 +4,7 @@ import { URI } from 'vscode-uri';
 import { append } from '../collections';
 import type { BlindSpot, Span } from '../analysis/inventory';
 import { factsAbout, type Fact } from '../summary/call-facts';
+import { measuredFacts } from '../summary/measured-facts';
 import { factsAboutStore } from '../summary/store-facts';
 import { blindSpotIn } from './blind-spot-actions';
 import { offersAt } from './fix-offers';
@@ -52,7 +53,9 @@ function subjectAt(session: Session, file: string, cursor: Cursor): Subject | un
       facts: factsAboutStore(client),
     };
   const call = session.callAt(cursor);
-  return call && { at: call.at, relation: 'a call to', name: call.dependency.name, facts: factsAbout(call) };
+  if (!call) return undefined;
+  const facts = [...factsAbout(call), ...measuredFacts(session.reviewerOf(file).workspace, call)];
+  return { at: call.at, relation: 'a call to', name: call.dependency.name, facts };
 }
 
 /** The editor shows no reason on a disabled action, so the reasons stand here. */

@@ -19,6 +19,12 @@ export interface Requests {
     params: CascadeTarget & { values: Protections };
     result: { edit: WorkspaceEdit; notes: string[] } | { withheld: string };
   };
+  'seawall/importTraces': {
+    params: { folderUri: string; uris: string[]; sampleRate?: number; services?: string[] };
+    result:
+      | { summary: string; report: string[]; unmatchedHosts: number; isRateUnknown: boolean }
+      | { refused: string; choices?: string[] };
+  };
   'seawall/fileStatus': { params: { uri: string }; result: FileStatus | null };
 }
 

@@ -7,6 +7,7 @@ import { registerCodeLens } from './code-lens';
 import { registerDiagnostics } from './diagnostics';
 import { registerFixes } from './fix-actions';
 import { registerHover } from './hover';
+import { registerImport } from './import-request';
 import { registerOverview } from './overview';
 import { registerRiskMap } from './risk-map-request';
 import { Session } from './session';
@@ -23,6 +24,7 @@ export function startServer(cache: CacheFolder | undefined): void {
   registerHover(session);
   registerCodeLens(session);
   registerOverview(session);
+  registerImport(session);
   registerCascade(session);
   registerRiskMap(session);
   connection.onInitialize((params) => {

@@ -3,13 +3,15 @@ import { processOf } from '../resources/processes';
 import type { CallFigures, RouteFigures, ServiceFigures } from '../workspace/config/measurements-file';
 import { folderOf, relativePath } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
-import { endpointName } from './endpoint-name';
+import { dependencyName, endpointName } from './names';
 
 export type Measured = CallFigures;
 export type MeasuredRoute = RouteFigures;
 export type MeasuredBy = Measured['by'];
 
 interface MeasuredService {
+  /** The one that holds its figures. */
+  file: string;
   folder: string;
   figures: ServiceFigures;
 }
@@ -21,12 +23,14 @@ export function measuredCall(workspace: Workspace, call: OutboundCall): Measured
 
 export function measuredEndpoint(workspace: Workspace, call: OutboundCall): Measured | undefined {
   return busiest(workspace, call, ({ folder, figures }) =>
-    own(own(figures.endpoints, call.dependency.name), endpointName(call, folder)),
+    own(own(figures.endpoints, dependencyName(call, folder)), endpointName(call, folder)),
   );
 }
 
 export function measuredDependency(workspace: Workspace, call: OutboundCall): Measured | undefined {
-  return busiest(workspace, call, ({ figures }) => own(figures.dependencies, call.dependency.name));
+  return busiest(workspace, call, ({ folder, figures }) =>
+    own(figures.dependencies, dependencyName(call, folder)),
+  );
 }
 
 export function measuredRoute(workspace: Workspace, entry: EntryPoint): MeasuredRoute | undefined {
@@ -38,7 +42,7 @@ export function measuredService(workspace: Workspace, file: string): MeasuredSer
   if (!stored) return undefined;
   const { folder } = processOf(workspace, file);
   const figures = own(stored.measurements.services, relativePath(folderOf(stored.file), folder) || '.');
-  return figures && { folder, figures };
+  return figures && { file: stored.file, folder, figures };
 }
 
 /** A call in a shared package is measured in each service that reaches it. */

@@ -121,7 +121,7 @@ function waitersReason({ worst, exposures, harm: { routes } }: Case): string {
 
 function trafficReason({ workspace, worst, harm: { routes } }: Case): string | undefined {
   const measured = measuredCall(workspace, worst.call);
-  if (measured && !routes.some(({ rateOrigin }) => rateOrigin === 'configured')) {
+  if (measured?.perSecond !== undefined && !routes.some(({ rateOrigin }) => rateOrigin === 'configured')) {
     const p99 = measured.p99Ms === undefined ? '' : `, with a p99 of ${duration(measured.p99Ms)}`;
     return `It is called ${howOften(measured.perSecond)}${p99} (measured)`;
   }

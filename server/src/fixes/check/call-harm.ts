@@ -1,6 +1,6 @@
 import type { OutboundCall } from '../../analysis/inventory';
 import { isTooWideFor } from '../../plan/bulkhead';
-import { isOrdinary, isUnbounded, LONGEST_ORDINARY_MS, plannedMs } from '../../plan/timeout';
+import { isOrdinary, isUnbounded, LONGEST_ORDINARY_MS, measuredTimeout, plannedMs } from '../../plan/timeout';
 import { duration } from '../../rules/wording';
 import type { Workspace } from '../../workspace/workspace';
 import type { Fix } from '../fix';
@@ -21,7 +21,7 @@ export function harmTo(
     (isChosen
       ? undefined
       : (longerWait(before, after) ??
-        underP99(before, after) ??
+        underP99(workspace, before, after) ??
         cutsOtherPaths(workspace, before, after) ??
         wrongValue(workspace, before, after))) ??
     rejectedBurst(before, after)
@@ -65,8 +65,8 @@ function longerWait(before: OutboundCall, { timeout, holdMs }: OutboundCall): st
 }
 
 /** A deadline that is shared out among the attempts may leave each too little. */
-function underP99(before: OutboundCall, { timeout }: OutboundCall): string | undefined {
-  const { p99Ms } = before.dependency;
+function underP99(workspace: Workspace, before: OutboundCall, { timeout }: OutboundCall): string | undefined {
+  const p99Ms = before.dependency.p99Ms ?? measuredTimeout(workspace, before)?.p99Ms;
   if (p99Ms === undefined || !isOrdinary(before) || timeout.state !== 'present') return undefined;
   const earlierMs = 'ms' in before.timeout ? before.timeout.ms : undefined;
   return timeout.ms !== undefined && timeout.ms < Math.min(p99Ms, earlierMs ?? Infinity)

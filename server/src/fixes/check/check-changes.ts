@@ -71,7 +71,7 @@ export function checkChanges(
     },
   );
   const [first] = [...callHarms, ...findingHarms];
-  if (!first) return { ...changes, notes: [...changes.notes, ...timeoutNotes(pairs)] };
+  if (!first) return { ...changes, notes: [...changes.notes, ...timeoutNotes(workspace, pairs)] };
   const placed = findingHarms.flatMap(({ call, reason }) => (call ? { call, reason } : []));
   return { withheld: first.reason, harms: [...callHarms, ...placed] };
 }

@@ -2,23 +2,38 @@ import { append, getOrCreate } from '../../collections';
 import type { OutboundCall } from '../../analysis/inventory';
 import { CLIENTS } from '../../catalog/clients';
 import { describeOutside } from '../../catalog/versions';
-import { isUnbounded, repeats } from '../../plan/timeout';
+import { isUnbounded, measuredTimeout, repeats } from '../../plan/timeout';
 import { describeHold, holdCaveats } from '../../rules/hold-wording';
 import { duration, listed, subject } from '../../rules/wording';
+import { SOURCES } from '../../summary/measured-facts';
+import { MEASUREMENTS_NAME } from '../../workspace/config/measurements-file';
+import type { Workspace } from '../../workspace/workspace';
 import type { Pair } from './pairs';
 
 /** What the user should know of the timeouts that an edit sets. Each sentence stands once, for all its calls. */
-export function timeoutNotes(pairs: Pair[]): string[] {
+export function timeoutNotes(workspace: Workspace, pairs: Pair[]): string[] {
   const namesBySentence = new Map<string, Set<string>>();
   for (const { before, after } of pairs) {
     const isNew = isUnbounded(before) || before.holdMs !== after?.holdMs;
-    for (const sentence of after && isNew ? sentencesOn(after) : [])
+    for (const sentence of after && isNew
+      ? [...sourceOf(workspace, before, after), ...sentencesOn(after)]
+      : [])
       getOrCreate(namesBySentence, sentence, () => new Set()).add(subject(before.dependency));
   }
   const sentencesByNames = new Map<string, string[]>();
   for (const [sentence, names] of namesBySentence)
     append(sentencesByNames, listed([...names].map((name) => ({ name }))), sentence);
   return [...sentencesByNames].map(([names, sentences]) => `For ${names}: ${sentences.join(' ')}`);
+}
+
+function sourceOf(workspace: Workspace, before: OutboundCall, { timeout }: OutboundCall): string[] {
+  const found = measuredTimeout(workspace, before);
+  if (!found || timeout.state !== 'present' || timeout.ms !== found.ms) return [];
+  const { ms, p99Ms, measured } = found;
+  const rule = ms - 2 * p99Ms < 100 ? 'twice' : 'the least that a fix sets, for';
+  return [
+    `The timeout of ${duration(ms)} is ${rule} the p99 of ${duration(p99Ms)} that was measured over ${measured.successes} successes ${SOURCES[measured.by]} (${MEASUREMENTS_NAME}).`,
+  ];
 }
 
 function sentencesOn(call: OutboundCall): string[] {

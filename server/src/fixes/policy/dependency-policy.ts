@@ -3,7 +3,7 @@ import type { OutboundCall } from '../../analysis/inventory';
 import { isGenerated } from '../../catalog/lookup';
 import { isTooWideFor } from '../../plan/bulkhead';
 import { planFor } from '../../plan/plan';
-import { plannedMs, timingOf } from '../../plan/timeout';
+import { measuredTimeout, plannedMs, timingOf } from '../../plan/timeout';
 import type { Reviewer } from '../../reviewer';
 import type { Draft } from '../edits/draft';
 import { setIn, writtenAt, type Option } from '../edits/options';
@@ -105,10 +105,21 @@ function policyTimeoutFor({ draft, reviewer, site: { call }, wanted, timing }: W
   const ownMs = timing.total?.ms;
   const ordinary: OutboundCall = { ...call, operation: 'request', enclosingDeadline: undefined };
   const usualMs = plannedMs(draft.workspace, ordinary, timingOf(undefined));
-  if (ownMs === undefined || ownMs === usualMs || wanted.chosen?.timeoutMs !== undefined) return ownMs;
-  const values = allCalls(draft, reviewer)
-    .filter((other) => !other.wrapper && sharesPolicy(call, other))
-    .flatMap((other) => timingsOf(reviewer, other, {}).map(({ total }) => total.ms));
+  const isMeasured = (each: OutboundCall): boolean => measuredTimeout(draft.workspace, each) !== undefined;
+  if (ownMs === undefined || wanted.chosen?.timeoutMs !== undefined) return ownMs;
+  if (ownMs === usualMs && !isMeasured(call)) return ownMs;
+  const sharers = allCalls(draft, reviewer).filter((other) => !other.wrapper && sharesPolicy(call, other));
+  const values = sharers.flatMap((other) => timingsOf(reviewer, other, {}).map(({ total }) => total.ms));
+  // Later calls take the policy's timeout, so one quick endpoint must not set it for the slower ones.
+  if (isMeasured(call))
+    return Math.max(
+      ownMs,
+      ...sharers
+        .filter(({ operation }) => operation === 'request')
+        .map((other) =>
+          plannedMs(draft.workspace, { ...other, enclosingDeadline: undefined }, timingOf(undefined)),
+        ),
+    );
   return values.includes(usualMs) ? usualMs : commonest(values.length > 0 ? values : [ownMs]);
 }
 

@@ -6,7 +6,11 @@ const VERSION = 1;
 const count = z.int().min(0);
 const milliseconds = z.number().min(0);
 const by = z.enum(['traces', 'recording']);
-const perSecond = z.number().min(0).describe('Scaled for sampling, which the counts are not.');
+const perSecond = z
+  .number()
+  .min(0)
+  .optional()
+  .describe('Scaled for sampling, which the counts are not. Absent where less than a second was seen.');
 const latency = { p50Ms: milliseconds, p99Ms: milliseconds };
 const isOrdered = ({ p50Ms = 0, p99Ms = Infinity }: { p50Ms?: number; p99Ms?: number }): boolean =>
   p50Ms <= p99Ms;

@@ -1,0 +1,57 @@
+import type { Reviewer } from '../reviewer';
+import { figuresOf, type Figures } from './figures';
+import { codeServices, vocabularyOf } from './matching/code-services';
+import { ImportRefused } from './observation';
+import { fileFor, store, storedIn } from './store';
+import { Observations } from './summing/observations';
+import { Traffic } from './summing/traffic';
+import { readTraces } from './traces/read-traces';
+
+export interface ImportOptions {
+  /** Only the services in this folder, or the one around it, get figures. */
+  folder: string;
+  sampleRate?: number;
+  /** The project's own, by their names in the traces. */
+  services?: readonly string[];
+}
+
+export interface Imported extends Figures {
+  spans: number;
+  duplicates: number;
+  /** Spans that lack their ids or times. */
+  unusable: number;
+  isPastLabelLimit: boolean;
+  written: string[];
+}
+
+/** Reads every file before it writes anything. Throws `ImportRefused`. */
+export async function importTraces(
+  reviewer: Reviewer,
+  files: readonly string[],
+  { folder, sampleRate, services: chosen }: ImportOptions,
+): Promise<Imported> {
+  const { workspace } = reviewer;
+  const services = codeServices(reviewer, folder);
+  if (services.length === 0) throw new ImportRefused('the code here has no route and no outbound call');
+  // A broken file is refused before the long read.
+  new Set(services.map((service) => fileFor(workspace, service.folder))).forEach((file) =>
+    storedIn(workspace, file),
+  );
+  reviewer.releaseMemory();
+
+  const observations = new Observations(vocabularyOf(services));
+  let unusable = 0;
+  for (const file of files) {
+    try {
+      unusable += await readTraces(file, observations.startBatch());
+    } catch (error) {
+      throw error instanceof ImportRefused ? new ImportRefused(`${file} ${error.message}`) : error;
+    }
+  }
+  const traffic = new Traffic(observations, sampleRate);
+  const figures = figuresOf(workspace, services, traffic, 'traces', chosen);
+  const { duplicates } = traffic;
+  const { table, isPastLabelLimit } = observations;
+  const written = store(workspace, figures.results);
+  return { ...figures, spans: table.size - duplicates, duplicates, unusable, isPastLabelLimit, written };
+}
