@@ -83,3 +83,14 @@ test('two clicks at once change a value once', async () => {
   await expect.poll(() => onDisk('resilience.ts')).toMatch(/timeoutMs: 12_?000\b/);
   expect(await field('Timeout in milliseconds').inputValue()).toBe('12000');
 });
+
+test('a switch that is turned off is removed from the code', async () => {
+  await field('Breaker').uncheck();
+  await expect.poll(notices).not.toContain('Applied');
+  await button('Apply to code').click();
+  await editor.webview.getByText('The code already has these.').waitFor();
+  await editor.page.locator('.tab.dirty', { hasText: 'resilience.ts' }).waitFor();
+  await editor.runCommand('File: Save All Files');
+  await expect.poll(() => onDisk('resilience.ts')).not.toMatch(/breaker: { openMs/);
+  expect(await field('Breaker').isChecked()).toBe(false);
+});

@@ -87,16 +87,15 @@ test.each([
   await changesOutcome(() => field(name).fill(usual));
 });
 
-test('each switch changes the run, by keyboard', async () => {
+test('each switch changes the run by keyboard, but for those that a payment must not have', async () => {
   const flip = (name: string) => changesOutcome(() => field(name).press('Space'));
-  await flip('Fallback');
-  await editor.webview.getByText('This call may write').waitFor();
-  await flip('Fallback');
+  for (const name of ['Retry', 'Fallback']) {
+    expect(await field(name).isDisabled()).toBe(true);
+    await editor.webview.getByText(`${name} cannot be added from here`).waitFor();
+  }
   await flip('Breaker');
   expect(await log()).toBe('No breaker opens.');
-  await flip('Retry');
-  await changesOutcome(() => field('Number of retries').fill('5'));
-  for (const name of ['Retry', 'Timeout', 'Bulkhead']) await flip(name);
+  for (const name of ['Timeout', 'Bulkhead']) await flip(name);
   expect(await button('Apply to code').isDisabled()).toBe(true);
   for (const name of ['Bulkhead', 'Timeout', 'Breaker']) await flip(name);
 });
