@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { type Cascade, type Figure, SLOT_MEANINGS } from '../../simulation/study/cascade';
-import { contradictionIn } from '../../simulation/study/edits';
+import { contradictionIn, mayBeZero } from '../../simulation/study/edits';
 import { EditButton } from './edit-button';
 import { editor } from './editor';
 import type { Notice } from './messages';
@@ -51,7 +51,7 @@ export function Figures({ cascade, settings, notice, isLost, change }: Props): J
             {figures
               .filter(({ service }) => service === name)
               .map((figure) => (
-                <FigureRow key={figure.id} figure={figure} edit={edit} />
+                <FigureRow key={figure.id} cascade={cascade} figure={figure} edit={edit} />
               ))}
           </tbody>
         ))}
@@ -104,15 +104,17 @@ export function Figures({ cascade, settings, notice, isLost, change }: Props): J
 }
 
 function FigureRow({
+  cascade,
   figure,
   edit,
 }: {
+  cascade: Cascade;
   figure: Figure;
   edit: (id: string, value: number) => void;
 }): JSX.Element {
   const { id, kind, service, label, value, unit, origin, source, field } = figure;
   const isWhole = unit === '';
-  const mayBeZero = kind === 'rate' || figure.isWhatIf || field?.at(-1) === 'workMs';
+  const least = kind === 'rate' ? 0.01 : 1;
   return (
     <tr>
       <th scope="row">{label}</th>
@@ -121,9 +123,9 @@ function FigureRow({
           <NumberField
             label={`${service} ${label}`}
             value={value}
-            min={mayBeZero ? 0 : 1}
+            min={mayBeZero(cascade, figure) ? 0 : least}
             isWhole={isWhole}
-            onChange={(to) => edit(id, to)}
+            onChange={(to) => edit(figure.editedAs ?? id, to)}
           />
         ) : (
           value.toLocaleString('en-US')
@@ -132,6 +134,9 @@ function FigureRow({
       </td>
       <td>
         <span class={`origin ${origin}`}>{figure.isWhatIf ? 'what-if' : ORIGINS[origin]}</span>{' '}
+        {editor && origin === 'edited' && !figure.canBeSaved && (
+          <span class="muted">seawall.json has no place for it</span>
+        )}
         {source && origin !== 'edited' && <SourceLink source={source}>{pointOf(source)}</SourceLink>}
       </td>
     </tr>

@@ -109,6 +109,8 @@ export interface Figure {
   /** The field of the scenario that it sets. Absent for a protection, which is changed in the code. */
   field?: FieldPath;
   canBeSaved: boolean;
+  /** The id of an earlier figure that is saved in the same place, and so is edited with it. */
+  editedAs?: string;
   /** A limit that the code does not have. At 0 there is none. */
   isWhatIf?: true;
 }

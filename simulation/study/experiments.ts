@@ -138,7 +138,7 @@ function planSlowOrDown(bench: Bench): Plan {
       const [whileSlow, whileDown] = [slow, down].map((side) => successOf(side, watched.key, period));
       const [many, few] = [slow, down].map((side) => formatNumber(Math.round(heldIn(bench)(side, period))));
       return hasBystander && whileSlow !== whileDown
-        ? `With no protection, ${watched.name} succeeds ${whileSlow} of the time while ${dependency} is slow, and ${whileDown} while it is down. A call that fails at once holds no slot.`
+        ? `With no protection, ${watched.name} succeeds ${whileSlow} of the time while ${dependency} is slow, and ${whileDown} while it is down, when ${bench.entry.name} succeeds ${bench.success(down, period)} of the time. A call that fails at once holds no slot.`
         : `With no protection, ${bench.caller.service} has ${many} ${bench.unit}s running or queued while ${dependency} is slow, and ${few} while it is down. Down fails each ${bench.unit} that calls it, but at once, so nothing piles up.`;
     },
   };

@@ -28,6 +28,8 @@ export interface Input {
 /** The plan's arithmetic for one call, as data, so that a page can redo it for edited numbers. */
 export interface Sizing {
   p99Ms: Input;
+  /** The cascade's notes that hold only for the values suggested at first. */
+  notes: string[];
   /** Absent where the call has a timeout. The two are equal where the p99 does not decide it. */
   timeout?: { leastMs: number; mostMs: number };
   /** Absent where the call has a bulkhead, or is in a fan-out of unknown width. */

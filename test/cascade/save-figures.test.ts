@@ -3,9 +3,9 @@ import { saveFigures } from '../../server/src/cascade/save-figures';
 import { app, configured, PAY, study } from './study';
 
 function save(files: Record<string, string>, values: Record<string, number>) {
-  const { root, workspace, ledger, figure } = study(files);
+  const { root, workspace, cascade, ledger, figure } = study(files);
   const edits = Object.fromEntries(Object.entries(values).map(([label, value]) => [figure(label).id, value]));
-  const saved = saveFigures(workspace, `${root}/app.ts`, ledger, edits);
+  const saved = saveFigures(workspace, `${root}/app.ts`, { cascade, ledger }, edits);
   if ('withheld' in saved) return saved;
   return {
     ...files,

@@ -1,4 +1,5 @@
 import type { Call, Route, Scenario, Service } from '../../../simulation/scenario';
+import { assumedPatience } from '../../../simulation/study/assumptions';
 import { demandOf } from '../../../simulation/study/demand';
 import { Topology } from '../../../simulation/topology';
 import { isBackground, isOneOff } from '../analysis/entry-points/traffic';
@@ -6,8 +7,6 @@ import { modelOf } from './call-model';
 import { keyOf, type Numbers } from './numbers';
 import type { RouteGraph, GraphRoute, GraphService } from './route-graph';
 import { keeps, needs } from './shared-limit';
-
-const ASSUMED_PATIENCE_MS = 2000;
 
 export function buildScenario(graph: RouteGraph, numbers: Numbers): Scenario {
   const services = callersFirst(graph).map((service) => [service.name, serviceOf(service, numbers)] as const);
@@ -83,7 +82,7 @@ function addTraffic(topology: Topology, graph: RouteGraph, numbers: Numbers): vo
   const healthy = demandOf(topology);
   const healthyMs = (route: GraphRoute): number => Math.max(1, healthy.get(keyOf(route))?.ms ?? 0);
   const send = (route: GraphRoute, perSecond: number): void => {
-    const assumedMs = Math.max(ASSUMED_PATIENCE_MS, Math.ceil((5 * healthyMs(route)) / 1000) * 1000);
+    const assumedMs = assumedPatience(healthyMs(route));
     const entry = route.found?.entry;
     const patienceMs =
       isBackground(entry) || isOneOff(entry) ? undefined : numbers.patience(route, assumedMs);
@@ -98,7 +97,7 @@ function addTraffic(topology: Topology, graph: RouteGraph, numbers: Numbers): vo
   const byKey = new Map(routes.map((route) => [keyOf(route), route]));
   for (const { key } of topology.calleesFirst.toReversed()) {
     const route = byKey.get(key);
-    const given = route && !entries.includes(route) && numbers.givenRate(route);
+    const given = route && !entries.includes(route) && numbers.totalRate(route);
     const rest = given ? given - (demandOf(topology).get(key)?.perSecond ?? 0) : 0;
     if (route && rest > 0.001) send(route, numbers.directRate(route, Number(rest.toPrecision(4))));
   }

@@ -69,7 +69,14 @@ export function cascadeOfCall(
     const { origin = 'assumed', at, store } = numbers.ledger.get(figure.id) ?? {};
     const fields = origin === 'configured' && store?.kind === 'configuration' ? store.fields : [];
     const source = at ? locate(at) : fields.map(inConfiguration).find(Boolean);
-    return { ...figure, origin, source, canBeSaved: store !== undefined };
+    return {
+      ...figure,
+      origin,
+      source,
+      canBeSaved:
+        store !== undefined || (figure.kind === 'rate' && numbers.ledger.totals.has(figure.route ?? '')),
+      editedAs: numbers.ledger.twinOf(figure.id),
+    };
   });
 
   const model = modelOf(call, path, graph.caller.found?.deadline);
@@ -82,7 +89,7 @@ export function cascadeOfCall(
     calls,
     isRead: call.effect === 'read',
     ...suggestion,
-    sizing: sizingFor(reviewer, call, numbers.ledger, graph.home.name),
+    sizing: { ...sizingFor(reviewer, call, numbers.ledger, graph.home.name), notes },
     figures: [...figures, ...protectionFigures(graph, locate)],
     premises: [...graph.premises, ...model.premises],
     notes: [...notes, ...model.notes, ...notesOnLimits(graph.caller)],

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { FieldPath } from '../../../simulation/study/cascade';
 import { figureId } from '../../../simulation/study/figures';
 import type { Span } from '../analysis/inventory';
@@ -28,6 +29,8 @@ export interface Candidates {
 
 /** Picks each number of a scenario, and remembers where it came from. */
 export class Ledger {
+  /** By route: the stated rate of one that others call, which includes their calls. */
+  readonly totals = new Map<string, Entry>();
   private readonly entries = new Map<string, Entry>();
 
   /** `name` is the service or route, and `what` the figure's own word, as `figuresIn` has them. */
@@ -37,9 +40,19 @@ export class Ledger {
     return entry.value;
   }
 
+  noteTotal(route: string, candidates: Candidates): void {
+    this.totals.set(route, strongest(candidates));
+  }
+
   /** The id of the first figure that is saved to such a place. */
   savedTo(isPlace: (store: Store) => boolean): string | undefined {
     return [...this.entries].find(([, { store }]) => store && isPlace(store))?.[0];
+  }
+
+  /** The id of an earlier figure with the same place, as when one comment covers two calls. */
+  twinOf(id: string): string | undefined {
+    const first = this.savedTo((store) => isDeepStrictEqual(store, this.get(id)?.store));
+    return first === id ? undefined : first;
   }
 
   get(id: string): Entry | undefined {

@@ -1,4 +1,5 @@
 import type { Latency } from '../../../simulation/scenario';
+import { assumedP50, assumedP99 } from '../../../simulation/study/assumptions';
 import type { FieldPath } from '../../../simulation/study/cascade';
 import { routeKey } from '../../../simulation/topology';
 import { isOneOff } from '../analysis/entry-points/traffic';
@@ -28,7 +29,6 @@ const ASSUMED_P99_MS: Record<OutboundCall['operation'], number> = {
   stream: 20_000,
   'long-poll': 30_000,
 };
-const ASSUMED_P99_TO_P50 = 2.5;
 
 const COMMENT_KEYS = {
   slots: { key: 'slots', unit: '' },
@@ -114,6 +114,15 @@ export class Numbers {
     return this.comment('perSecond', placesOf(route))?.value ?? this.configured(route, 'perSecond');
   }
 
+  /** As `givenRate`, for a route that others call. Saving their rates may have to move it. */
+  totalRate(route: GraphRoute): number | undefined {
+    const given = this.givenRate(route);
+    const store = this.store(route.service, [['routes', route.name, 'perSecond']]);
+    const comment = this.comment('perSecond', placesOf(route));
+    if (given) this.ledger.noteTotal(keyOf(route), { comment, assumed: given, store });
+    return given;
+  }
+
   /** `chain` is the route and those below it that only it calls: one rate describes them all. */
   rate([route, ...below]: [GraphRoute, ...GraphRoute[]]): number {
     const source = [route, ...below].find((each) => this.givenRate(each) !== undefined) ?? route;
@@ -145,7 +154,7 @@ export class Numbers {
     });
   }
 
-  /** What a route is given beyond what its callers bring. It has no field of its own to be saved to. */
+  /** What a route is given beyond what its callers bring. It is saved as part of the route's total. */
   directRate(route: GraphRoute, configured: number): number {
     return this.ledger.choose(keyOf(route), 'rate', { configured, assumed: configured });
   }
@@ -164,9 +173,9 @@ export class Numbers {
     const p99 = choose(
       'p99',
       'p99Ms',
-      dependency.p50Ms ? dependency.p50Ms * ASSUMED_P99_TO_P50 : ASSUMED_P99_MS[operation],
+      dependency.p50Ms ? assumedP99(dependency.p50Ms) : ASSUMED_P99_MS[operation],
     );
-    return { p50: Math.min(p99, choose('p50', 'p50Ms', Math.ceil(p99 / ASSUMED_P99_TO_P50))), p99 };
+    return { p50: Math.min(p99, choose('p50', 'p50Ms', assumedP50(p99))), p99 };
   }
 
   private forRoute(

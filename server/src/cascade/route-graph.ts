@@ -50,8 +50,8 @@ export class RouteGraph {
     this.caller = this.addRoute(this.home, { ...found, name, entry, calls });
     if (!entry) this.premises.push('a request reaches this call (no entry point was found)');
     this.addBystanders();
-    this.addConfiguredRoutes();
     this.addMeasuredRoutes();
+    this.addConfiguredRoutes();
     this.addCallersOf(this.home, new Set([this.home.name]));
     this.addConfiguredRoutes();
   }
@@ -126,7 +126,7 @@ export class RouteGraph {
   private addConfiguredRoutes(): void {
     for (const { process } of this.services.values()) {
       for (const [name, { perSecond }] of Object.entries(process?.configured?.routes ?? {})) {
-        if (!process || !perSecond) continue;
+        if (!process || perSecond === undefined) continue;
         const found = this.survey.routesOf(process).find((route) => route.name === name);
         this.addRoute(process, found ?? { name, calls: [] });
       }
@@ -137,10 +137,12 @@ export class RouteGraph {
   private addMeasuredRoutes(): void {
     const { limit } = this.caller.service;
     if (!limit || isOneOff(this.caller.found?.entry)) return;
+    // As measured, so that saving another rate for one of them leaves it in its place.
+    const rateOf = (route: FoundRoute): number => this.survey.measuredRateOf(route);
     const measured = this.survey
       .routesOf(this.home)
-      .filter((route) => route.rateOrigin === 'measured' && needs(limit, route))
-      .sort((a, b) => (b.perSecond ?? 0) - (a.perSecond ?? 0));
+      .filter((route) => rateOf(route) > 0 && needs(limit, route))
+      .sort((a, b) => rateOf(b) - rateOf(a));
     for (const route of measured.slice(0, LIMITS.measuredRoutes.value)) this.addRoute(this.home, route);
   }
 

@@ -1,5 +1,8 @@
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
-import type { Edits } from '../../../simulation/study/cascade';
+import type { Cascade, Edits } from '../../../simulation/study/cascade';
+import { demandOf } from '../../../simulation/study/demand';
+import { contradictionIn, withEdits } from '../../../simulation/study/edits';
+import { Topology } from '../../../simulation/topology';
 import { RULE_IDS } from '../rules/all-rules';
 import { configSchemaFor } from '../workspace/config/schema';
 import { inFolder } from '../workspace/paths';
@@ -19,15 +22,17 @@ type Change<Kind extends Store['kind']> = { store: Extract<Store, { kind: Kind }
 export function saveFigures(
   workspace: Workspace,
   near: string,
-  ledger: Ledger,
+  { cascade, ledger }: { cascade: Cascade; ledger: Ledger },
   edits: Edits,
 ): Rewrite[] | { withheld: string } {
+  const shown = withEdits(cascade, edits);
+  const contradiction = contradictionIn(shown);
+  if (contradiction) return { withheld: contradiction };
+  const edited = shown.figures.filter(({ origin, editedAs }) => origin === 'edited' && !editedAs);
+  const changes = edited.map(({ id, value }) => ({ store: ledger.get(id)?.store, value }));
   const comments: Change<'comment'>[] = [];
   const fields: Change<'configuration'>[] = [];
-  for (const [id, value] of Object.entries(edits)) {
-    const store = ledger.get(id)?.store;
-    // A what-if limit of 0 is no limit.
-    if (value === 0 && ledger.get(id)?.value === 0) continue;
+  for (const { store, value } of [...changes, ...(edited.length > 0 ? movedTotals(shown, ledger) : [])]) {
     if (store?.kind === 'comment') comments.push({ store, value });
     else if (store) fields.push({ store, value });
   }
@@ -46,6 +51,16 @@ export function saveFigures(
   return problem
     ? { withheld: `That would make seawall.json invalid: ${problem}.` }
     : [...rewrites, { file, before, after }];
+}
+
+/** A called route's stated rate is its callers' and its own together, so what is left over must stay as shown. */
+function movedTotals({ scenario }: Cascade, { totals }: Ledger): { store?: Store; value: number }[] {
+  const demand = demandOf(new Topology(scenario));
+  return [...totals].flatMap(([route, { store, value: stated }]) => {
+    const value = Number((demand.get(route)?.perSecond ?? 0).toPrecision(6));
+    const hasOwn = scenario.traffic.some(({ to }) => to === route);
+    return value < stated || (hasOwn && value > stated) ? { store, value } : [];
+  });
 }
 
 function problemIn(text: string): string | undefined {

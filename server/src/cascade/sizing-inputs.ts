@@ -11,7 +11,12 @@ import type { Reviewer } from '../reviewer';
 import type { Ledger, Store } from './ledger';
 
 /** Ties each number that the plan reads to the figure that Save would write in its place. */
-export function sizingFor(reviewer: Reviewer, call: OutboundCall, ledger: Ledger, service: string): Sizing {
+export function sizingFor(
+  reviewer: Reviewer,
+  call: OutboundCall,
+  ledger: Ledger,
+  service: string,
+): Omit<Sizing, 'notes'> {
   const { dependency } = call;
   const library = libraryCallBehind(reviewer, call) ?? call;
   const inputOf = ({ value, comment, field }: Stated, key: string): Input => ({

@@ -1,6 +1,7 @@
 import { isOneOff } from '../analysis/entry-points/traffic';
 import type { EntryPoint } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
+import { measuredRoute } from '../measurements/measured';
 import { applicationOf, type Resource, type Route, type Service } from '../resources/application';
 import { configuredProcesses, type Process, processOf } from '../resources/processes';
 import type { Reviewer } from '../reviewer';
@@ -40,6 +41,10 @@ export class Survey {
       ({ entry }) => entry.name === name && (kind === 'start-up' || sameSpan(entry.at, at)),
     );
     return route && named(route);
+  }
+
+  measuredRateOf({ entry }: FoundRoute): number {
+    return (entry && measuredRoute(this.reviewer.workspace, entry)?.perSecond) ?? 0;
   }
 
   resourcesOf(process: Process, ids: readonly string[]): Resource[] {

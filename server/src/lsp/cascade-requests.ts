@@ -30,12 +30,7 @@ export function registerCascade(session: Session): void {
     const call = find(session, target);
     if (!call) return GONE;
     const { file } = call.at;
-    const saved = saveFigures(
-      session.reviewerOf(file).workspace,
-      file,
-      study(call, target.entry).ledger,
-      edits,
-    );
+    const saved = saveFigures(session.reviewerOf(file).workspace, file, study(call, target.entry), edits);
     return 'withheld' in saved
       ? saved
       : { edit: await toWorkspaceEdit(session, { files: saved.map(smallestChange), notes: [] }) };
