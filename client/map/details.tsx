@@ -18,7 +18,10 @@ export function Details({
   const sharing = map.dependencies.filter((each) => rank && each.rank === rank);
   return (
     <section class="details" aria-label="Chosen dependency">
-      <h2>{name}</h2>
+      <div class="title">
+        <h2>{name}</h2>
+        {editor && <Buttons {...dependency} />}
+      </div>
       <p class="summary">{summary}</p>
       {sharing.length > 1 && (
         <p class="sharing" role="group" aria-label="Dependencies with the same fix">
@@ -46,7 +49,7 @@ export function Details({
           <p class="place">
             <PlaceLink at={fixAt ?? sites[0]} />
           </p>
-          {editor ? <Buttons {...dependency} /> : <Commands map={map} dependency={dependency} />}
+          {!editor && <Commands map={map} dependency={dependency} />}
           {sites.length > 1 && (
             <details>
               <summary>Its {sites.length} places in the code</summary>

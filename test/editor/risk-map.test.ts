@@ -33,6 +33,8 @@ test('the map opens from the side bar, follows edits, survives a reload, and lea
   await expect.poll(waiting).toContain('GET /offers');
 
   await editor.reload();
+  // The workbench, the extension and the server all start again.
+  await editor.webview.locator('.details').waitFor({ timeout: 120_000 });
   await expect.poll(chosen).toBe('search.example.com');
 
   await button('Fix…').click();
@@ -42,4 +44,4 @@ test('the map opens from the side bar, follows edits, survives a reload, and lea
 
   await button('Simulate cascade').click();
   await editor.page.locator('.tab', { hasText: 'Cascade: search.example.com' }).waitFor();
-});
+}, 360_000);

@@ -8,7 +8,11 @@ function mapOf(source: string) {
     'app.ts': `import express from 'express'; import axios from 'axios'; const app = express();\n${source}`,
   });
   const map = riskMapOf([{ file: `${root}/app.ts`, reviewer }]);
-  const rows = map.dependencies.map(({ rank, name, waiting }) => [rank, name, waiting.map(({ route }) => map.routes[route].name).sort()]);
+  const rows = map.dependencies.map(({ rank, name, waiting }) => [
+    rank,
+    name,
+    waiting.map(({ route }) => map.routes[route].name).sort(),
+  ]);
   return { map, rows, root };
 }
 
@@ -28,13 +32,15 @@ test('dependencies behind one client share a rank, and each shows only its own r
 test('a dependency with no risk stays on the map, with its cascade and no fix', () => {
   const { map, rows } = mapOf(`app.get('/a', () => axios.get('https://tax.example.com/a'));
     app.get('/b', () =>
-      // seawall-ignore missing-breaker, missing-bulkhead: the mesh has both
+      // seawall-ignore missing-breaker, missing-bulkhead -- the mesh has both
       axios.get('https://mail.example.com/b', { signal: AbortSignal.timeout(500) }));`);
   expect(rows).toEqual([
     [1, 'tax.example.com', ['GET /a']],
     [undefined, 'mail.example.com', ['GET /b']],
   ]);
-  expect(map.dependencies[1].commands).toEqual({ cascade: 'seawall simulate app.ts:5:7 --format html > cascade.html' });
+  expect(map.dependencies[1].commands).toEqual({
+    cascade: 'seawall simulate app.ts:5:7 --format html > cascade.html',
+  });
 });
 
 test('an edit above a call keeps the id by which the page remembers it', () => {
