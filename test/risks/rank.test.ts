@@ -28,6 +28,7 @@ test('a held connection outranks busier routes, and a daily ping, a forgotten ca
   expect(order.slice(0, 3)).toEqual(hosts('tax', 'search', 'single'));
   expect(order.slice(3).sort()).toEqual(hosts('aboot', 'bping', 'cforgotten'));
   expect(risks[0]!.why).toMatch(/inside a transaction.*one of the 5 connections/);
+  expect(risks[0]!.alsoLost.map(({ entry }) => entry.name)).toContain('GET /menu');
   expect(risks[0]!.held).toMatchObject([{ kind: 'pool', size: 5 }]);
   const why = (name: string) => risks.find(({ dependency }) => dependency.startsWith(name))!.why;
   expect(why('bping')).toContain('runs every 24 h');
@@ -96,6 +97,19 @@ test('one wrapper is one risk, named after the host that does the most harm', ()
   });
   expect(risks).toMatchObject([{ place: 'http.ts:2', dependency: 'usual.example.com', calls: [{}, {}, {}] }]);
   expect(risks[0]!.why).toContain('also reaches rare.example.com');
+});
+
+test('a fan-out is the place to fix only if most entry points pass through it', () => {
+  const causeWith = (...others: string[]) =>
+    risksIn({
+      'app.ts': app(
+        `async function load(id) { ${get('items', within(1000))}; }`,
+        route('/all', 'await Promise.all(req.body.ids.map((id) => load(id)))'),
+        ...others.map((path) => route(path, 'await load(1)')),
+      ),
+    }).risks.map(({ cause, place }) => `${cause} ${place}`);
+  expect(causeWith()).toEqual(['load app.ts:4']);
+  expect(causeWith('/a', '/b')).toEqual(['isolation app.ts:3']);
 });
 
 test('a call with a timeout, a breaker and a bulkhead is no risk', () => {

@@ -42,7 +42,7 @@ export function harmOf(workspace: Workspace, around: Surroundings, exposures: re
   const routes = weights.busiestFirst(
     pressures.flatMap(({ wait }) => (wait.path.isUnawaited ? [] : (wait.route ?? []))),
   );
-  const waiting = new Set(routes);
+  const waiting = new Set(routes.map(({ entry }) => entry.name));
   const holdings = pressures.flatMap((pressure) =>
     pressure.wait.holds.map((resource) => ({ resource, pressure })),
   );
@@ -69,8 +69,9 @@ export function harmOf(workspace: Workspace, around: Surroundings, exposures: re
   };
 }
 
-function isLost(route: Route, waiting: ReadonlySet<Route>): boolean {
-  return !waiting.has(route) && !isOneOff(route.entry);
+/** The handlers of one queue share a name, and a sentence could not tell them apart. */
+function isLost({ entry }: Route, waiting: ReadonlySet<string>): boolean {
+  return !waiting.has(entry.name) && !isOneOff(entry);
 }
 
 /** A request is stuck at its first slow call, however many it would make. */

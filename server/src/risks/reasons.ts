@@ -115,7 +115,7 @@ function waitersReason({ worst, exposures, harm: { routes } }: Case): string {
     return `Only ${namesOf(routes)} waits for it, once for each process`;
   const isCut = exposures.some(({ call }) => call.pathsCutAt);
   const quiet = routes.some(carriesTraffic) ? '' : ', with no steady traffic';
-  if (routes.length === 1 && !isCut) return `${namesOf(routes)} waits for it${quiet}`;
+  if (routes.length === 1) return `${namesOf(routes)} waits for it${isCut ? ', and others may' : quiet}`;
   return `${isCut ? 'At least ' : ''}${counted(routes.length, 'entry point')} wait for it${quiet}: ${namesOf(routes)}`;
 }
 
@@ -134,7 +134,7 @@ function trafficReason({ workspace, worst, harm: { routes } }: Case): string | u
 function loadReasons({ exposures }: Case): string[] {
   const has = (kind: 'fan-out' | 'retry'): boolean => exposures.some((exposure) => faultOf(exposure, kind));
   return [
-    ...(has('fan-out') ? ['One run starts a call for every item of a list at once'] : []),
+    ...(has('fan-out') ? ['Some runs start a call for every item of a list at once'] : []),
     ...(has('retry') ? ['It is retried without limit'] : []),
   ];
 }
