@@ -74,6 +74,25 @@ test('configured traffic decides between equal calls', () => {
   expect(risks[0]!.why).toContain('GET /b runs 40 times a second (configured)');
 });
 
+test('measured traffic decides too, and a route that the traces never show comes last', () => {
+  const seen = (perSecond: number) => ({ requests: 100, perSecond, by: 'traces' });
+  const figures = {
+    routes: { 'GET /b': seen(0.2), 'GET /c': seen(0.5), 'GET /d': seen(50) },
+    dependencies: { 'cached.example.com': { calls: 90, successes: 90, perSecond: 0.3, by: 'traces' } },
+  };
+  const { order, risks } = risksIn({
+    'seawall-measurements.json': JSON.stringify({ version: 1, services: { '.': figures } }),
+    'app.ts': app(
+      route('/a', get('unseen')),
+      route('/b', get('quiet')),
+      route('/c', get('busy')),
+      route('/d', get('cached')),
+    ),
+  });
+  expect(order).toEqual(hosts('busy', 'cached', 'quiet', 'unseen'));
+  expect(risks[0]!.why).toContain('GET /c runs every 2 s (measured)');
+});
+
 test('one client is one risk, fixed where it is made', () => {
   const { risks } = risksIn({
     'client.ts': `import axios from 'axios';\nexport const api = axios.create({ baseURL: 'https://stock.example.com' });`,

@@ -6,7 +6,6 @@ import { explain } from './reasons';
 import type { UnrankedRisk } from './risk';
 import { byRootCause, type Root } from './root-cause';
 import type { Surroundings } from './surroundings';
-import { busiestFirst } from './weights';
 
 /** Dependencies seldom turn slow together, so the others behind one client add only this share of their harm. */
 const SHARE_OF_OTHERS = 0.25;
@@ -55,7 +54,9 @@ function riskOf(
     scores: new Map(parts.map(({ name, harm }) => [name, harm.score])),
     routes,
     held: uniqueBy(held, ({ resource }) => resource.id).map(({ resource }) => resource),
-    alsoLost: busiestFirst(held.flatMap(({ alsoLost }) => alsoLost)).filter((route) => !waiting.has(route)),
+    alsoLost: around
+      .busiestFirst(held.flatMap(({ alsoLost }) => alsoLost))
+      .filter((route) => !waiting.has(route)),
     score: main.harm.score + SHARE_OF_OTHERS * Math.hypot(...others.map(({ harm }) => harm.score)),
     isAccepted: exposures.every(({ faults }) => faults.every(({ isAccepted }) => isAccepted)),
   };

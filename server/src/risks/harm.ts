@@ -36,10 +36,10 @@ const { FACTORS, LONGEST_WAIT_MS, ORDINARY_WAIT_MS } = weights;
 
 /** Square roots keep one large factor from drowning the rest: a hundred routes count ten times as much as one. */
 export function harmOf(workspace: Workspace, around: Surroundings, exposures: readonly Exposure[]): Harm {
-  const pressures = exposures
-    .flatMap((exposure) => pressuresOf(workspace, exposure))
+  const pressures = [...groupBy(exposures, ({ call }) => measuredCall(workspace, call))]
+    .flatMap(([measured, own]) => pressuresOf(around, own, measured?.perSecond))
     .sort((first, second) => second.amount - first.amount);
-  const routes = weights.busiestFirst(
+  const routes = around.busiestFirst(
     pressures.flatMap(({ wait }) => (wait.path.isUnawaited ? [] : (wait.route ?? []))),
   );
   const waiting = new Set(routes.map(({ entry }) => entry.name));
@@ -55,9 +55,11 @@ export function harmOf(workspace: Workspace, around: Surroundings, exposures: re
         holders.map(({ wait }) => wait),
         resource,
       ) >= (resource.size ?? 2);
-    const alsoLost = canFill ? around.usersOf(resource).filter((route) => isLost(route, waiting)) : [];
+    const alsoLost = canFill
+      ? around.busiestFirst(around.usersOf(resource).filter((route) => isLost(route, waiting)))
+      : [];
     const reach = canFill
-      ? weights.scarcityOf(resource) * (1 + Math.sqrt(weights.totalRateOf(alsoLost)))
+      ? weights.scarcityOf(resource) * (1 + Math.sqrt(around.totalRateOf(alsoLost)))
       : 0.5;
     return { resource, canFill, alsoLost, score: Math.sqrt(sumOf(holders)) * reach };
   });
@@ -83,18 +85,23 @@ function sumOf(pressures: Pressure[]): number {
   return pressures.reduce((sum, { amount }) => sum + amount, 0);
 }
 
-function pressuresOf(workspace: Workspace, exposure: Exposure): Pressure[] {
-  const { call, waits } = exposure;
-  const unknownRate = call.isInTool ? 0 : weights.UNKNOWN_ENTRY_RATE;
-  const rates = waits.map(({ route }) => (route ? weights.rateOf(route) : unknownRate));
+/** `measured` is the rate of these calls together. */
+function pressuresOf(around: Surroundings, exposures: Exposure[], measured: number | undefined): Pressure[] {
+  const rated = exposures.flatMap((exposure) => {
+    const unknownRate = exposure.call.isInTool ? 0 : weights.UNKNOWN_ENTRY_RATE;
+    return exposure.waits.map((wait) => ({
+      exposure,
+      wait,
+      rate: wait.route ? around.rateOf(wait.route) : unknownRate,
+    }));
+  });
   // A cache or a branch may keep most of a route's requests from the call, which only a measurement shows.
-  const measured = measuredCall(workspace, call)?.perSecond;
-  const total = rates.reduce((sum, rate) => sum + rate, 0);
-  const isConfigured = waits.some(({ route }) => route?.rateOrigin === 'configured');
+  const total = uniqueBy(rated, ({ wait }) => wait.route).reduce((sum, { rate }) => sum + rate, 0);
+  const isConfigured = rated.some(({ wait }) => wait.route?.rateOrigin === 'configured');
   const scale = measured === undefined || total === 0 || isConfigured ? 1 : measured / total;
-  return waits.map((wait, index) => ({
+  return rated.map(({ exposure, wait, rate }) => ({
     wait,
-    amount: (rates[index] ?? 0) * scale * severityOf(exposure, wait),
+    amount: rate * scale * severityOf(exposure, wait),
   }));
 }
 

@@ -42,13 +42,16 @@ function rootOf(reviewer: Reviewer, exposure: Exposure): Root {
   if (faultOf(exposure, 'body'))
     return { cause: 'timeout', shared: wrapper, isFixedThere: wrapper !== undefined };
   const loop = faultOf(exposure, 'fan-out', 'retry');
-  if (loop && (isMostlyWithin(call, loop.finding.at) || !faultOf(exposure, 'breaker', 'bulkhead'))) return { cause: 'load', shared: { kind: 'loop', at: loop.finding.at }, isFixedThere: true };
+  if (loop && (isMostlyWithin(call, loop.finding.at) || !faultOf(exposure, 'breaker', 'bulkhead')))
+    return { cause: 'load', shared: { kind: 'loop', at: loop.finding.at }, isFixedThere: true };
   return { cause: 'isolation', shared: wrapper ?? client, isFixedThere: (wrapper ?? client) !== undefined };
 }
 
 /** A cap on a loop does nothing for the entry points that reach the call another way. */
 function isMostlyWithin({ paths }: OutboundCall, loop: Span): boolean {
-  const within = paths.filter(({ guards }) => guards.some(({ at }) => at.file === loop.file && at.start === loop.start));
+  const within = paths.filter(({ guards }) =>
+    guards.some(({ at }) => at.file === loop.file && at.start === loop.start),
+  );
   return 2 * within.length > paths.length;
 }
 

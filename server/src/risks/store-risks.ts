@@ -10,7 +10,7 @@ import { faultsAt, type Fault } from './faults';
 import { namesOf } from './phrases';
 import type { UnrankedRisk } from './risk';
 import type { Surroundings } from './surroundings';
-import { busiestFirst, FACTORS, totalRateOf } from './weights';
+import { FACTORS } from './weights';
 
 /** The share of a service's traffic that is taken to need a client whose users are not known. */
 const UNKNOWN_USERS_SHARE = 0.25;
@@ -34,10 +34,10 @@ function riskOf(around: Surroundings, client: StoreClient, { finding, isAccepted
   const pools = around.services.flatMap(({ resources }) =>
     resources.filter((each) => isPoolOf(client, each)),
   );
-  const routes = busiestFirst(pools.flatMap((pool) => around.usersOf(pool))).filter(
-    ({ entry }) => !isOneOff(entry),
-  );
-  const rate = routes.length > 0 ? totalRateOf(routes) : usualRateOf(around, client);
+  const routes = around
+    .busiestFirst(pools.flatMap((pool) => around.usersOf(pool)))
+    .filter(({ entry }) => !isOneOff(entry));
+  const rate = routes.length > 0 ? around.totalRateOf(routes) : likelyRateOf(around, client);
   const size = client.pool && 'size' in client.pool ? client.pool.size : undefined;
   const fix = storeById(client.library)?.pileUp?.fix;
   const options = fix?.set.map(({ option }) => option).join(' and ');
@@ -67,10 +67,10 @@ function riskOf(around: Surroundings, client: StoreClient, { finding, isAccepted
 }
 
 /** Of a service's clients for one store, each is taken to serve an equal part. One for health checks serves only those. */
-function usualRateOf(around: Surroundings, client: StoreClient): number {
+function likelyRateOf(around: Surroundings, client: StoreClient): number {
   const { file } = client.at;
   if (/health/i.test(posix.basename(file))) return HEALTH_CHECK_RATE;
-  const traffic = totalRateOf(around.serviceOf(file)?.routes ?? []);
+  const traffic = around.totalRateOf(around.serviceOf(file)?.routes ?? []);
   return Math.max(1, UNKNOWN_USERS_SHARE * traffic) / around.clientsLike(client);
 }
 

@@ -3,6 +3,7 @@ import type { StoreClient } from '../analysis/store-client';
 import { append, getOrCreate } from '../collections';
 import type { Resource, Route, Service } from '../resources/application';
 import { isWithin } from '../workspace/paths';
+import { usualRateOf } from './weights';
 
 interface Place {
   route: Route;
@@ -13,6 +14,8 @@ interface Place {
 export class Surroundings {
   private readonly places = new Map<CallPath, Place>();
   private readonly users = new Map<string, Route[]>();
+  /** A route that traces of its service never show is quieter than any that they do. */
+  private readonly ceilings = new Map<Route, number>();
   private readonly loose = new Map<string, Route>();
 
   constructor(
@@ -22,7 +25,12 @@ export class Surroundings {
     for (const { routes, resources } of services) {
       const byId = new Map(resources.map((resource) => [resource.id, resource]));
       const named = (ids: string[]): Resource[] => ids.flatMap((id) => byId.get(id) ?? []);
+      const measured = routes.flatMap(
+        ({ rateOrigin, perSecond }) => (rateOrigin === 'measured' && perSecond) || [],
+      );
+      const ceiling = Math.min(...measured) / 2;
       for (const route of routes) {
+        if (route.entry.kind === 'route') this.ceilings.set(route, ceiling);
         for (const id of route.uses) append(this.users, id, route);
         for (const { path, holds } of route.calls) this.places.set(path, { route, holds: named(holds) });
       }
@@ -43,6 +51,19 @@ export class Surroundings {
       route,
       holds: [{ id, name: `the ${name.replace(/^job /, '')} worker`, kind: 'worker', ...concurrency }],
     };
+  }
+
+  /** For ordering only, since it may be assumed. */
+  rateOf(route: Route): number {
+    return route.perSecond ?? Math.min(usualRateOf(route.entry), this.ceilings.get(route) ?? Infinity);
+  }
+
+  totalRateOf(routes: readonly Route[]): number {
+    return routes.reduce((sum, route) => sum + this.rateOf(route), 0);
+  }
+
+  busiestFirst(routes: Iterable<Route>): Route[] {
+    return [...new Set(routes)].sort((first, second) => this.rateOf(second) - this.rateOf(first));
   }
 
   usersOf(resource: Resource): Route[] {

@@ -1,6 +1,6 @@
 import { carriesTraffic } from '../analysis/entry-points/traffic';
 import type { EntryPoint } from '../analysis/inventory';
-import type { Resource, Route } from '../resources/application';
+import type { Resource } from '../resources/application';
 
 // These only order risks. None is shown as a figure, and each is the same for every call. docs/risks.md lists them.
 
@@ -40,19 +40,10 @@ export const FACTORS = {
   socket: 0.01,
 };
 
-export function rateOf({ perSecond, entry }: Route): number {
-  if (perSecond !== undefined) return perSecond;
+export function usualRateOf(entry: EntryPoint): number {
   if (entry.kind !== 'route') return USUAL_RATE[entry.kind];
   if (!carriesTraffic({ entry })) return CONNECTION_TEST_RATE;
   return OPERATOR_ROUTE.test(entry.path ?? entry.name) ? OPERATOR_RATE : USUAL_RATE.route;
-}
-
-export function totalRateOf(routes: readonly Route[]): number {
-  return routes.reduce((sum, route) => sum + rateOf(route), 0);
-}
-
-export function busiestFirst(routes: Iterable<Route>): Route[] {
-  return [...new Set(routes)].sort((first, second) => rateOf(second) - rateOf(first));
 }
 
 /** The smaller, the sooner it is full. Work that waits in a queue is late, and not lost. */
