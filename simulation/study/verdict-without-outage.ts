@@ -45,7 +45,7 @@ export function rareClaim(cascade: Cascade, strain: Strain | undefined): Claim {
   if (caller?.kind === 'once')
     return {
       opening: 'Since',
-      rest: `${name} runs once, a slow ${dependency} ${delays}${holding}, and nothing piles up`,
+      rest: `${name} runs once, slowness at ${dependency} ${delays}${holding}, and nothing piles up`,
       reasoning,
     };
   const isKnown = !figures.some(
@@ -54,12 +54,12 @@ export function rareClaim(cascade: Cascade, strain: Strain | undefined): Claim {
   return isKnown
     ? {
         opening: 'Since',
-        rest: `${name} runs ${formatRate(perSecond)}, a slow ${dependency} ${delays}${holding}`,
+        rest: `${name} runs ${formatRate(perSecond)}, slowness at ${dependency} ${delays}${holding}`,
         reasoning: `Runs overlap only if one takes more than ${formatPeriod(1000 / perSecond)}. ${reasoning}`,
       }
     : {
         opening: 'If',
-        rest: `each run of ${name} ends before the next, a slow ${dependency} ${delays}${holding}`,
+        rest: `each run of ${name} ends before the next, slowness at ${dependency} ${delays}${holding}`,
         reasoning: `Its period could not be read. ${reasoning}`,
       };
 }
@@ -98,6 +98,12 @@ export function unlimitedClaim(cascade: Cascade): Claim {
     return {
       opening: 'With',
       rest: `${pile}. No shared limit is known, so ${reach}`,
+      reasoning: product + whatIf,
+    };
+  if (sockets.tippingMs > slowMs)
+    return {
+      opening: 'With',
+      rest: `${pile}. Its agent has ${plural(sockets.limit, 'socket')}, enough until a call takes ${formatMs(sockets.tippingMs)}. No other shared limit is known, so ${reach}`,
       reasoning: product + whatIf,
     };
   return {

@@ -102,7 +102,7 @@ function reachOf({ services, scenario }: Cascade, { service }: Strain): string[]
         ]
       : []),
     ...(spared && slotsAre === 'database' ? [`${spared} is not seen to need it.`] : []),
-    ...(slotsAre === 'jobs' ? ["Only this worker's jobs wait, and no route does."] : []),
+    ...(slotsAre === 'jobs' ? ["Only this worker's jobs queue behind it."] : []),
   ];
 }
 

@@ -46,6 +46,17 @@ describe('a pool', () => {
     },
   );
 
+  test('is held through a helper that may also join a transaction', () => {
+    const above = `import { Kysely } from 'kysely';\nimport { Pool } from 'pg';
+const pool = new Pool({ max: 3 });\ndeclare const db: Kysely<object>;
+async function inTransaction(work: (trx: unknown) => Promise<void>, existing?: unknown) {
+  if (existing) return await work(existing);
+  else return await db.transaction().execute((trx) => work(trx));
+}`;
+    const { figure } = study({ 'app.ts': app(`await inTransaction(async () => { ${PAY} });`, above) });
+    expect(figure('slots')).toMatchObject({ value: 3 });
+  });
+
   test('that was given back first limits nothing', () => {
     const { cascade, sentence } = study({ 'app.ts': restaurant(`client.release();\n${PAY}`) });
     expect(sentence).toContain('No shared limit is known');
@@ -121,7 +132,7 @@ test('an assumed rate that a healthy worker cannot meet gives its capacity, and 
 
 test('a daily timer runs daily, and delays one run', () => {
   const { cascade, sentence } = study({ 'app.ts': DAILY });
-  expect(sentence).toMatch(/runs every 24 h, a slow pay.example.com delays only that run\.$/);
+  expect(sentence).toMatch(/runs every 24 h, slowness at pay.example.com delays only that run\.$/);
   expect(whileSlow(cascade)(cascade.paths.names[0]!).arrived).toBe(1);
 });
 

@@ -70,7 +70,7 @@ export interface OutboundCall {
   /** Present only if it is on every path. */
   breaker: Protection<BreakerGuard>;
   bulkhead: Protection<BulkheadGuard>;
-  /** The shortest path from each entry point; with none known, one path from the outermost caller. */
+  /** The shortest path from each entry point, or one that holds a connection; with none known, one path from the outermost caller. */
   paths: CallPath[];
   /** It stands in a command-line tool, a script or a desktop application, where an unknown caller is no traffic. */
   isInTool?: true;

@@ -85,7 +85,7 @@ function timeoutOf(calls: [LibraryCall, ...LibraryCall[]], chains: CallChain[]):
 
 function pathsOf(chains: CallChain[], site: Invocation): CallPath[] {
   const entered = uniqueBy(
-    chains.filter(({ entry }) => entry).sort(awaitedFirst),
+    chains.filter(({ entry }) => entry).sort((a, b) => awaitedFirst(a, b) || holdingFirst(a, b)),
     ({ entry }) => `${entry?.at.file} ${entry?.at.start} ${entry?.name}`,
   );
   // A call that start-up makes is exempt from some rules only if nothing else is seen to make it.
@@ -102,6 +102,13 @@ function pathsOf(chains: CallChain[], site: Invocation): CallPath[] {
 
 function awaitedFirst(first: CallChain, second: CallChain): number {
   return Number(first.isUnawaited ?? false) - Number(second.isUnawaited ?? false);
+}
+
+/** Of two ways from one entry point, the one that holds a connection is the one that can hurt. */
+function holdingFirst(first: CallChain, second: CallChain): number {
+  const holds = ({ guards }: CallChain): number =>
+    Number(guards.some(({ kind }) => kind === 'transaction' || kind === 'connection'));
+  return holds(second) - holds(first);
 }
 
 function stepsOf(top: CallLink, site: Invocation): CallPath['steps'] {
