@@ -170,7 +170,7 @@ function asSeenBy(chain: Pick<Climb, 'isDetached' | 'isDeferred'>, outer: Surrou
   if (chain.isDeferred) return BARE;
   if (!chain.isDetached) return outer;
   return {
-    guards: outer.guards.filter(({ kind }) => kind !== 'transaction'),
+    guards: outer.guards.filter(({ kind }) => kind !== 'transaction' && kind !== 'connection'),
     uncertainty: outer.uncertainty,
   };
 }
