@@ -2,11 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type * as vscode from 'vscode';
 import type { CascadeTarget } from '../../server/src/lsp/protocol';
-import type { Cascade } from '../../simulation/study/cascade';
+import type { Cascade, Editing } from '../../simulation/study/cascade';
 import type { EditRequest, Notice, ToHost, ToPage } from '../webview/messages';
 import { carryOut } from './cascade-edits';
 import { followEdits, loadPage, revealBeside } from './page-host';
 import type { ReviewServer } from './review-server';
+
+const REVIEW_PAUSE_MS = 2000;
 
 /** Keeps one page in step with the code, and does for it what a webview cannot. */
 export class CascadeHost {
@@ -15,6 +17,8 @@ export class CascadeHost {
   private visit = '';
   private latestRefresh = 0;
   private isEditing = false;
+  private reviewPause?: NodeJS.Timeout;
+  private reviewed?: { subject: string; editing: Editing };
 
   constructor(
     private readonly panel: vscode.WebviewPanel,
@@ -28,6 +32,7 @@ export class CascadeHost {
     );
     panel.onDidDispose(() => {
       this.latestRefresh++;
+      clearTimeout(this.reviewPause);
       listener.dispose();
     });
   }
@@ -61,6 +66,7 @@ export class CascadeHost {
     const found = await this.server.request('seawall/cascade', target);
     if (turn !== this.latestRefresh) return;
     if (found) return this.show(found.cascade, found.target);
+    clearTimeout(this.reviewPause);
     this.target = { ...target, bookmark: target.bookmark && { ...target.bookmark, wasLost: true } };
     this.post({ kind: 'lost', target: this.target });
   }
@@ -68,7 +74,24 @@ export class CascadeHost {
   private show(cascade: Cascade, target: CascadeTarget): void {
     this.target = target;
     this.panel.title = `Cascade: ${cascade.dependency}`;
-    this.post({ kind: 'cascade', cascade, target, visit: this.visit });
+    const subject = JSON.stringify([target, cascade.editing]);
+    const reviewed = this.reviewed?.subject === subject ? this.reviewed.editing : undefined;
+    const editing = reviewed ?? cascade.editing;
+    this.post({ kind: 'cascade', cascade: { ...cascade, editing }, target, visit: this.visit });
+    clearTimeout(this.reviewPause);
+    if (reviewed) return;
+    const review = (): void => this.reporting(this.reviewSwitches(cascade, target, subject));
+    this.reviewPause = setTimeout(review, REVIEW_PAUSE_MS);
+  }
+
+  /** This can keep the server busy for seconds, so it comes after the page, and only when the call's file has changed. */
+  private async reviewSwitches(cascade: Cascade, target: CascadeTarget, subject: string): Promise<void> {
+    if (this.server.state !== 'running' || this.isEditing) return;
+    const turn = this.latestRefresh;
+    const editing = await this.server.request('seawall/reviewSwitches', target);
+    if (!editing || turn !== this.latestRefresh) return;
+    this.reviewed = { subject, editing };
+    this.show(cascade, target);
   }
 
   /** One at a time: a second edit would be worked out for the text that the first is changing. */

@@ -22,6 +22,29 @@ const MORE_ROUTES = ['a', 'b', 'c', 'd']
 const POOL = `import { Pool } from 'pg';\nconst pool = new Pool({ max: 5 });`;
 const WORKER = `import { Worker } from 'bullmq';\nnew Worker('mail', async () => { ${PAY} }, { concurrency: 4 });`;
 
+const seen = (perSecond: number) => ({
+  requests: 700,
+  perSecond,
+  ownWork: { p50Ms: 3, p99Ms: 9 },
+  by: 'traces',
+});
+const MEASUREMENTS = JSON.stringify({
+  version: 1,
+  services: {
+    '.': {
+      routes: Object.fromEntries(
+        ['POST /checkouts', 'GET /events', 'GET /a', 'GET /b', 'GET /c', 'GET /d'].map((name, index) => [
+          name,
+          seen(index + 1),
+        ]),
+      ),
+      dependencies: {
+        'pay.example.com': { calls: 700, successes: 700, perSecond: 7, p50Ms: 80, p99Ms: 7000, by: 'traces' },
+      },
+    },
+  },
+});
+
 const PROJECTS: [string, Record<string, string>, string?][] = [
   ['with no numbers', { 'app.ts': app() + MORE_ROUTES }],
   ['with seawall.json', { 'app.ts': app() + MORE_ROUTES, 'seawall.json': configured() }],
@@ -29,6 +52,7 @@ const PROJECTS: [string, Record<string, string>, string?][] = [
     'with a route that only seawall.json knows',
     { 'app.ts': app(), 'seawall.json': configured({ routes: { 'GET /old': { perSecond: 9 } } }) },
   ],
+  ['with measurements', { 'app.ts': app() + MORE_ROUTES, 'seawall-measurements.json': MEASUREMENTS }],
   ['with comments', { 'app.ts': app(`// seawall: rate=5/s slots=30 p99=300ms\n${PAY}`) }],
   ['with a fan-out', { 'app.ts': app(`await Promise.all(request.body.map(async () => { ${PAY} }));`) }],
   [
@@ -71,7 +95,7 @@ test.each(PROJECTS)('%s, saving edited numbers changes only their labels', (_, f
   const before = study();
   const editable = before.cascade.figures.filter(({ field, canBeSaved }) => field && canBeSaved);
   const values = editable.map((figure) => {
- const { id, unit, kind, source } = figure;
+    const { id, unit, kind, source } = figure;
     const isInComment = source?.file.endsWith('.ts');
     const rates = fc.constantFrom(0.5, 7, 33, isInComment || !mayBeZero(before.cascade, figure) ? 2 : 0);
     return [id, kind === 'rate' ? rates : fc.integer({ min: 1, max: unit === 'ms' ? 9000 : 60 })] as const;

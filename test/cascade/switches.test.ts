@@ -22,7 +22,7 @@ function pageOn(body: string, above = '') {
     ...made,
     outcome: (chosen: object) => applySwitches(study(), chosen),
     choose: (chosen: object) => made.applyChanges(applySwitches(study(), chosen)),
-    editing: () => editingOf(study(), study().cascade.suggested),
+    editing: (depth: 'draft' | 'review' = 'draft') => editingOf(study(), study().cascade.suggested, depth),
     call: () => study().call,
   };
 }
@@ -94,6 +94,11 @@ test('a write is locked against retries and a fallback, and nothing else', () =>
     retries: { reason: 'a write could be made twice', keepsValue: false },
     fallback: { reason: expect.stringContaining('a write must not report'), keepsValue: false },
   });
+});
+
+test('the review finds nothing more in the way of a plain call than its drafts do', () => {
+  const page = pageOn(`await axios.post(${URL}, {}, { timeout: 5000 });`);
+  expect(page.editing('review')).toEqual(page.editing('draft'));
 });
 
 test('a call in a fan-out is locked against a bulkhead', () => {

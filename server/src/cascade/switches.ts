@@ -2,6 +2,7 @@ import type { Editing, Protections, Switch } from '../../../simulation/study/cas
 import { differences, protectionsOf, SWITCH_NAMES, SWITCHES } from '../../../simulation/study/protect';
 import type { CallPath, OutboundCall } from '../analysis/inventory';
 import { follower, placeKey } from '../fixes/check/pairs';
+import { Draft } from '../fixes/edits/draft';
 import { type Changes, type FileChange, type Fix, textAfter } from '../fixes/fix';
 import { protectWith } from '../fixes/policy/chosen-values';
 import { removeProtection } from '../fixes/policy/remove-protection';
@@ -34,9 +35,8 @@ export function applySwitches(studied: Studied, chosen: Protections): Outcome {
     return undefined;
   };
   // One at a time, since removals and additions edit the same few properties.
-  for (const name of removals) {
-    const isClientsOwn = name === 'retries' && current.call.attempts.count > 1;
-    const withheld = isClientsOwn ? undefined : take(removeProtection(current.reviewer, current.call, name));
+  for (const name of removals.filter((each) => isRemovedInPlace(each, studied.call))) {
+    const withheld = take(removeProtection(current.reviewer, current.call, name));
     if (withheld) return { withheld };
   }
   const written = writtenOn(current);
@@ -49,12 +49,24 @@ export function applySwitches(studied: Studied, chosen: Protections): Outcome {
   return steps.length > 0 ? joined(steps) : { withheld: 'the code already has these' };
 }
 
-/** Tries each switch alone, so that the page offers none that Apply would refuse. */
-export function editingOf(studied: Studied, suggested: Protections): Editing {
+/**
+ * Tries each switch alone, so that the page offers none that Apply would refuse. To review each edit takes
+ * seconds behind a wrapper with many callers; a draft shows at once most of what stands in the way.
+ */
+export function editingOf(studied: Studied, suggested: Protections, depth: 'draft' | 'review'): Editing {
+  const { reviewer, call } = studied;
   const written = writtenOn(studied);
-  const { breaker, bulkhead } = planFor(studied.reviewer, studied.call);
-  const refusalOf = (change: Protections): string | undefined => {
-    const outcome = applySwitches(studied, { ...written, ...change });
+  const { breaker, bulkhead } = planFor(reviewer, call);
+  const refusalOf = (name: Switch, value: Protections[Switch]): string | undefined => {
+    const chosen = { ...written, [name]: value };
+    if (depth === 'draft') {
+      const isRemoved = !value && isRemovedInPlace(name, call);
+      const fix = isRemoved
+        ? removeProtection(reviewer, call, name)
+        : protectWith(reviewer, call, chosen, written);
+      return new Draft(reviewer.workspace).add(fix);
+    }
+    const outcome = applySwitches(studied, chosen);
     return 'withheld' in outcome ? outcome.withheld : undefined;
   };
   const added: Protections = {
@@ -71,12 +83,17 @@ export function editingOf(studied: Studied, suggested: Protections): Editing {
     retries: written.retries === 1 ? 2 : 1,
   };
   const locks = SWITCHES.flatMap((name) => {
-    const reason = refusalOf({ [name]: written[name] ? undefined : added[name] });
+    const reason = refusalOf(name, written[name] ? undefined : added[name]);
     if (reason === undefined) return [];
-    const keepsValue = !!written[name] && name !== 'fallback' && !!refusalOf({ [name]: nudged[name] });
+    const keepsValue = !!written[name] && name !== 'fallback' && !!refusalOf(name, nudged[name]);
     return [[name, { reason, keepsValue }] as const];
   });
   return { written, locks: Object.fromEntries(locks) };
+}
+
+/** A client's own retries are switched off by an option instead. */
+function isRemovedInPlace(name: Switch, { attempts }: OutboundCall): boolean {
+  return name !== 'retries' || attempts.count <= 1;
 }
 
 function writtenOn({ call, path }: Studied): Protections {

@@ -22,8 +22,15 @@ export function registerCascade(session: Session): void {
     const bookmark = bookmarkOf(session.reviewerOf(file).workspace, call, callsIn(session, file));
     const position = session.rangeOf(call.at).start;
     const { cascade, path } = study(call, target.entry);
-    const editing = editingOf({ reviewer: session.reviewerOf(file), call, path }, cascade.suggested);
+    const editing = editingOf({ reviewer: session.reviewerOf(file), call, path }, cascade.suggested, 'draft');
     return { cascade: { ...cascade, editing }, target: { ...target, position, bookmark } };
+  });
+
+  onRequest(session, 'seawall/reviewSwitches', (target) => {
+    const call = find(session, target);
+    if (!call) return null;
+    const { cascade, path } = study(call, target.entry);
+    return editingOf({ reviewer: session.reviewerOf(call.at.file), call, path }, cascade.suggested, 'review');
   });
 
   onRequest(session, 'seawall/saveFigures', async ({ edits, ...target }) => {

@@ -1,5 +1,5 @@
 import type { Position, Range, WorkspaceEdit } from 'vscode-languageserver';
-import type { Cascade, Edits, Protections } from '../../../simulation/study/cascade';
+import type { Cascade, Editing, Edits, Protections } from '../../../simulation/study/cascade';
 import type { Bookmark } from '../cascade/bookmark';
 import type { StoreKind } from '../catalog/store-entry';
 import type { RiskMap } from '../risks/risk-map';
@@ -11,6 +11,8 @@ export interface Requests {
   'seawall/dependencies': { params: object; result: (DependencyOverview | StoreOverview)[] };
   'seawall/riskMap': { params: object; result: RiskMap };
   'seawall/cascade': { params: CascadeTarget; result: { cascade: Cascade; target: CascadeTarget } | null };
+  /** Slower and more complete than the cascade's own `editing`. */
+  'seawall/reviewSwitches': { params: CascadeTarget; result: Editing | null };
   'seawall/saveFigures': {
     params: CascadeTarget & { edits: Edits };
     result: { edit: WorkspaceEdit } | { withheld: string };
