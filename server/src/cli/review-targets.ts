@@ -33,6 +33,8 @@ export function reportOnReview(
   const reviewed = reviewEach(openTargets(paths, options));
   const outcome = { ...report(reviewed), notes: notesOf(reviewed) };
   show(outcome);
+  // The report may have worked out more, such as what the entry points share.
+  saveCaches(reviewed);
   const disk = log?.state;
   if (cache && disk && !reviewed.some(({ hasFailed }) => hasFailed)) remember(cache, outcome, disk);
 }
@@ -49,8 +51,12 @@ function reviewEach(targets: readonly Target[]): ReviewedFile[] {
     return { file, reviewer, workspace: reviewer.workspace, ...reviewer.review(file) };
   });
   if (process.stderr.isTTY) process.stderr.clearLine(0);
-  new Set(targets.map(({ reviewer }) => reviewer)).forEach((reviewer) => reviewer.saveCache());
+  saveCaches(reviewed);
   return reviewed;
+}
+
+function saveCaches(reviewed: readonly ReviewedFile[]): void {
+  new Set(reviewed.map(({ reviewer }) => reviewer)).forEach((reviewer) => reviewer.saveCache());
 }
 
 function notesOf(reviewed: readonly ReviewedFile[]): string[] {

@@ -9,11 +9,13 @@ type Naming = (call: OutboundCall) => string | undefined;
 const byFunction: Naming = ({ paths }) => {
   const name = paths[0]?.steps.at(-1)?.name;
   // What an entry point or a callback is called says too little, or too much.
-  return name && /^[\w$#.]+$/.test(name) ? name.slice(name.lastIndexOf('.') + 1) : undefined;
+  return name && /^[\w$#.]+$/.test(name) && name !== 'handler'
+    ? name.slice(name.lastIndexOf('.') + 1)
+    : undefined;
 };
 const byRequest: Naming = ({ request: { method, path } }) =>
   path && /[a-z]/i.test(path) ? [method, endOf(path, ROOM - 7)].filter(Boolean).join(' ') : undefined;
-const byEntryPoint: Naming = ({ paths }) => (paths.length === 1 ? paths[0]?.entry?.path : undefined);
+const byEntryPoint: Naming = ({ paths }) => (paths.length === 1 ? paths[0]?.entry?.name : undefined);
 const byFile: Naming = ({ at }) => {
   const name = posix.basename(at.file);
   return /^(index|route|\+server)\./.test(name) ? at.file.split('/').slice(-2).join('/') : name;

@@ -24,6 +24,9 @@ export function howOften(perSecond: number): string {
     : `every ${duration(1000 / perSecond)}`;
 }
 
+/** A limit from seawall.json already has its places in its name. */
+const SLOTS_OF = /^the slots of /;
+
 const PLACES: Record<Resource['kind'], string> = {
   pool: 'connection',
   worker: 'slot',
@@ -33,7 +36,8 @@ const PLACES: Record<Resource['kind'], string> = {
 };
 
 /** Such as "one of the 5 connections of the PostgreSQL pool". */
-export function onePlaceOf({ kind, size, name }: Resource): string {
+export function onePlaceOf({ kind, size, name: given }: Resource): string {
+  const name = given.replace(SLOTS_OF, '');
   if (size === undefined) return `a ${PLACES[kind]} of ${name}`;
   return size === 1
     ? `the only ${PLACES[kind]} of ${name}`
@@ -42,7 +46,8 @@ export function onePlaceOf({ kind, size, name }: Resource): string {
 
 /** Such as "the PostgreSQL pool (5 connections)". */
 export function withSize({ kind, size, name }: Resource): string {
-  return size === undefined ? name : `${name} (${counted(size, PLACES[kind])})`;
+  if (size === undefined) return name;
+  return `${name} (${SLOTS_OF.test(name) ? size : counted(size, PLACES[kind])})`;
 }
 
 export function capitalised(text: string): string {
