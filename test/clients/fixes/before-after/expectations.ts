@@ -100,7 +100,12 @@ function expectEnded(check: Check, variant: Prepared, observed: Observed, condit
   } else if (condition === 'hang') {
     that(hasFailed(after), 'it ends within its hold');
     const staysOpen = /leaves the request open/.test(notes);
-    that(after.isOpen === staysOpen, 'it lets go of its connection, unless the note says otherwise');
+    // The code's own timeout fires first, and a client that left the request open then still does.
+    const wasLeftOpen = keepsTimeout && before.isOpen;
+    that(
+      after.isOpen === staysOpen || wasLeftOpen,
+      'it lets go of its connection, unless the note says otherwise',
+    );
   } else if (isWaiting(after)) {
     that(
       isWaiting(before) && (OUTLASTS.test(notes) || keepsTimeout),
