@@ -14,6 +14,7 @@ test('the map opens from the side bar, follows edits, survives a reload, and lea
   await editor.page.locator('.activitybar [aria-label^="Seawall"]').first().click();
   await editor.page.locator('.sidebar').getByRole('button', { name: 'Show Risk Map' }).click();
   await expect.poll(chosen).toBe('tax.example.com');
+  await editor.page.setViewportSize({ width: 1360, height: 980 });
   await editor.runCommand('View: Toggle Primary Side Bar Visibility');
   for (const [kind, theme] of Object.entries({ light: 'Light Modern', dark: 'Dark Modern' })) {
     await editor.chooseTheme(theme);
