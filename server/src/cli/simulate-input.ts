@@ -44,8 +44,9 @@ function fromCall(path: string, line: number, column: number, { entry, cache }: 
   if (!target) throw new UsageError(`no such file: ${path}`);
   const { file, reviewer } = target;
   const call = callAt(reviewer, file, { line, column });
+  const studied = call && cascadeOfCall(reviewer, call, { entry, nameFile: shownPath });
   reviewer.saveCache();
-  if (call) return cascadeOfCall(reviewer, call, { entry, nameFile: shownPath }).cascade;
+  if (studied) return studied.cascade;
   const lines = new Set(
     reviewer.review(file).inventory?.calls.map(({ at }) => reviewer.workspace.position(file, at.start).line),
   );
