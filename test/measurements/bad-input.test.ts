@@ -92,7 +92,7 @@ describe('the stored figures', () => {
     ['{ "version": 2 }', /upgrade Seawall/],
     [
       '{ "version": 1, "services": { ".": { "routes": { "GET /a": { "requests": "x" } } } } }',
-      /routes.GET \/a.requests/,
+      /routes > GET \/a > requests/,
     ],
   ])('are a note if broken, and are not overwritten: %s', async (text, cause) => {
     const service = importing({ ...FILES, [STORED]: text });

@@ -90,6 +90,7 @@ describe('the traces of a real service', () => {
       "Grafana's form",
       () => JSON.stringify({ batches }, asTempo).replaceAll('"scopeSpans"', '"instrumentationLibrarySpans"'),
     ],
+    ['enums as text', () => lines.join('\n').replaceAll(/"(kind|code)":(\d)/g, '"$1":"$2"')],
     ['no routes', () => lines.join('\n').replaceAll('"http.route"', '"other"')],
     ['another name for the service', () => lines.join('\n').replaceAll('"shop"', '"unknown_service:node"')],
   ])('reads %s', async (_, text) => {

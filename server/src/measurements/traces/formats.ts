@@ -16,7 +16,7 @@ const KINDS = new Map<unknown, SpanKind>(
       ['consumer', 5],
     ] as const
   ).flatMap(([kind, number]) =>
-    [kind, number, kind.toUpperCase(), `SPAN_KIND_${kind.toUpperCase()}`].map(
+    [kind, number, String(number), kind.toUpperCase(), `SPAN_KIND_${kind.toUpperCase()}`].map(
       (name) => [name, kind] as const,
     ),
   ),
@@ -72,7 +72,7 @@ function otlp(fields: Fields, service: string): Observation | undefined {
     keep(attributes, key, stringValue ?? intValue ?? doubleValue);
   }
   const { code } = fieldsOf(fields.status);
-  span.hasFailed = code === 2 || code === 'STATUS_CODE_ERROR';
+  span.hasFailed = code === 2 || code === '2' || code === 'STATUS_CODE_ERROR';
   describe(span, kind, attributes);
   return span;
 }

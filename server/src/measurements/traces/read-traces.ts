@@ -49,7 +49,7 @@ export async function readTraces(file: string, observe: (span: Observation) => v
   } catch (error) {
     if (error instanceof SyntaxError)
       throw new ImportRefused(
-        hasEnded ? TRUNCATED : `is not valid JSON${values > 0 ? `, after its first ${values} values` : ''}`,
+        hasEnded ? TRUNCATED : `is not valid JSON${values > 0 ? `, after record ${values}` : ''}`,
       );
     throw refusalFor(error) ?? error;
   }

@@ -96,7 +96,7 @@ export function parseMeasurements(file: string, text: string): StoredMeasurement
   const { data, error } = measurementsSchema.safeParse(value);
   if (data) return { file, measurements: data };
   const [issue] = error.issues;
-  const field = issue?.path.length ? ` at ${JSON.stringify(issue.path.join('.'))}` : '';
+  const field = issue?.path.length ? ` at ${JSON.stringify(issue.path.join(' > '))}` : '';
   return broken(`has a mistake${field}: ${issue?.message}; ${remedy}`);
 }
 
