@@ -68,15 +68,20 @@ export function Details({
   );
 }
 
-function Buttons({ sites: [source], commands }: MapDependency): JSX.Element {
+function Buttons({ sites: [source], commands: { cascade, fix } }: MapDependency): JSX.Element {
   return (
     <p class="buttons">
-      {source && commands.cascade && (
-        <button class="action" onClick={() => editor?.postMessage({ kind: 'simulate', source })}>
+      {cascade && (
+        <button
+          class="action"
+          onClick={() =>
+            editor?.postMessage({ kind: 'simulate', source: cascade.call, entry: cascade.entry })
+          }
+        >
           Simulate cascade
         </button>
       )}
-      {source && commands.fix && (
+      {source && fix && (
         <button class="action" onClick={() => editor?.postMessage({ kind: 'fix', source })}>
           Fix…
         </button>
@@ -91,7 +96,7 @@ function Commands({ map, dependency: { commands } }: Props): JSX.Element {
       {commands.cascade && (
         <>
           <dt>To watch the cascade, run in {map.project}:</dt>
-          <Command text={commands.cascade} />
+          <Command text={commands.cascade.text} />
         </>
       )}
       {commands.fix && (

@@ -3,4 +3,7 @@ import type { Source } from '../../simulation/study/cascade';
 
 export type ToMap = { kind: 'map'; map: RiskMap } | { kind: 'problem'; message: string };
 
-export type FromMap = { kind: 'ready' } | { kind: 'reveal' | 'simulate' | 'fix'; source: Source };
+export type FromMap =
+  | { kind: 'ready' }
+  | { kind: 'reveal' | 'fix'; source: Source }
+  | { kind: 'simulate'; source: Source; entry?: string };

@@ -14,10 +14,14 @@ export function registerCascadePanel(context: vscode.ExtensionContext, server: R
     return (host = adopted);
   };
 
-  const simulate = async (uri?: unknown, position?: CascadeTarget['position']): Promise<void> => {
+  const simulate = async (
+    uri?: unknown,
+    position?: CascadeTarget['position'],
+    entry?: string,
+  ): Promise<void> => {
     const asked = targetOf(uri, position);
     if (asked && server.state === 'starting') await new Promise((resolve) => server.onDidReview(resolve));
-    const found = asked && (await server.request('seawall/cascade', asked));
+    const found = asked && (await server.request('seawall/cascade', { ...asked, entry }));
     if (!found) {
       void vscode.window.showInformationMessage(
         'Put the cursor on an outbound call to simulate its cascade.',

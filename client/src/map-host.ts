@@ -29,7 +29,7 @@ export class MapHost {
     const { kind, source } = message;
     if (kind === 'simulate') {
       const position = { line: source.line - 1, character: source.column - 1 };
-      return vscode.commands.executeCommand('seawall.simulateCascade', source.file, position);
+      return vscode.commands.executeCommand('seawall.simulateCascade', source.file, position, message.entry);
     }
     await revealBeside(this.panel, source);
     if (kind === 'fix') await showFixes();

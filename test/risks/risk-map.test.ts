@@ -39,11 +39,21 @@ test('a dependency with no risk stays on the map, with its cascade and no fix', 
     [undefined, 'mail.example.com', ['GET /b']],
   ]);
   expect(map.dependencies[1].commands).toEqual({
-    cascade: 'seawall simulate app.ts:5:7 --format html > cascade.html',
+    cascade: expect.objectContaining({ text: 'seawall simulate app.ts:5:7 --format html > cascade.html' }),
   });
 });
 
 test('an edit above a call keeps the id by which the page remembers it', () => {
   const route = `app.get('/a', () => axios.get('https://tax.example.com/a'));`;
   expect(mapOf(`\n\n${route}`).map.dependencies[0].id).toBe(mapOf(route).map.dependencies[0].id);
+});
+
+test('the cascade starts from the route that holds the pool', () => {
+  const { map } =
+    mapOf(`import knex from 'knex'; const db = knex({ client: 'pg', acquireConnectionTimeout: 1000 });
+    const tax = () => axios.get('https://tax.example.com/a');
+    app.get('/a', () => tax());
+    app.post('/orders', () => db.transaction(async () => { await tax(); }));
+    app.get('/z', () => tax());`);
+  expect(map.dependencies[0].commands.cascade?.text).toContain("--entry 'POST /orders'");
 });

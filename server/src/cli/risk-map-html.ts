@@ -37,7 +37,9 @@ function sectionOf(dependency: MapDependency, { routes, pools, services }: RiskM
     ),
     list('Going down with it', routeNames(alsoLost)),
     fixAt ? element('p', `${fixAt.path}:${fixAt.line}: ${fix}`) : '',
-    ...[commands.cascade, commands.fix?.text].map((command) => (command ? element('pre', command) : '')),
+    ...[commands.cascade?.text, commands.fix?.text].map((command) =>
+      command ? element('pre', command) : '',
+    ),
   ].join('');
 }
 

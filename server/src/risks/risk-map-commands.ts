@@ -2,13 +2,17 @@ import type { RuleId } from '../rules/all-rules';
 import { coverageOf } from '../summary/coverage';
 import type { ProtectionName } from '../summary/protections';
 import type { Risk } from './risk';
-import type { FixCommand, Place } from './risk-map';
+import type { CascadeCommand, FixCommand, Place } from './risk-map';
 
 /** Beyond this, a command names the folder that holds the files. */
 const MOST_FILES = 3;
 
-export function cascadeCommand({ path, line, column }: Place): string {
-  return `seawall simulate ${asArgument(`${path}:${line}:${column}`)} --format html > cascade.html`;
+export function cascadeCommand(call: Place, entry?: string): CascadeCommand {
+  const words = [
+    asArgument(`${call.path}:${call.line}:${call.column}`),
+    ...(entry ? ['--entry', quoted(entry)] : []),
+  ];
+  return { call, entry, text: `seawall simulate ${words.join(' ')} --format html > cascade.html` };
 }
 
 /** Nothing where the change takes a decision that `seawall fix` cannot make. */

@@ -2,6 +2,7 @@ import type { FileInventory, OutboundCall } from '../analysis/inventory';
 import type { StoreClient } from '../analysis/store-client';
 import { groupBy } from '../collections';
 import type { Resource, Route } from '../resources/application';
+import { pathName } from '../resources/path-name';
 import { counted } from '../rules/wording';
 import { coverageOf, dependenciesByNeed } from '../summary/coverage';
 import { PROTECTIONS, shareOf } from '../summary/protections';
@@ -9,7 +10,7 @@ import { factsAboutStore, storesByNeed } from '../summary/store-facts';
 import type { Workspace } from '../workspace/workspace';
 import { harmOf } from './harm';
 import type { Risk } from './risk';
-import type { MapDependency } from './risk-map';
+import type { CascadeCommand, MapDependency } from './risk-map';
 import { cascadeCommand, fixCommand } from './risk-map-commands';
 import type { Layout } from './risk-map-layout';
 import type { Surroundings } from './surroundings';
@@ -22,7 +23,7 @@ export function rankedRows(
   layout: Layout,
 ): MapDependency[] {
   const parts = groupBy(risk.exposures, ({ call }) => call.dependency.name);
-  if (parts.size <= 1) return [rowOf(risk, layout)];
+  if (parts.size <= 1) return [rowOf(risk, workspace, layout)];
   return [...parts].map(([dependency, exposures]) => {
     const { routes, held } = harmOf(workspace, around, exposures);
     const part: Risk = {
@@ -34,17 +35,17 @@ export function rankedRows(
       held: held.map(({ resource }) => resource),
       alsoLost: [...new Set(held.flatMap(({ alsoLost }) => alsoLost))],
     };
-    if (dependency === risk.dependency) return rowOf(part, layout);
+    if (dependency === risk.dependency) return rowOf(part, workspace, layout);
     const summary = `When ${dependency} is slow, ${routes.length > 0 ? counted(routes.length, 'entry point') : 'its callers'} can wait on it`;
     const reasons = [
       `It is reached through the same code as ${risk.dependency}, which does more harm and gives both their rank.`,
       `One change there also protects its ${counted(exposures.length, 'call')}.`,
     ];
-    return rowOf({ ...part, summary, reasons }, layout);
+    return rowOf({ ...part, summary, reasons }, workspace, layout);
   });
 }
 
-function rowOf(risk: Risk, layout: Layout): MapDependency {
+function rowOf(risk: Risk, workspace: Workspace, layout: Layout): MapDependency {
   const { rank, dependency: name, summary, reasons, fix, client } = risk;
   const sites = (client ? [client] : risk.calls).map(({ at }) => layout.place(at));
   const fixAt = layout.place(risk.fixAt);
@@ -64,7 +65,7 @@ function rowOf(risk: Risk, layout: Layout): MapDependency {
     fix,
     fixAt,
     commands: {
-      cascade: client ? undefined : sites[0] && cascadeCommand(sites[0]),
+      cascade: cascadeOf(risk, workspace, layout),
       fix: fixCommand(risk, sites),
     },
     waiting: risk.routes.map((route) => ({
@@ -74,6 +75,19 @@ function rowOf(risk: Risk, layout: Layout): MapDependency {
     held: risk.held.map((resource) => layout.pool(resource)),
     alsoLost: risk.alsoLost.map((route) => layout.route(route)),
   };
+}
+
+/** From an entry point that holds what the map shows as held, or the cascade would tell a milder story. */
+function cascadeOf(
+  { exposures, calls: [worst], held: [resource] }: Risk,
+  workspace: Workspace,
+  layout: Layout,
+): CascadeCommand | undefined {
+  for (const { call, waits } of exposures) {
+    const holder = waits.find(({ route, holds }) => route && holds.some(({ id }) => id === resource?.id));
+    if (holder) return cascadeCommand(layout.place(call.at), pathName(workspace, call, holder.path));
+  }
+  return worst && cascadeCommand(layout.place(worst.at));
 }
 
 /** The dependencies that no risk names. They stay on the map, so that one does not vanish when it is fixed. */

@@ -34,10 +34,17 @@ export interface MapDependency {
   fix?: string;
   fixAt?: Place;
   /** Each is absent where there is nothing to simulate, or no fix to make. */
-  commands: { cascade?: string; fix?: FixCommand };
+  commands: { cascade?: CascadeCommand; fix?: FixCommand };
   waiting: { route: number; holds: number[] }[];
   held: number[];
   alsoLost: number[];
+}
+
+export interface CascadeCommand {
+  call: Place;
+  /** The name of the entry point to start from, where that matters. */
+  entry?: string;
+  text: string;
 }
 
 export interface FixCommand {
