@@ -73,7 +73,7 @@ function Row({ map, dependency }: Pick<Props, 'map'> & { dependency: MapDependen
   const hasNamesake = map.dependencies.some((other) => other !== dependency && other.name === name);
   const companions = map.dependencies.filter((other) => other !== dependency && rank && other.rank === rank);
   const counts = [
-    waiting.length > 0 ? `${waiting.length} waiting` : 'no known entry point',
+    waiting.length > 0 ? `${waiting.length} waiting` : 'none known to wait',
     ...(alsoLost.length > 0 ? [`${alsoLost.length} more down`] : []),
   ];
   return (
