@@ -11,6 +11,8 @@ export interface Load {
   p99Ms?: number;
   /** How many jobs the workers that make the call take at once. */
   jobs: number;
+  /** The dependency's measured figures, which stand in for any that are not stated. */
+  measured?: { perSecond?: number; p99Ms?: number };
 }
 
 export interface Limit {
@@ -33,7 +35,7 @@ export interface Sizing {
   /** Absent where the call has a timeout. The two are equal where the p99 does not decide it. */
   timeout?: { leastMs: number; mostMs: number };
   /** Absent where the call has a bulkhead, or is in a fan-out of unknown width. */
-  bulkhead?: { slots: Input; rates: Input[]; jobs: number; width: number };
+  bulkhead?: { slots: Input; rates: Input[]; width: number } & Pick<Load, 'jobs' | 'measured'>;
 }
 
 /** The timeout for a p99. */
@@ -42,8 +44,9 @@ export function twice(p99Ms: number): number {
 }
 
 /** Half of the slots that the user has stated, and never fewer than healthy traffic needs. */
-export function limitFor({ slots, perSecond, p99Ms = 0, jobs }: Load): Limit {
-  const needed = Math.ceil((perSecond * p99Ms) / 1000);
+export function limitFor({ slots, perSecond, p99Ms, jobs, measured }: Load): Limit {
+  const rate = perSecond || (measured?.perSecond ?? 0);
+  const needed = Math.ceil((rate * (p99Ms ?? measured?.p99Ms ?? 0)) / 1000);
   const share = slots === undefined ? GENEROUS_LIMIT : Math.max(1, Math.floor(slots / 2));
   const limit = Math.max(share, slots === undefined ? Math.max(2 * needed, jobs) : needed);
   if (limit > share) return { limit, reason: 'what its healthy traffic needs' };
@@ -71,9 +74,9 @@ export function resized(
   if (timeout && editedP99Ms !== undefined)
     result.timeoutMs = Math.min(timeout.mostMs, Math.max(timeout.leastMs, twice(editedP99Ms)));
   if (bulkhead) {
-    const { slots, rates, jobs, width } = bulkhead;
+    const { slots, rates, width, ...rest } = bulkhead;
     const perSecond = sum(rates.map((rate) => valueOf(rate) ?? 0));
-    const { limit } = limitFor({ slots: valueOf(slots), perSecond, p99Ms: valueOf(p99Ms), jobs });
+    const { limit } = limitFor({ slots: valueOf(slots), perSecond, p99Ms: valueOf(p99Ms), ...rest });
     result.bulkhead = overflows(width, limit) ? undefined : { limit };
   }
   return result;

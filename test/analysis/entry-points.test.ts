@@ -16,6 +16,12 @@ express().use('/orders', router);`,
     'GET /orders',
     'PUT /orders/:id',
   ],
+  "Next.js's getInitialProps, and no object that only has an execute": [
+    `export const driver = { id: 'axios', execute: () => work() };
+function Page() {}
+Page.getInitialProps = async () => work();`,
+    'getInitialProps in a.ts',
+  ],
   'Fastify, in a plug-in': [
     `import type { FastifyInstance, FastifyPluginAsync } from 'fastify';
 export async function routes(app: FastifyInstance) {
@@ -414,4 +420,15 @@ const limit = bulkhead(2);
 express().post('/a', () => limit.execute(() => setTimeout(() => fetch('https://a.example.com'), 10)));`),
   );
   expect(calls('a.ts')[0]!.paths).toMatchObject([{ entry: { name: 'POST /a' }, guards: [] }]);
+});
+
+test('of two ways from one route, the one through a transaction is kept', () => {
+  const { calls } = project(
+    filesIn(`import express from 'express';
+import knex from 'knex';
+const db = knex({ client: 'pg' });
+const inTransaction = (work, given) => (given ? work(given) : db.transaction((trx) => work(trx)));
+express().post('/a', (request) => inTransaction(() => fetch('https://a.example.com'), request.trx));`),
+  );
+  expect(calls('a.ts')[0]!.paths).toMatchObject([{ guards: [{ kind: 'transaction' }] }]);
 });

@@ -38,6 +38,13 @@ describe("the plan's timeout", () => {
   });
 });
 
+it('sizes a bulkhead for the measured traffic', async () => {
+  const service = importing(app(`app.get('/a', () => fetch('https://a.example.com/x'));`));
+  await service.importText(otlp({ to: 'GET /a', times: 100, calls: ['GET https://a.example.com/x 20000'] }));
+  // Ten calls a second, of 20 s each.
+  expect(planFor(service.reviewer, service.calls('app.ts')[0]!).bulkhead.limit).toBeGreaterThanOrEqual(400);
+});
+
 describe('the command line', () => {
   it('imports, lists the figures, and fixes with them', () => {
     const { root } = project(SHOP);

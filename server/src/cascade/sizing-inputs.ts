@@ -40,7 +40,7 @@ export function sizingFor(
   const [leastMs, mostMs] = [0.5, DAY_MS].map(
     (p99Ms) => planFor(reviewer, { ...call, dependency: { ...dependency, p99Ms } }).timeout?.ms,
   );
-  const { slots, rates, jobs } = loadOn(reviewer, library);
+  const { slots, rates, ...rest } = loadOn(reviewer, library);
   const { width } = library;
   return {
     p99Ms: { value: dependency.p99Ms, figure: p99 },
@@ -48,7 +48,12 @@ export function sizingFor(
     bulkhead:
       call.bulkhead.state === 'present' || width === undefined || !Number.isFinite(width)
         ? undefined
-        : { slots: inputOf(slots, 'slots'), rates: rates.map((rate) => inputOf(rate, 'rate')), jobs, width },
+        : {
+            slots: inputOf(slots, 'slots'),
+            rates: rates.map((rate) => inputOf(rate, 'rate')),
+            width,
+            ...rest,
+          },
   };
 }
 

@@ -3,7 +3,7 @@ import type { EntryPoint } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
 import { measuredRoute } from '../measurements/measured';
 import { applicationOf, type Resource, type Route, type Service } from '../resources/application';
-import { configuredProcesses, type Process, processOf } from '../resources/processes';
+import { configuredProcesses, type Process, processOf } from '../workspace/processes';
 import type { Reviewer } from '../reviewer';
 import type { FileConfig } from '../workspace/workspace';
 

@@ -1,5 +1,5 @@
 import type { EntryPoint, OutboundCall } from '../analysis/inventory';
-import { processOf } from '../resources/processes';
+import { processOf } from '../workspace/processes';
 import type { CallFigures, RouteFigures, ServiceFigures } from '../workspace/config/measurements-file';
 import { folderOf, relativePath } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';

@@ -1,9 +1,10 @@
 import { sum } from '../../../simulation/results';
 import type { FieldPath } from '../../../simulation/study/cascade';
-import { type Limit, limitFor, overflows } from '../../../simulation/study/sizing';
+import { type Limit, limitFor, type Load, overflows } from '../../../simulation/study/sizing';
 import type { SettingsComment } from '../analysis/comments';
 import { carriesTraffic } from '../analysis/entry-points/traffic';
 import type { EntryPoint, OutboundCall, Span } from '../analysis/inventory';
+import { measuredDependency } from '../measurements/measured';
 import type { Reviewer } from '../reviewer';
 import type { Config } from '../workspace/config/schema';
 import { isWithin, normalisePath } from '../workspace/paths';
@@ -17,16 +18,16 @@ export interface Stated {
 }
 
 export function plannedLimit(reviewer: Reviewer, call: OutboundCall): Limit {
-  const { slots, rates, jobs } = loadOn(reviewer, call);
+  const { slots, rates, ...rest } = loadOn(reviewer, call);
   const perSecond = sum(rates.map(({ value = 0 }) => value));
-  return limitFor({ slots: slots.value, perSecond, p99Ms: call.dependency.p99Ms, jobs });
+  return limitFor({ slots: slots.value, perSecond, p99Ms: call.dependency.p99Ms, ...rest });
 }
 
 /** What a bulkhead is sized by. Each `field` starts within the service's entry. */
 export function loadOn(
   reviewer: Reviewer,
   call: OutboundCall,
-): { slots: Stated; rates: Stated[]; jobs: number } {
+): { slots: Stated; rates: Stated[] } & Pick<Load, 'jobs' | 'measured'> {
   const service = serviceOf(reviewer, call);
   const entries = call.paths.filter(carriesTraffic).flatMap(({ entry }) => entry ?? []);
   const commented = (field: 'slots' | 'perSecond', places: Span[]): Stated | undefined => {
@@ -47,6 +48,7 @@ export function loadOn(
     slots: commented('slots', [...entries.map(({ at }) => at), call.at]) ?? configured,
     rates: ownRate ? [ownRate] : entries.map(rateOf),
     jobs: Number.isFinite(jobs) ? jobs : 0,
+    measured: measuredDependency(reviewer.workspace, call),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { CallPath, OutboundCall } from '../analysis/inventory';
 import type { Workspace } from '../workspace/workspace';
-import { processOf } from './processes';
+import { processOf } from '../workspace/processes';
 
 /** What `--entry` calls a path: its entry point, after its service where the call's paths lie in several. */
 export function pathName(workspace: Workspace, call: OutboundCall, path: CallPath): string | undefined {

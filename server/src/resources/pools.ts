@@ -7,7 +7,7 @@ import type { Reviewer } from '../reviewer';
 import { isWithin } from '../workspace/paths';
 import type { Resource, Route } from './application';
 import { type Need, PoolNeeds } from './pool-needs';
-import type { Process } from './processes';
+import type { Process } from '../workspace/processes';
 
 const TOOL_FILE = /\/(migrat\w*|seed\w*|scripts?)[./]/;
 

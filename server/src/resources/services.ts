@@ -9,7 +9,7 @@ import type { Reviewer } from '../reviewer';
 import type { Deadline, Resource, Route, Service } from './application';
 import { type Platform, platformsIn, runs } from './platforms';
 import { Pools } from './pools';
-import { type Process, processOf } from './processes';
+import { type Process, processOf } from '../workspace/processes';
 import { statedFor } from './stated';
 
 /** A process with all that was found for it, before the parts are joined. */

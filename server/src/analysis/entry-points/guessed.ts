@@ -5,8 +5,10 @@ import {
   HANDLER_PARAMETERS,
   MIGRATION_FILE,
   MIGRATION_METHOD,
+  PAGE_LOADER,
   SINGLETON,
   TASK_CLASS,
+  TASK_KEY,
   TASK_METHOD,
   TASK_NAME,
 } from '../../catalog/frameworks/conventions';
@@ -30,6 +32,11 @@ export function guessedEntry(owner: Owner, closure: Frame, holders: Holder[]): E
   const facts = { framework: 'unknown', at: spanOf(method?.name ?? owner) };
   if (matches(MIGRATION_METHOD, name) && matches(MIGRATION_FILE, pathFromRoot(closure.project, owner)))
     return entryPoint({ ...facts, kind: 'start-up' }, name);
+  if (matches(PAGE_LOADER, name))
+    return entryPoint(
+      { ...facts, kind: 'route' },
+      `${name} in ${pathFromRoot(closure.project, owner).slice(1)}`,
+    );
   const holder = method?.parent;
   const isTask =
     holder &&
@@ -59,6 +66,6 @@ export function entryByShape(owner: Owner, { project }: Frame): EntryPoint | und
 
 /** As in `{ name: 'resize', run() {} }`. */
 function taskNamesOf({ node, frame, object }: Holder): string[] {
-  if (!matches(TASK_METHOD, keyOf(node.name) ?? '')) return [];
+  if (!matches(TASK_KEY, keyOf(node.name) ?? '')) return [];
   return TASK_NAME.flatMap((key) => stringsIn(member(evaluate(object, frame), key)));
 }

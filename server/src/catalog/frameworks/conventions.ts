@@ -18,8 +18,13 @@ export const QUEUE_DECORATOR = /Processor/;
 export const TASK_CLASS =
   /\w*(Task|Job|Processor|Worker|Consumer|Subscriber|Listener|Cron|(Command|Query|Event)Handler)/;
 export const TASK_METHOD = /perform|run|execute|process|handler?|work|consume|onFailed/;
+/** An object with a name and an `execute` is more often a tool or a driver than a task. */
+export const TASK_KEY = /perform|run|process|handler?|work|consume|onFailed/;
 /** The keys that name a task that is an object. */
 export const TASK_NAME = ['id', 'name', 'slug'];
+
+/** Next.js runs it on the server, wherever a page keeps it. */
+export const PAGE_LOADER = /getInitialProps/;
 
 /** A migration runs once, before the service does. */
 export const MIGRATION_FILE = /.*\/(migrations?|seeds?|seeders)\/.+/;

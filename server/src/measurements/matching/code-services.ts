@@ -1,6 +1,6 @@
 import type { EntryPoint, OutboundCall } from '../../analysis/inventory';
 import { getOrCreate } from '../../collections';
-import { processOf } from '../../resources/processes';
+import { processOf } from '../../workspace/processes';
 import type { Reviewer } from '../../reviewer';
 import { isWithin } from '../../workspace/paths';
 import { callPattern, routePattern, Vocabulary, type Pattern } from './path-shapes';

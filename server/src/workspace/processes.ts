@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Config } from '../workspace/config/schema';
-import { isWithin, normalisePath } from '../workspace/paths';
-import type { FileConfig, Workspace } from '../workspace/workspace';
+import type { Config } from './config/schema';
+import { isWithin, normalisePath } from './paths';
+import type { FileConfig, Workspace } from './workspace';
 
 /** A program that runs by itself: an entry of `services` in seawall.json, or else a package. */
 export interface Process {
