@@ -70,7 +70,7 @@ export function DependencyList({ map, dependencies: all, chosen, choose }: Props
 function Row({ map, dependency }: Pick<Props, 'map'> & { dependency: MapDependency }): JSX.Element {
   const { rank, name, waiting, alsoLost, fixAt } = dependency;
   const share = ({ length }: unknown[]): string => `${(100 * length) / map.routes.length}%`;
-  const hasNamesake = map.dependencies.some((other) => other !== dependency && other.name === name);
+  const namesakes = map.dependencies.filter((other) => other !== dependency && other.name === name);
   const companions = map.dependencies.filter((other) => other !== dependency && rank && other.rank === rank);
   const counts = [
     waiting.length > 0 ? `${waiting.length} waiting` : 'none known to wait',
@@ -86,7 +86,14 @@ function Row({ map, dependency }: Pick<Props, 'map'> & { dependency: MapDependen
         {companions.length > 0 && <span class="muted"> and {companions.length} more</span>}
       </span>
       {rank && <span class="counts">{counts.join(' · ')}</span>}
-      {hasNamesake && fixAt && <span class="counts file">{shortPlace(fixAt)}</span>}
+      {namesakes.length > 0 && fixAt && (
+        <span class="counts file">
+          {shortPlace(
+            fixAt,
+            namesakes.flatMap((other) => other.fixAt ?? []),
+          )}
+        </span>
+      )}
       {rank && waiting.length + alsoLost.length > 0 && (
         <span class="bar" aria-hidden="true">
           {waiting.length > 0 && <span class="waits" style={{ width: share(waiting) }} />}

@@ -18,8 +18,14 @@ export function PlaceLink({ at, children }: { at?: Place; children?: ComponentCh
   );
 }
 
-/** Enough of a place to tell two of one name apart. */
-export function shortPlace({ path, line }: Place): string {
+/** A file's name and line. Where one of the `others` has that name too, the nearest folder that differs leads. */
+export function shortPlace({ path, line }: Place, others: Place[] = []): string {
   const segments = path.split('/');
+  const depths = others
+    .filter((other) => other.path !== path)
+    .map((other) => other.path.split('/').reverse())
+    .map((theirs) => segments.toReversed().findIndex((segment, depth) => segment !== theirs[depth]));
+  const depth = Math.max(0, ...depths);
+  if (depth > 0) return `${segments.at(-1 - depth)}/${depth > 1 ? '…/' : ''}${segments.at(-1)}:${line}`;
   return `${segments.slice(segments.at(-1)?.startsWith('index.') ? -2 : -1).join('/')}:${line}`;
 }

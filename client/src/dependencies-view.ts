@@ -30,7 +30,7 @@ export function registerDependenciesView(context: vscode.ExtensionContext, serve
       );
       if (token.isCancellationRequested) return;
       dependencies = answer;
-      view.description = answer.length > 0 ? 'bounded/all, by risk' : undefined;
+      view.description = answer.length > 0 ? 'by risk' : undefined;
       changed.fire();
       await vscode.commands.executeCommand('setContext', 'seawall.dependenciesListed', true);
     } catch (error) {

@@ -12,6 +12,7 @@ import {
   PROTECTIONS,
   shareOf,
 } from '../../server/src/summary/protections';
+import { dependencyStatus, shortName, storeStatus } from './dependency-words';
 
 export type Site = CallOverview | ClientOverview;
 export type DependencyNode = DependencyOverview | StoreOverview | Site;
@@ -41,6 +42,8 @@ export function treeItemOf(node: DependencyNode): vscode.TreeItem {
     item.iconPath = new vscode.ThemeIcon('info', new vscode.ThemeColor('problemsInfoIcon.foreground'));
   } else if (states.includes('unknown')) {
     item.iconPath = new vscode.ThemeIcon('question');
+  } else if (!states.includes('present')) {
+    item.iconPath = new vscode.ThemeIcon('dash');
   } else {
     item.iconPath = new vscode.ThemeIcon('pass', new vscode.ThemeColor('testing.iconPassed'));
   }
@@ -54,32 +57,27 @@ export function showOptions({ range: { start, end } }: Site): vscode.TextDocumen
 function plainItemOf(node: DependencyNode): vscode.TreeItem {
   if ('clients' in node) return storeItem(node);
   if ('calls' in node) return dependencyItem(node);
-  return 'bounded' in node ? siteItem(node, node.summary, node.facts) : callItem(node);
+  return 'bounded' in node ? siteItem(node, storeStatus([node]), node.facts) : callItem(node);
 }
 
 function storeItem({ name, kind, clients, risk }: StoreOverview): vscode.TreeItem {
   const states = clients.map(({ bounded }) => bounded);
-  const item = groupItem(name, states, `Clients that limit their callers' wait: ${shareOf(states)}`, risk);
+  const item = groupItem(name, `Clients that limit their callers' wait: ${shareOf(states)}`, risk);
   item.id = `${kind}\n${name}`;
-  item.description = clients.length === 1 ? clients[0]?.summary || kind : kind;
+  item.description = storeStatus(clients) || kind;
   return item;
 }
 
 function dependencyItem({ name, calls, risk }: DependencyOverview): vscode.TreeItem {
-  const statesOf = (protection: ProtectionName): Coverage[] => calls.map((call) => call.coverage[protection]);
-  const shares = PROTECTIONS.map((protection) => `${protection} ${shareOf(statesOf(protection))}`);
-  const item = groupItem(name, statesOf('timeout'), `Calls that have a ${shares.join(', ')}`, risk);
-  const missing = PROTECTIONS.filter((protection) => statesOf(protection).includes('absent'));
+  const shares = PROTECTIONS.map((each) => `${each} ${shareOf(calls.map(({ coverage }) => coverage[each]))}`);
+  const item = groupItem(name, `Calls that have a ${shares.join(', ')}`, risk);
   item.id = name;
-  item.description = missing.length > 0 ? `no ${missing.join(', ')}` : '';
+  item.description = dependencyStatus(calls);
   return item;
 }
 
-/** A narrow view cuts a row from its end, so the count stands first: those that are bounded, of all. */
-function groupItem(name: string, states: Coverage[], coverage: string, risk?: RiskOverview): vscode.TreeItem {
-  const count = (...wanted: Coverage[]): number => states.filter((state) => wanted.includes(state)).length;
-  const label = `${count('present', 'not-needed')}/${states.length} ${name}`;
-  const item = new vscode.TreeItem(label, vscode.TreeItemCollapsibleState.Collapsed);
+function groupItem(name: string, coverage: string, risk?: RiskOverview): vscode.TreeItem {
+  const item = new vscode.TreeItem(shortName(name), vscode.TreeItemCollapsibleState.Collapsed);
   const why = risk
     ? ['', `Risk ${risk.rank}: ${risk.summary}`, ...risk.reasons.map((each) => `• ${each}`)]
     : [];
@@ -88,10 +86,10 @@ function groupItem(name: string, states: Coverage[], coverage: string, risk?: Ri
 }
 
 function callItem(call: CallOverview): vscode.TreeItem {
-  const missing = PROTECTIONS.filter((protection) => call.coverage[protection] === 'absent');
+  const gravest = PROTECTIONS.find((protection) => call.coverage[protection] === 'absent');
   return siteItem(
     call,
-    missing.length > 0 ? `no ${missing.join(', ')}` : '',
+    gravest ? `no ${gravest}` : '',
     PROTECTIONS.map((name) => `${name}: ${COVERAGE_WORDS[call.coverage[name]]}`),
   );
 }

@@ -8,6 +8,7 @@ import { SourceLink } from './source-link';
 export function Heading({ cascade, verdict }: { cascade: Cascade; verdict: Verdict }): JSX.Element {
   const { steps, paths, figures } = cascade;
   const assumed = figures.filter(({ origin }) => origin === 'assumed').length;
+  const whatIf = figures.find(({ isWhatIf, value }) => isWhatIf && value === 0);
   return (
     <header>
       <h1 aria-live="polite">{verdict.sentence}</h1>
@@ -16,6 +17,17 @@ export function Heading({ cascade, verdict }: { cascade: Cascade; verdict: Verdi
         <button class="link" onClick={() => document.getElementById('numbers')?.focus()}>
           {assumed > 0 ? `${plural(assumed, 'number')} assumed` : 'Where the numbers come from'}
         </button>
+        {whatIf && (
+          <>
+            {' · '}
+            <button
+              class="link"
+              onClick={() => document.querySelector<HTMLElement>('.what-if input')?.focus()}
+            >
+              Try a limit
+            </button>
+          </>
+        )}
       </p>
       {editor && paths.names.length > 1 && (
         <label class="row">

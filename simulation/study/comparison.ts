@@ -2,8 +2,8 @@ import { meanOver, type Period, type Results, summarizeRoute } from '../results'
 import type { Scenario } from '../scenario';
 import { simulateWithPauses, type Pausable } from '../simulate';
 import { type RouteNode, Topology } from '../topology';
-import type { Cascade, Protections } from './cascade';
-import { formatNumber, formatSuccess } from './format';
+import { callsAt, type Cascade, type Protections } from './cascade';
+import { formatMs, formatNumber, formatSuccess } from './format';
 import { faultsOf, type Phase, settledPeriod } from './outage';
 import { protectedScenario } from './protect';
 import { strainOf } from './tipping-point';
@@ -28,6 +28,8 @@ export interface Choices {
   slowMs: number;
   protections: Protections;
 }
+
+const CLEARLY_LESS = 0.9;
 
 export function* runSide(label: string, scenario: Scenario): Pausable<Side> {
   return { label, scenario, results: yield* simulateWithPauses(scenario) };
@@ -57,7 +59,9 @@ function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): strin
   const caller = callingRoute(cascade);
   const sentenceOn = ({ key }: RouteNode, subject: string): string => {
     const [before, after] = sides.map((side) => successOf(side, key, period));
-    return `${subject} succeeds ${before} of the time as written, and ${after} when protected.`;
+    return before === after
+      ? `${subject} succeeds ${before} of the time either way.`
+      : `${subject} succeeds ${before} of the time as written, and ${after} when protected.`;
   };
   const success =
     sentenceOn(route, route.name) +
@@ -66,12 +70,40 @@ function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): strin
       : ` ${sentenceOn(caller, `${caller.name}, which needs ${cascade.dependency},`)}`);
   // No protection makes a failing dependency answer, so without a bystander the gain is in slots.
   const strain = strainOf(cascade.scenario, cascade.dependency);
-  if (!strain || strain.others.length > 0) return success;
+  if (!strain) return reliefOf(cascade, sides, period) + success;
+  if (strain.others.length > 0) return success;
   const means = (series: 'busy' | 'queued'): string[] =>
     sides.map(({ results }) =>
       formatNumber(Math.round(meanOver(results.services.get(strain.service)?.[series], period))),
     );
   return `${success} Busy slots go from ${means('busy').join(' to ')}, and the queue from ${means('queued').join(' to ')}.`;
+}
+
+/** Where no slots run out, what protections gain is a smaller pile and a shorter wait. */
+function reliefOf(
+  { scenario, calls, caller, dependency }: Cascade,
+  sides: [Side, Side],
+  period: Period,
+): string {
+  const [call] = callsAt(scenario, calls);
+  if (!call) return '';
+  const { service } = new Topology(scenario).node(calls[0]?.route ?? '');
+  const [piled = 0, left = 0] = sides.map(({ results }) =>
+    Math.round(meanOver(results.services.get(service)?.busy, period)),
+  );
+  const [longMs = 0, shortMs = Infinity] = sides.map(
+    ({ results }) => summarizeRoute(results, call.to, period).p99Ms,
+  );
+  const noun = (caller?.kind ?? 'request') === 'request' ? 'requests' : 'runs';
+  const gains = [
+    left < CLEARLY_LESS * piled
+      ? `the ${noun} waiting in ${service} from ${formatNumber(piled)} to ${formatNumber(left)}`
+      : [],
+    shortMs < CLEARLY_LESS * longMs
+      ? `the longest waits for ${dependency} from ${formatMs(longMs)} to ${formatMs(shortMs)}`
+      : [],
+  ].flat();
+  return gains.length > 0 ? `Protection cuts ${gains.join(', and ')}. ` : '';
 }
 
 /** A result that rests on an assumption is never left standing as a fact. */

@@ -38,8 +38,8 @@ export function defaultSlowMs(cascade: Pick<Cascade, 'scenario' | 'dependency' |
   const usualMs = Math.max(USUAL_SLOW_MS, 2 * tippingMs, 4 * healthyMs(cascade));
   // Below the timeout, only a bulkhead that is smaller than the slots makes any difference.
   const { timeoutMs = Infinity, bulkhead } = suggested;
-  const needsTimeout =
-    strain && (bulkhead?.limit ?? Infinity) >= strain.slots && timeoutMs <= LONGEST_SLOW_MS;
+  const isCapped = strain !== undefined && (bulkhead?.limit ?? Infinity) < strain.slots;
+  const needsTimeout = !isCapped && timeoutMs <= LONGEST_SLOW_MS;
   return Math.ceil((needsTimeout && usualMs <= timeoutMs ? 1.5 * timeoutMs : usualMs) / 1000) * 1000;
 }
 

@@ -33,8 +33,9 @@ export function isRare(cascade: Cascade): boolean {
 export function rareClaim(cascade: Cascade, strain: Strain | undefined): Claim {
   const { dependency, caller, figures, services } = cascade;
   const { key, name, service, perSecond } = callerOf(cascade);
-  const limit = services.find((each) => each.name === service)?.limit;
-  const holding = strain && limit ? `, which holds one place in ${limit.name} meanwhile` : '';
+  const { limit, slotsAre } = services.find((each) => each.name === service) ?? {};
+  const place = slotsAre === 'database' ? 'connection' : 'slot';
+  const holding = strain && limit ? `, which holds one ${place} of ${limit.name} meanwhile` : '';
   const others = caller?.otherRoutes
     ? ` Traffic reaches the same call from ${plural(caller.otherRoutes, 'other entry point')}.`
     : '';
@@ -85,31 +86,27 @@ export function unlimitedClaim(cascade: Cascade): Claim {
     };
 
   const others = caller?.otherRoutes
-    ? ` and ${plural(caller.otherRoutes, 'other entry point')} that make${caller.otherRoutes === 1 ? 's' : ''} this call`
+    ? ` ${plural(caller.otherRoutes, 'other entry point')} make${caller.otherRoutes === 1 ? 's' : ''} this call too.`
     : '';
   const harm = caller?.kind !== 'request' ? 'run late' : call?.fallback ? 'slow down' : 'fail';
-  const reach = `only what needs ${dependency} can ${harm}: ${name}${others}`;
-  const whatIf =
-    caller?.kind === 'schedule'
-      ? ''
-      : ' To try a limit, set the what-if on the page, or "slots" in seawall.json.';
+  const reach = `only what needs ${dependency} can ${harm}`;
   const sockets = socketStrainOf(scenario, dependency);
   if (!sockets)
     return {
       opening: 'With',
       rest: `${pile}. No shared limit is known, so ${reach}`,
-      reasoning: product + whatIf,
+      reasoning: product + others,
     };
   if (sockets.tippingMs > slowMs)
     return {
       opening: 'With',
       rest: `${pile}. Its agent has ${plural(sockets.limit, 'socket')}, enough until a call takes ${formatMs(sockets.tippingMs)}. No other shared limit is known, so ${reach}`,
-      reasoning: product + whatIf,
+      reasoning: product + others,
     };
   return {
     opening: 'Above',
     rest: `${formatMs(sockets.tippingMs)} at ${dependency}, its agent runs out of its ${plural(sockets.limit, 'socket')} and calls to it queue. No other shared limit is known, so ${reach}`,
-    reasoning: `${formatNumber(sockets.perSecond)} a second × ${formatMs(sockets.tippingMs)} = ${plural(sockets.limit, 'socket')}. ${longestWaitOf(cascade)}${whatIf}`,
+    reasoning: `${name}: ${formatNumber(sockets.perSecond)} a second × ${formatMs(sockets.tippingMs)} = ${plural(sockets.limit, 'socket')}. ${longestWaitOf(cascade)}${others}`,
     tippingMs: sockets.tippingMs,
   };
 }

@@ -119,6 +119,13 @@ function opensBreaker({ scenario, calls, dependency }: Cascade, ms: number): boo
 function premisesOf(cascade: Cascade, strain?: Strain): string[] {
   const { scenario, dependency, figures, premises } = cascade;
   const reaching = new Topology(scenario).reaching(dependency);
+  const unsure = figures.filter(({ origin }) => origin === 'assumed' || origin === 'edited');
+  const isOnlyRoute =
+    unsure.filter(({ kind, route = '' }) => kind === 'rate' && reaching.has(route)).length === 1;
+  // Without a limit, as many requests wait however many calls each makes.
+  const countsCalls = callsAt(scenario, cascade.calls).some(
+    ({ isUnawaited, sockets }) => isUnawaited || sockets,
+  );
   const premiseOf = ({ kind, service, route = '', value }: Figure): string[] => {
     const name = route.slice(service.length + 1);
     const { holder, place } = wordsFor(cascade, service);
@@ -127,9 +134,10 @@ function premisesOf(cascade: Cascade, strain?: Strain): string[] {
       return service === strain?.service ? [`${service} has ${plural(value, 'instance')}`] : [];
     if (!reaching.has(route)) return [];
     if (kind === 'rate') return [`${name} runs ${formatRate(value)}`];
-    return kind === 'fan-out' ? [`${name} makes ${plural(value, 'call')} at once`] : [];
+    if (kind !== 'fan-out' || (!strain && !countsCalls)) return [];
+    const isNamed = unsure.some((figure) => figure.kind === 'rate' && figure.route === route);
+    return [`${isNamed && isOnlyRoute ? 'it' : name} makes ${plural(value, 'call')} at once`];
   };
-  const unsure = figures.filter(({ origin }) => origin === 'assumed' || origin === 'edited');
   const all = [...unsure.flatMap(premiseOf), ...premises];
   if (!strain || all.length > 0) return all;
   const movesTippingPoint = ({ kind, service, route }: Figure): boolean => {

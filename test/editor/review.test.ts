@@ -64,7 +64,12 @@ test('the light bulb wraps the call in a policy', async () => {
 test('the side bar lists the dependencies, worst first, and leads to a fix even while the server is busy', async () => {
   await editor.page.locator('.activitybar [aria-label^="Seawall"]').first().click();
   const names = editor.page.locator('.sidebar .monaco-list-row .label-name');
-  await expect.poll(() => names.allInnerTexts()).toEqual(['0/2 booking', '0/1 bank', '1/1 payments']);
+  await expect.poll(() => names.allInnerTexts()).toEqual(['booking', 'bank', 'payments']);
+  expect(await editor.page.locator('.sidebar .monaco-list-row .label-description').allInnerTexts()).toEqual([
+    '2 without timeout',
+    '1 without timeout',
+    '1 protected',
+  ]);
   const bank = editor.page.locator('.sidebar .monaco-list-row', { hasText: 'bank' }).first();
   await bank.click();
   const [server] = servers();

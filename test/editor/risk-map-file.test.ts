@@ -45,7 +45,7 @@ test('it opens on the worst dependency, with all that goes down with it', async 
   const page = await exported(shop());
   expect(await chosen(page)).toBe('tax.example.com');
   expect(await stage(page, 'Waiting on it')).toContain('POST /orders');
-  expect(await stage(page, 'Held meanwhile')).toContain('5 places');
+  expect(await stage(page, 'Held meanwhile')).toContain('5 connections');
   const lost = await stage(page, 'Going down with it');
   expect(lost).toContain('GET /products/:id');
   expect(lost).not.toMatch(/POST \/orders|GET \/help/);
@@ -102,7 +102,7 @@ test('it can be read without scripts', async () => {
   const page = await exported(shop(), { javaScriptEnabled: false });
   expect(await page.locator('h2').first().innerText()).toBe('1. tax.example.com');
   expect(await page.locator('main').textContent()).toMatch(
-    /POST \/orders.*5 places.*GET \/products.*seawall fix/s,
+    /POST \/orders.*5 connections.*GET \/products.*seawall fix/s,
   );
 });
 

@@ -12,6 +12,7 @@ import { defaultSlowMs, durationFor } from '../../../simulation/study/outage';
 import { strainOf } from '../../../simulation/study/tipping-point';
 import { carriesTraffic, holdsTraffic, isOneOff } from '../analysis/entry-points/traffic';
 import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
+import { pathNamesOf } from '../resources/path-name';
 import type { Reviewer } from '../reviewer';
 import { calleeOf } from '../summary/coverage';
 import { buildScenario } from './build-scenario';
@@ -42,7 +43,7 @@ export function cascadeOfCall(
   const { workspace } = reviewer;
   const locate: Locate = ({ file, start }) => ({ file: nameFile(file), ...workspace.position(file, start) });
   const survey = new Survey(reviewer, call.at.file);
-  const paths = pathsOf(call, survey);
+  const paths = pathsOf(pathNamesOf(workspace, call));
   const names = [...paths.keys()];
   const chosen = Math.max(0, names.indexOf(entry ?? ''));
   const path = [...paths.values()][chosen] ?? { steps: [], guards: [] };
@@ -127,13 +128,10 @@ export function cascadeOfCall(
 }
 
 /** By a name that tells them apart. Those that no traffic waits on come last. */
-function pathsOf(call: OutboundCall, survey: Survey): Map<string, CallPath> {
+function pathsOf(names: Map<CallPath, string | undefined>): Map<string, CallPath> {
   const isQuiet = (path: CallPath): number => Number(!carriesTraffic(path)) + Number(!holdsTraffic(path));
-  const serviceOf = ({ entry }: CallPath): string => survey.processOf(entry?.at.file ?? call.at.file).name;
-  const spansServices = new Set(call.paths.map(serviceOf)).size > 1;
   const named = new Map<string, CallPath>();
-  for (const path of call.paths.toSorted((a, b) => isQuiet(a) - isQuiet(b))) {
-    const name = (spansServices ? `${serviceOf(path)} ` : '') + (path.entry?.name ?? UNKNOWN_ENTRY);
+  for (const [path, name = UNKNOWN_ENTRY] of [...names].sort(([a], [b]) => isQuiet(a) - isQuiet(b))) {
     if (!named.has(name)) named.set(name, path);
   }
   return named;

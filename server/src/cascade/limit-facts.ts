@@ -50,7 +50,7 @@ export function namedLimitOf(
 export function notesOnLimits({ service: { limit }, found, name }: GraphRoute): string[] {
   const looser = (limit?.looser ?? []).map(
     (each) =>
-      `${name} also holds a place in ${each.name}${each.size ? ` (${each.size})` : ''}. That is not simulated, since ${limit?.resource?.name} runs out first.`,
+      `${name} also takes up part of ${each.name}${each.size ? ` (${each.size})` : ''}. That is not simulated, since ${limit?.resource?.name} runs out first.`,
   );
   const { ms = 0, endsRun } = found?.deadline ?? {};
   const late = ms > LONGEST_PATIENCE_MS && !endsRun;

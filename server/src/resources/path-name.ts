@@ -1,11 +1,17 @@
 import type { CallPath, OutboundCall } from '../analysis/inventory';
+import { configuredProcesses, processOf } from '../workspace/processes';
 import type { Workspace } from '../workspace/workspace';
-import { processOf } from '../workspace/processes';
 
-/** What `--entry` calls a path: its entry point, after its service where the call's paths lie in several. */
-export function pathName(workspace: Workspace, call: OutboundCall, path: CallPath): string | undefined {
+/** What `--entry` calls each path: its entry point, after its service where the call's paths lie in several. */
+export function pathNamesOf(workspace: Workspace, call: OutboundCall): Map<CallPath, string | undefined> {
+  const configured = configuredProcesses(workspace.configFor(call.at.file));
   const serviceOf = ({ entry }: CallPath): string =>
-    processOf(workspace, entry?.at.file ?? call.at.file).name;
+    processOf(workspace, entry?.at.file ?? call.at.file, configured).name;
   const spansServices = new Set(call.paths.map(serviceOf)).size > 1;
-  return path.entry && (spansServices ? `${serviceOf(path)} ` : '') + path.entry.name;
+  return new Map(
+    call.paths.map((path) => [
+      path,
+      path.entry && (spansServices ? `${serviceOf(path)} ` : '') + path.entry.name,
+    ]),
+  );
 }

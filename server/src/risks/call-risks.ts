@@ -43,7 +43,7 @@ function riskOf(
   const exposures = parts.flatMap((part) => part.exposures);
   const routes = [...new Set(parts.flatMap(({ harm }) => harm.routes))];
   const held = parts.flatMap(({ harm }) => harm.held);
-  const waiting = new Set(routes);
+  const waiting = new Set(routes.map(({ entry }) => entry.name));
   return {
     dependency: worst.call.dependency.name,
     cause: root.cause,
@@ -56,7 +56,7 @@ function riskOf(
     held: uniqueBy(held, ({ resource }) => resource.id).map(({ resource }) => resource),
     alsoLost: around
       .busiestFirst(held.flatMap(({ alsoLost }) => alsoLost))
-      .filter((route) => !waiting.has(route)),
+      .filter(({ entry }) => !waiting.has(entry.name)),
     score: main.harm.score + SHARE_OF_OTHERS * Math.hypot(...others.map(({ harm }) => harm.score)),
     isAccepted: exposures.every(({ faults }) => faults.every(({ isAccepted }) => isAccepted)),
   };

@@ -1,8 +1,14 @@
+import { groupBy } from '../collections';
 import type { Resource, Route } from '../resources/application';
 import { counted, duration, listed } from '../rules/wording';
 
 export function namesOf(routes: readonly Route[]): string {
-  return listed(routes.map(({ entry }) => entry));
+  // The handlers of one queue share its name.
+  return listed(
+    [...groupBy(routes, ({ entry }) => entry.name)].map(([name, { length }]) => ({
+      name: length > 1 ? `${name} (${length} handlers)` : name,
+    })),
+  );
 }
 
 /** Such as "GET /menu" or "12 entry points". */
@@ -27,7 +33,7 @@ export function howOften(perSecond: number): string {
 /** A limit from seawall.json already has its places in its name. */
 const SLOTS_OF = /^the slots of /;
 
-const PLACES: Record<Resource['kind'], string> = {
+export const PLACES: Record<Resource['kind'], string> = {
   pool: 'connection',
   worker: 'slot',
   agent: 'socket',

@@ -49,8 +49,12 @@ export function explain(risk: Case): Pick<Risk, 'summary' | 'reasons' | 'fix'> {
 
 function summaryOf({ worst, exposures, harm: { routes, held } }: Case): string {
   const when = `When ${singularSubject(worst.call.dependency)} is slow`;
-  if (isForgotten(exposures)) return `${when}, open requests pile up, though nothing waits for them`;
   const ms = longestWaitOf(worst);
+  if (isForgotten(exposures)) {
+    return exposures.some(({ waits }) => waits.some(({ path }) => carriesTraffic(path)))
+      ? `${when}, open requests pile up, though nothing waits for them`
+      : `${when}, a rare call can stay open${ms === undefined ? '' : ` ${forHowLong(ms)}`}, though nothing waits for it`;
+  }
   const who = routes.length > 0 ? countOf(routes) : 'its callers';
   const waits = `${who} can wait ${ms === undefined ? 'on it' : forHowLong(ms)}`;
   const [{ resource, alsoLost = [] } = {}] = held.filter(({ canFill }) => canFill);
@@ -119,7 +123,8 @@ function waitersReason({ worst, exposures, harm: { routes } }: Case): string {
   return `${isCut ? 'At least ' : ''}${counted(routes.length, 'entry point')} wait for it${quiet}: ${namesOf(routes)}`;
 }
 
-function trafficReason({ workspace, worst, harm: { routes } }: Case): string | undefined {
+function trafficReason({ workspace, worst, exposures, harm }: Case): string | undefined {
+  const routes = isForgotten(exposures) ? worst.waits.flatMap(({ route }) => route ?? []) : harm.routes;
   const measured = measuredCall(workspace, worst.call);
   if (measured?.perSecond !== undefined && !routes.some(({ rateOrigin }) => rateOrigin === 'configured')) {
     const p99 = measured.p99Ms === undefined ? '' : `, with a p99 of ${duration(measured.p99Ms)}`;

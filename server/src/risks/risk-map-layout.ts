@@ -4,6 +4,7 @@ import { applicationOf, type Origin, type Resource, type Route } from '../resour
 import type { Reviewer } from '../reviewer';
 import { counted, duration } from '../rules/wording';
 import { isWithin, relativePath } from '../workspace/paths';
+import { PLACES } from './phrases';
 import type { MapPool, MapRoute, MapService, Place } from './risk-map';
 import { sharedFolder } from './risk-map-commands';
 import { groupRoutes } from './risk-map-groups';
@@ -52,9 +53,9 @@ export class Layout {
   }
 
   /** Its index. A risk may hold one that no service lists, which is added. The same goes for a route. */
-  pool({ id, name, size, origin = 'read', at }: Resource): number {
+  pool({ id, kind, name, size, origin = 'read', at }: Resource): number {
     return getOrCreate(this.poolIndexes, id, () => {
-      const words = size === undefined ? 'size unknown' : counted(size, 'place') + ORIGIN_WORDS[origin];
+      const words = size === undefined ? 'size unknown' : counted(size, PLACES[kind]) + ORIGIN_WORDS[origin];
       return this.pools.push({ name: name.replace(/^the /, ''), size: words, at: at && this.place(at) }) - 1;
     });
   }

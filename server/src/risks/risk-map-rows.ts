@@ -2,7 +2,7 @@ import type { FileInventory, OutboundCall } from '../analysis/inventory';
 import type { StoreClient } from '../analysis/store-client';
 import { groupBy } from '../collections';
 import type { Resource, Route } from '../resources/application';
-import { pathName } from '../resources/path-name';
+import { pathNamesOf } from '../resources/path-name';
 import { counted } from '../rules/wording';
 import { coverageOf, dependenciesByNeed } from '../summary/coverage';
 import { PROTECTIONS, shareOf } from '../summary/protections';
@@ -85,7 +85,7 @@ function cascadeOf(
 ): CascadeCommand | undefined {
   for (const { call, waits } of exposures) {
     const holder = waits.find(({ route, holds }) => route && holds.some(({ id }) => id === resource?.id));
-    if (holder) return cascadeCommand(layout.place(call.at), pathName(workspace, call, holder.path));
+    if (holder) return cascadeCommand(layout.place(call.at), pathNamesOf(workspace, call).get(holder.path));
   }
   return worst && cascadeCommand(layout.place(worst.at));
 }

@@ -76,7 +76,7 @@ export interface MapRoute {
 
 export interface MapPool {
   name: string;
-  /** Such as `10 places, by default`. */
+  /** Such as `10 connections, by default`. */
   size: string;
   at?: Place;
 }
