@@ -34,7 +34,8 @@ export interface Cascade {
   services: {
     name: string;
     slotsAre?: SlotKind;
-    limit?: { name: string; sharedWith: number };
+    /** `outlastedBy` is a larger limit that stays taken after a timeout has freed this one. */
+    limit?: { name: string; sharedWith: number; outlastedBy?: string };
     source?: Source;
   }[];
   routes: { key: string; source: Source }[];

@@ -67,7 +67,8 @@ function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): strin
     sentenceOn(route, route.name) +
     (caller.key === route.key
       ? ''
-      : ` ${sentenceOn(caller, `${caller.name}, which needs ${cascade.dependency},`)}`);
+      : ` ${sentenceOn(caller, `${caller.name}, which needs ${cascade.dependency},`)}`) +
+    priceOf(caller, sides, period);
   // No protection makes a failing dependency answer, so without a bystander the gain is in slots.
   const strain = strainOf(cascade.scenario, cascade.dependency);
   if (!strain) return reliefOf(cascade, sides, period) + success;
@@ -77,6 +78,14 @@ function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): strin
       formatNumber(Math.round(meanOver(results.services.get(strain.service)?.[series], period))),
     );
   return `${success} Busy slots go from ${means('busy').join(' to ')}, and the queue from ${means('queued').join(' to ')}.`;
+}
+
+/** Without this, a lower figure on the protected side reads as if protection were a mistake. */
+function priceOf({ key }: RouteNode, sides: [Side, Side], period: Period): string {
+  const [before = 0, after = 0] = sides.map(({ results }) => summarizeRoute(results, key, period).inTime);
+  return after < CLEARLY_LESS * before
+    ? ' That is the price of not waiting: late answers are given up, so work that must finish needs a later retry or a longer timeout.'
+    : '';
 }
 
 /** Where no slots run out, what protections gain is a smaller pile and a shorter wait. */

@@ -204,7 +204,7 @@ function stormOn(bench: Bench): Plan {
     summary: (storm, calm, period) => {
       const calls = (side: Side): string =>
         formatNumber(summarizeRoute(side.results, bench.target, period).arrived / (period.to - period.from));
-      return `Suppose ${bench.dependency} has ${plural(workers, 'slot')} and is slow for ${formatMs(faultMs)}. ${formatMs(end.fromMs - start.fromMs - faultMs)} after that ends, blind retries send it ${calls(storm)} calls a second and ${bench.entry.name} succeeds ${bench.success(storm, period)} of the time. Inside a breaker: ${calls(calm)} calls and ${bench.success(calm, period)}.`;
+      return `Say that ${bench.dependency} has ${plural(workers, 'slot')} and is slow for ${formatMs(faultMs)}, and that each call times out at ${formatMs(bench.timeoutMs)} and is tried ${attempts} times. Even ${formatMs(end.fromMs - start.fromMs - faultMs)} after the slowness ends, blind retries send it ${calls(storm)} calls a second and ${bench.entry.name} succeeds ${bench.success(storm, period)} of the time. Inside a breaker: ${calls(calm)} calls and ${bench.success(calm, period)}.`;
     },
   };
 }

@@ -40,7 +40,12 @@ export function defaultSlowMs(cascade: Pick<Cascade, 'scenario' | 'dependency' |
   const { timeoutMs = Infinity, bulkhead } = suggested;
   const isCapped = strain !== undefined && (bulkhead?.limit ?? Infinity) < strain.slots;
   const needsTimeout = !isCapped && timeoutMs <= LONGEST_SLOW_MS;
-  return Math.ceil((needsTimeout && usualMs <= timeoutMs ? 1.5 * timeoutMs : usualMs) / 1000) * 1000;
+  const slowMs = needsTimeout && usualMs <= timeoutMs ? 1.5 * timeoutMs : usualMs;
+  // An answer that its callers still wait for is no outage, and cutting it off would be the only harm shown.
+  const reaching = new Topology(scenario).reaching(dependency);
+  const { patienceMs = 0 } = scenario.traffic.find(({ to }) => reaching.has(to)) ?? {};
+  const isWaitedOut = timeoutMs < slowMs && slowMs <= patienceMs && patienceMs <= LONGEST_SLOW_MS;
+  return Math.ceil((isWaitedOut ? 1.25 * patienceMs : slowMs) / 1000) * 1000;
 }
 
 /** Long enough for several slow calls in a row to end during the fault. */

@@ -57,7 +57,11 @@ function claimOf(cascade: Cascade, strain: Strain): Claim & { premises?: string[
   const reasoning = [reasoningOf(strain, place), ...reachOf(cascade, strain)].join(' ');
   const own = waiting.find(({ key }) => key === calls[0]?.route) ?? waiting[0];
   if (tippingMs === undefined) {
-    const rest = `slow ${dependency} gets, ${holder} needs at most ${needed} of its ${plural(slots, place)} on average`;
+    const { outlastedBy } = cascade.services.find(({ name }) => name === service)?.limit ?? {};
+    const but = outlastedBy
+      ? `, but ${outlastedBy} can still run out, since each call keeps a slot there until it ends`
+      : '';
+    const rest = `slow ${dependency} gets, ${holder} needs at most ${needed} of its ${plural(slots, place)} on average${but}`;
     return { opening: 'However', rest, reasoning };
   }
   const isRateAssumed = figures.some(

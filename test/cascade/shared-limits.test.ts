@@ -81,12 +81,39 @@ async function inTransaction(work: (trx: unknown) => Promise<void>, existing?: u
     const body = `await prisma.$transaction(async () => { ${PAY} }${options});`;
     expect(study({ 'app.ts': app(body, above) }).call).toMatchObject({ outerDeadlineMs });
   });
+
+  const behindPlatform = (concurrency: number) =>
+    study({
+      'app.ts': app(
+        `await prisma.$transaction(async () => { ${PAY} });`,
+        `import { PrismaClient } from '@prisma/client';\nconst prisma = new PrismaClient();`,
+      ),
+      'service.yaml': `apiVersion: serving.knative.dev/v1\nkind: Service\nspec:\n  template:\n    spec:\n      containerConcurrency: ${concurrency}\n`,
+    });
+
+  test("that Prisma frees leaves a smaller platform's slot taken", () => {
+    const { call, sentence } = behindPlatform(8);
+    expect(call.outerDeadlineMs).toBeUndefined();
+    expect(sentence).toContain("Knative's concurrency runs out of slots");
+  });
+
+  test('that Prisma frees is no all-clear for a larger platform', () => {
+    expect(behindPlatform(80).sentence).toMatch(
+      /needs at most .* but Knative's concurrency can still run out/,
+    );
+  });
+
+  test('is not saved by the generous bulkhead, and the note says so', () => {
+    expect(study({ 'app.ts': restaurant(IN_TRANSACTION) }).cascade.notes.join()).toContain(
+      'A bulkhead of 100 does not save 5 connections',
+    );
+  });
 });
 
 describe('with no shared limit', () => {
   test('only the calling route fails, until a what-if gives it one', () => {
     const { cascade, sentence } = study({ 'app.ts': app() });
-    expect(sentence).toContain('at 4 s, 4 requests wait in shop at a time');
+    expect(sentence).toContain('at 15 s, 15 requests wait in shop at a time');
     expect(whileSlow(cascade)('POST /checkouts').ok).toBe(0);
     expect(whileSlow(cascade)('GET /events').ok).toBe(1);
     const { id } = cascade.figures.find(({ isWhatIf }) => isWhatIf)!;
@@ -128,6 +155,26 @@ test('the assumed rate is the same whatever the limit is', () => {
 test('an assumed rate that a healthy worker cannot meet gives its capacity, and no outage', () => {
   const { sentence } = study({ 'app.ts': WORKER.replace('await', '\n// seawall: p50=5s p99=5s\nawait') });
   expect(sentence).toContain('job mail can run at most every 5 s');
+});
+
+describe('a timeout that cuts off a late answer', () => {
+  const summaryOf = ({ cascade }: { cascade: Cascade }) => {
+    const phases = usualPhases('slow', cascade.scenario.durationMs);
+    const choices = { phases, slowMs: defaultSlowMs(cascade), protections: cascade.suggested };
+    return finish(compareProtections(cascade, choices)).summary;
+  };
+
+  test('is shown with a dependency that is too slow for patient callers too', () => {
+    const source = `${app()}\nconst server = app.listen(0);\nserver.setTimeout(30_000);`;
+    expect(summaryOf(study({ 'app.ts': source }))).toContain(
+      'POST /checkouts succeeds 0% of the time either way',
+    );
+  });
+
+  test('has its price named where nobody stops waiting', () => {
+    const source = WORKER.replace(/\}\);$/, '}, { concurrency: 50 });');
+    expect(summaryOf(study({ 'app.ts': source }))).toContain('the price of not waiting');
+  });
 });
 
 test('a daily timer runs daily, and delays one run', () => {

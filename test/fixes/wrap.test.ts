@@ -39,6 +39,17 @@ test('the wrap writes a module, a policy and the library, and changes the call b
   });
 });
 
+test('the note says where the bulkhead is too large for the pool that the call holds', () => {
+  const source = `import { Pool } from 'pg';\nconst pool = new Pool({ max: 5 });\n${inFunction(
+    `const client = await pool.connect();\nawait client.query('BEGIN');\nawait fetch(${URL});\nawait client.query('COMMIT');\nclient.release();`,
+  )}`;
+  expect(
+    fixable({ 'src/a.ts': source, 'src/pg.d.ts': "declare module 'pg';" })
+      .apply(FULL, 'src/a.ts')
+      .notes.join(),
+  ).toContain('does not protect the pool of 5');
+});
+
 test('the module compiles under the strictest options, for Node and with the DOM', () => {
   const { root } = wrapped(READ);
   const strictest = {

@@ -43,7 +43,7 @@ function serviceOf(service: GraphService, numbers: Numbers): Service {
     const { found } = route;
     const calls = route.calls.map(({ call, path, to }): Call => ({
       to: keyOf(to),
-      ...modelOf(call, path, found?.deadline).protections,
+      ...modelOf(call, path, route).protections,
       fanOut: numbers.fanOut(route, to, path),
     }));
     const needsNoSlot = (limit && found && !needs(limit, found)) || undefined;

@@ -1,9 +1,12 @@
 import { type BreakerSettings, type Call, DAY_MS, type Retry, retryOf } from '../../../simulation/scenario';
+import type { SlotKind } from '../../../simulation/study/cascade';
+import { formatMs } from '../../../simulation/study/format';
 import { USUAL_BREAKER } from '../../../simulation/study/protect';
 import type { BreakerGuard, CallPath, Guard, OutboundCall, RetryGuard, Span } from '../analysis/inventory';
 import { isGenerated, policyById } from '../catalog/lookup';
 import type { Deadline } from '../resources/application';
 import { holdCaveats } from '../rules/hold-wording';
+import type { GraphRoute } from './route-graph';
 import { ASSUMED_SIZE } from './shared-limit';
 
 const ASSUMED_ATTEMPTS = 3;
@@ -20,7 +23,7 @@ export interface CallModel {
   notes: string[];
 }
 
-export function modelOf(call: OutboundCall, path: CallPath, deadline?: Deadline): CallModel {
+export function modelOf(call: OutboundCall, path: CallPath, route?: GraphRoute): CallModel {
   const model: CallModel = { protections: {}, readings: [], premises: [], notes: [] };
   const guards = path.guards;
   const breaker = guards.findLast((guard) => guard.kind === 'breaker');
@@ -31,7 +34,8 @@ export function modelOf(call: OutboundCall, path: CallPath, deadline?: Deadline)
   const outer = retries.filter(isOuter);
 
   addOwnTimeout(model, call);
-  addDeadlines(model, call, path, outer.at(-1), deadline);
+  addTransactionTimeouts(model, guards, route?.service.limit?.kind);
+  addDeadlines(model, call, path, outer.at(-1), route?.found?.deadline);
   model.protections.retry = retryFor(
     model,
     retries.filter((retry) => !isOuter(retry)),
@@ -77,6 +81,21 @@ function addOwnTimeout(model: CallModel, { timeout, attempts }: OutboundCall): v
   }
 }
 
+/** A transaction's timeout frees its connection and nothing else: the handler waits on. */
+function addTransactionTimeouts(model: CallModel, guards: Guard[], slotsAre?: SlotKind): void {
+  for (const guard of guards) {
+    if (guard.kind !== 'transaction' || !guard.timeout) continue;
+    const { ms, at } = guard.timeout;
+    if (slotsAre === 'database') {
+      model.protections.outerDeadlineMs = within(ms, 1, model.protections.outerDeadlineMs ?? DAY_MS);
+      model.readings.push({ what: "transaction's timeout", value: ms, unit: 'ms', at });
+    }
+    model.notes.push(
+      `After ${formatMs(ms)} its transaction is rolled back and the connection is free, but the handler still waits for the call.`,
+    );
+  }
+}
+
 /** The timeouts above the call, and the platform's limit on the run. */
 function addDeadlines(
   model: CallModel,
@@ -86,13 +105,11 @@ function addDeadlines(
   deadline?: Deadline,
 ): void {
   const { protections } = model;
-  const add = (field: 'deadlineMs' | 'outerDeadlineMs', ms: number, at?: Span, what = 'deadline'): void => {
+  const add = (field: 'deadlineMs' | 'outerDeadlineMs', ms: number, at?: Span): void => {
     protections[field] = Math.min(protections[field] ?? DAY_MS, Math.max(1, ms));
-    model.readings.push({ what, value: ms, unit: 'ms', at });
+    model.readings.push({ what: 'deadline', value: ms, unit: 'ms', at });
   };
   guards.forEach((guard, index) => {
-    if (guard.kind === 'transaction' && guard.timeout)
-      add('outerDeadlineMs', guard.timeout.ms, guard.timeout.at, "transaction's timeout");
     if (guard.kind !== 'timeout' || guard.ms === undefined || guard.isSignalOnly) return;
     if (guard.ends === 'by-signal' && timeout.state !== 'present' && !isGenerated(guard)) return;
     const spansRetries = guards.slice(index).some(({ kind }) => kind === 'retry');

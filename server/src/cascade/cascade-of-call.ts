@@ -22,7 +22,7 @@ import { callerKindOf, namedLimitOf, notesOnLimits, whatIfOf } from './limit-fac
 import { keyOf, Numbers } from './numbers';
 import { RouteGraph, type GraphRoute, UNKNOWN_ENTRY } from './route-graph';
 import { sizingFor } from './sizing-inputs';
-import { suggestionFor } from './suggested';
+import { type AtStake, suggestionFor } from './suggested';
 import { Survey } from './survey';
 
 export interface CascadeOptions {
@@ -80,8 +80,8 @@ export function cascadeOfCall(
     };
   });
 
-  const model = modelOf(call, path, graph.caller.found?.deadline);
-  const slots = slotsAtStake(scenario, dependency, graph.home.name);
+  const model = modelOf(call, path, graph.caller);
+  const slots = slotsAtStake(scenario, dependency, graph);
   const { notes, ...suggestion } = suggestionFor(reviewer, call, callsAt(scenario, calls)[0], slots);
   scenario.durationMs = durationFor(defaultSlowMs({ scenario, dependency, ...suggestion }));
   const cascade: Cascade = {
@@ -142,28 +142,28 @@ function stepsOf({ entry, steps }: CallPath, call: CallPath['steps'][number]): C
 }
 
 /** For one instance of the caller, since each has its own bulkhead. */
-function slotsAtStake(scenario: Scenario, dependency: string, caller: string): number | undefined {
+function slotsAtStake(scenario: Scenario, dependency: string, graph: RouteGraph): AtStake | undefined {
   const strain = strainOf(scenario, dependency);
-  return strain && strain.slots / (scenario.services[caller]?.instances ?? 1);
+  if (!strain) return undefined;
+  const count = strain.slots / (scenario.services[graph.home.name]?.instances ?? 1);
+  return { count, slotsAre: graph.services.get(strain.service)?.limit?.kind };
 }
 
 function protectionFigures({ routes }: RouteGraph, locate: Locate): Figure[] {
   return routes.flatMap((route) =>
     route.calls.flatMap(({ call, path, to }) =>
-      modelOf(call, path, route.found?.deadline).readings.map(
-        ({ what, value, unit, at, isAssumed }, index): Figure => ({
-          id: figureId([keyOf(route), keyOf(to), index]),
-          kind: 'protection',
-          service: route.service.name,
-          route: keyOf(route),
-          label: `${route.name} → ${to.service.name}: ${what}`,
-          value,
-          unit,
-          origin: isAssumed ? 'assumed' : at ? 'read' : 'default',
-          source: locate(at ?? call.at),
-          canBeSaved: false,
-        }),
-      ),
+      modelOf(call, path, route).readings.map(({ what, value, unit, at, isAssumed }, index): Figure => ({
+        id: figureId([keyOf(route), keyOf(to), index]),
+        kind: 'protection',
+        service: route.service.name,
+        route: keyOf(route),
+        label: `${route.name} → ${to.service.name}: ${what}`,
+        value,
+        unit,
+        origin: isAssumed ? 'assumed' : at ? 'read' : 'default',
+        source: locate(at ?? call.at),
+        canBeSaved: false,
+      })),
     ),
   );
 }

@@ -37,20 +37,28 @@ export function whatIfOf(scenario: Scenario, dependency: string, { caller }: Rou
 }
 
 export function namedLimitOf(
-  { limit, process }: GraphService,
+  { limit, process, routes }: GraphService,
   survey: Survey,
 ): Cascade['services'][number]['limit'] {
   const resource = limit?.resource;
   if (!process || !resource || resource.kind === 'configured') return undefined;
   const users = survey.routesOf(process).filter(({ uses }) => uses?.includes(resource.id));
-  return { name: resource.name, sharedWith: Math.max(0, users.length - 1) };
+  const [first] = routes.values();
+  const isFreedEarly =
+    limit.kind === 'database' &&
+    first?.calls[0]?.path.guards.some((guard) => guard.kind === 'transaction' && guard.timeout);
+  return {
+    name: resource.name,
+    sharedWith: Math.max(0, users.length - 1),
+    outlastedBy: isFreedEarly ? limit.looser.find(({ kind }) => kind !== 'pool')?.name : undefined,
+  };
 }
 
 /** What the run leaves out. */
 export function notesOnLimits({ service: { limit }, found, name }: GraphRoute): string[] {
   const looser = (limit?.looser ?? []).map(
     (each) =>
-      `${name} also takes up part of ${each.name}${each.size ? ` (${each.size})` : ''}. That is not simulated, since ${limit?.resource?.name} runs out first.`,
+      `${name} also takes up part of ${each.name}${each.size ? ` (${each.size})` : ''}. That is not simulated, since ${limit?.resource?.name} is smaller.`,
   );
   const { ms = 0, endsRun } = found?.deadline ?? {};
   const late = ms > LONGEST_PATIENCE_MS && !endsRun;

@@ -2,7 +2,7 @@ import type { Period } from '../../../simulation/results';
 import { type Cascade, SLOT_MEANINGS } from '../../../simulation/study/cascade';
 import type { Side } from '../../../simulation/study/comparison';
 import type { Experiment } from '../../../simulation/study/experiments';
-import { formatMs } from '../../../simulation/study/format';
+import { formatMs, formatRate } from '../../../simulation/study/format';
 import { type Condition, defaultSlowMs } from '../../../simulation/study/outage';
 import { describeProtections } from '../../../simulation/study/protect';
 import {
@@ -63,27 +63,25 @@ function pathLines({ steps, paths }: Cascade): string[] {
 }
 
 function tableLines({ subject, measures, sides, rows }: Table): string[] {
-  const lines = table([
-    [subject, ...sides.flatMap(() => measures)],
-    ...rows.map(({ name, cells }) => [name, ...cells.flat()]),
-  ]);
-  if (sides.length < 2) return lines;
-  // Each label starts above the first of its columns, and must not widen it.
-  const starts = Array.from(
-    lines[0]?.matchAll(new RegExp(`  ${measures[0]}`, 'g')) ?? [],
-    ({ index }) => index + 2,
-  );
-  return [
-    sides.reduce((line, label, side) => `${line} `.padEnd(starts[side] ?? 0) + plain(label), ''),
-    ...lines,
-  ];
+  const names = [subject, ...rows.map(({ name }) => name)];
+  const blocks = sides.map((_, side) => table([measures, ...rows.map(({ cells }) => cells[side] ?? [])]));
+  const lines = names.map((name, row) => [name, ...blocks.map((block) => block[row] ?? '')]);
+  return table(sides.length < 2 ? lines : [['', ...sides], ...lines]);
 }
 
 function eventLines({ label, results }: Side): string[] {
-  const events = results.events.map(({ atMs, state }) => `${state} at ${(atMs / 1000).toFixed(1)} s`);
+  const events = results.events.map(
+    ({ atMs, state, instance }) =>
+      `${state} at ${(atMs / 1000).toFixed(1)} s${instance ? ` in instance ${instance}` : ''}`,
+  );
   if (events.length > MAX_EVENTS_SHOWN)
     events.splice(MAX_EVENTS_SHOWN - 1, events.length - MAX_EVENTS_SHOWN, '…');
   return events.length > 0 ? [`Breaker (${label.toLowerCase()}): ${events.join(', ')}`] : [];
+}
+
+function valueText(value: number, unit: string): string {
+  if (unit === '/s' && value > 0 && value < 0.1) return formatRate(value);
+  return unit === 'ms' ? `${value} ms` : `${value}${unit}`;
 }
 
 function figureLines({ figures, services }: Cascade, verdict: Verdict): string[] {
@@ -91,7 +89,7 @@ function figureLines({ figures, services }: Cascade, verdict: Verdict): string[]
     .flatMap(({ name }) => figures.filter(({ service }) => service === name))
     .map(({ service, label, value, unit, origin, source }) => [
       `${service} ${label}`,
-      unit === 'ms' ? `${value} ms` : `${value}${unit}`,
+      valueText(value, unit),
       origin,
       source ? `${source.file}:${source.line}` : '',
     ]);

@@ -162,6 +162,11 @@ export function noteRejections(
   const reason = limit === planned.limit && !wanted.chosen ? ` (${planned.reason})` : '';
   if (limit !== undefined)
     draft.note(`The bulkhead admits ${limit} calls at once${reason}; one more throws ${errors.bulkhead}.`);
+  const { size = Infinity } = site.call.transaction?.pool ?? {};
+  if (limit !== undefined && limit >= size)
+    draft.note(
+      `That does not protect the pool of ${size} that this call holds: move the call out of its transaction.`,
+    );
   if (wanted.breaker) draft.note(`While the breaker is open, a call throws ${errors.breaker}.`);
 }
 
