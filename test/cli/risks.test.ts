@@ -92,6 +92,19 @@ test('--since sees committed, staged and untracked work, ignores what main did m
   expect(state()).toEqual(before);
 });
 
+test('--since lists a risk that is smaller and still there as improved', () => {
+  const timed = (ms: number) =>
+    FILES['tax.ts'].replace(/(fetch\([^)]*)\)/, `$1, { signal: AbortSignal.timeout(${ms}) })`);
+  const { root, write } = repository(FILES);
+  write('tax.ts', timed(240_000));
+  expect(JSON.parse(seawall(root, 'risks', '--since', 'main', '--format', 'json').stdout)).toMatchObject({
+    risks: [],
+    improved: [{ change: 'improved', dependency: 'tax.example.com' }],
+    removed: [],
+  });
+  expect(seawall(root, 'risks', '--since', 'main').stdout).toMatch(/Improved[^]*for 4 min[^]*: 1 improved\./);
+});
+
 test('a wrong ref, a shallow clone and no repository each get their cause', () => {
   const { root, git, commit, first } = repository(FILES);
   commit();

@@ -24,7 +24,7 @@ export interface ReportedRisk extends Place {
   fix: string;
   calls: (Place & { dependency: string })[];
   entryPoints: string[];
-  holds: { name: string; kind: string; size?: number }[];
+  holds: { name: string; kind: string; size?: number; instances?: number }[];
   alsoLost: string[];
   change?: RiskChange['change'];
   changes?: string[];
@@ -36,6 +36,8 @@ export interface RiskReport {
   /** How many there are, with those that `--top` leaves out. */
   total: number;
   risks: ReportedRisk[];
+  /** With `since`, those that are smaller and still there. */
+  improved?: ReportedRisk[];
   /** With `since`. Their ranks and places are those of that commit. */
   removed?: ReportedRisk[];
   /** How many imports and searches could not be followed, and may hide more. */
@@ -80,7 +82,12 @@ export function reported(
     ...placeOf(risk.fixAt),
     calls: risk.calls.map((call) => ({ ...placeOf(call.at), dependency: call.dependency.name })),
     entryPoints: namesOf(risk.routes),
-    holds: risk.held.map(({ name, kind, size }) => ({ name, kind, size })),
+    holds: risk.held.map(({ name, kind, size, instances }) => ({
+      name,
+      kind,
+      size,
+      instances: instances?.count,
+    })),
     alsoLost: namesOf(risk.alsoLost),
   };
 }

@@ -32,18 +32,23 @@ export function baseOf(projects: Project[], ref: string): Base {
 export function risksSince(
   projects: Project[],
   { ref, repository, commit }: Base,
-): Pick<RiskReport, 'since' | 'risks' | 'removed'> {
+): Pick<RiskReport, 'since' | 'risks' | 'improved' | 'removed'> {
   const changes = withCopyOf(repository, commit, (copy) =>
     projects.flatMap((project) => {
       const root = normalisePath(realpathSync(project.reviewer.workspace.root));
       return changesIn(project, normalisePath(`${copy}/${relativePath(repository, root)}`), ref);
     }),
   );
-  const inOrder = (isRemoved: boolean): ReportedRisk[] =>
-    ranked(changes.filter(({ shown }) => (shown.change === 'removed') === isRemoved)).map(
+  const inOrder = (...kinds: RiskChange['change'][]): ReportedRisk[] =>
+    ranked(changes.filter(({ shown }) => kinds.some((kind) => kind === shown.change))).map(
       ({ shown }) => shown,
     );
-  return { since: { ref, commit }, risks: inOrder(false), removed: inOrder(true) };
+  return {
+    since: { ref, commit },
+    risks: inOrder('added', 'worsened'),
+    improved: inOrder('improved'),
+    removed: inOrder('removed'),
+  };
 }
 
 function changesIn(

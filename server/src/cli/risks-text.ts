@@ -51,11 +51,12 @@ export function placeOf({ file, line }: { file: string; line: number }): string 
   return `${file}:${line}`;
 }
 
-export function sectionsOf({ since, risks, removed = [] }: RiskReport): Section[] {
+export function sectionsOf({ since, risks, improved = [], removed = [] }: RiskReport): Section[] {
   if (!since) return [{ risks }];
   return [
     { title: 'Added', risks: risks.filter(({ change }) => change === 'added') },
     { title: 'Worsened', risks: risks.filter(({ change }) => change === 'worsened') },
+    { title: 'Improved', risks: improved },
     { title: 'Removed', risks: removed },
   ].filter((section) => section.risks.length > 0);
 }

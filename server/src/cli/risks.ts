@@ -29,7 +29,10 @@ export function addRisksCommand(program: Command): void {
       `show only the worst (default: ${USUAL_TOP}, or all in JSON and with --since)`,
       wholeNumber,
     )
-    .option('--since <git-ref>', 'show what the working tree adds, worsens or removes since it left this ref')
+    .option(
+      '--since <git-ref>',
+      'show what the working tree adds, worsens, improves or removes since it left this ref',
+    )
     .addOption(
       new Option('--format <format>', 'how to print the risks')
         .choices([...Object.keys(WRITERS), 'html'])
@@ -53,7 +56,10 @@ function risks(paths: string[], { format, top, since, cache }: RisksOptions): vo
     return print([riskMapAsHtml(riskMapOf(reviewTargets(openTargets(paths, options))))]);
   }
   const shown = top ?? (format === 'json' || since !== undefined ? Infinity : USUAL_TOP);
-  const write = (found: Pick<RiskReport, 'since' | 'risks' | 'removed'>, files: ReviewedFile[]): string[] =>
+  const write = (
+    found: Pick<RiskReport, 'since' | 'risks' | 'improved' | 'removed'>,
+    files: ReviewedFile[],
+  ): string[] =>
     WRITERS[format]({
       version: 1,
       ...found,

@@ -1,10 +1,11 @@
 import { groupBy } from '../collections';
-import { pairSites, sitesOf, type Site, type Version } from './pairs';
+import { improvementsOf } from './improvements';
+import { pairSites, sitesOf, type Pair, type Version } from './pairs';
 import type { Risk } from './risk';
-import { isMended, worseningsOf, type Pair } from './worsenings';
+import { worseningsOf } from './worsenings';
 
 export interface RiskChange {
-  change: 'added' | 'worsened' | 'removed';
+  change: 'added' | 'worsened' | 'improved' | 'removed';
   /** For a removed one, as it was. */
   risk: Risk;
   /** What has changed, in sentences. */
@@ -17,30 +18,33 @@ export function changesBetween(before: Version, after: Version): RiskChange[] {
   const was = pairSites(earlier, later);
   const became = new Map([...was].map(([now, then]) => [then, now]));
 
-  const grown = [...groupBy(later, ({ risk }) => risk)].flatMap(([risk, sites]): RiskChange[] => {
+  // A risk lives on in that of the first call that it keeps, whatever its cause is now.
+  const fates = [...groupBy(earlier, ({ risk }) => risk)].map(([risk, sites]) => ({
+    risk,
+    heir: sites.flatMap((then) => became.get(then) ?? [])[0]?.risk,
+    gone: sites.filter((then) => !became.has(then)),
+  }));
+  const byHeir = groupBy(fates, ({ heir }) => heir);
+
+  const changed = [...groupBy(later, ({ risk }) => risk)].flatMap(([risk, sites]): RiskChange[] => {
     const pairs = sites.flatMap((now): Pair[] => {
       const then = was.get(now);
       return then ? [{ then, now }] : [];
     });
     if (pairs.length === 0) return [{ change: 'added', risk, details: [] }];
-    const details = worseningsOf(
+    const worse = worseningsOf(
       pairs,
       sites.filter((site) => !was.has(site)),
     );
-    return details.length > 0 ? [{ change: 'worsened', risk, details }] : [];
+    const better = improvementsOf(pairs, byHeir.get(risk)?.flatMap(({ gone }) => gone) ?? []);
+    const details = [...worse, ...better];
+    return details.length > 0 ? [{ change: worse.length > 0 ? 'worsened' : 'improved', risk, details }] : [];
   });
 
-  const removed = [...groupBy(earlier, ({ risk }) => risk)].flatMap(([risk, sites]): RiskChange[] => {
-    const left = sites.flatMap((then) => became.get(then) ?? []);
-    const isGone = (then: Site): boolean => {
-      const now = became.get(then);
-      return !now || isMended({ then, now });
-    };
-    return sites.every(isGone) ? [{ change: 'removed', risk, details: remainderOf(left) }] : [];
-  });
-  return [...grown, ...removed].sort((first, second) => first.risk.rank - second.risk.rank);
-}
-
-function remainderOf([site]: Site[]): string[] {
-  return site ? [`Its cause is gone. What is left to do: ${site.risk.fix}`] : [];
+  const removed = (byHeir.get(undefined) ?? []).map(({ risk }): RiskChange => ({
+    change: 'removed',
+    risk,
+    details: [],
+  }));
+  return [...changed, ...removed].sort((first, second) => first.risk.rank - second.risk.rank);
 }

@@ -3,6 +3,7 @@ import { groupBy, uniqueBy } from '../collections';
 import { measuredCall } from '../measurements/measured';
 import type { Resource, Route } from '../resources/application';
 import type { Workspace } from '../workspace/workspace';
+import { fillingOf, type Filling, type Load } from './capacity';
 import type { Exposure, Wait } from './exposure';
 import { faultOf } from './faults';
 import type { Surroundings } from './surroundings';
@@ -19,15 +20,15 @@ export interface Harm {
 
 export interface Held {
   resource: Resource;
-  /** Whether the callers can take all of it. */
-  canFill: boolean;
+  filling: Filling;
+  /** The longest that a caller holds it, where every wait is known. */
+  longestMs?: number;
   /** Those that never call the dependency, and fail once it is full. */
   alsoLost: Route[];
   score: number;
 }
 
-interface Pressure {
-  wait: Wait;
+interface Pressure extends Load {
   /** In proportion to the callers that are stuck: their rate times their wait. */
   amount: number;
 }
@@ -50,24 +51,27 @@ export function harmOf(workspace: Workspace, around: Surroundings, exposures: re
     const resource = group[0]?.resource;
     if (!resource) return [];
     const holders = oneForEachRoute(group.map(({ pressure }) => pressure));
-    const canFill =
-      placesTakenBy(
-        holders.map(({ wait }) => wait),
-        resource,
-      ) >= (resource.size ?? 2);
+    const filling = fillingOf(resource, holders);
+    const canFill = filling === 'full';
     const alsoLost = canFill
       ? around.busiestFirst(around.usersOf(resource).filter((route) => isLost(route, waiting)))
       : [];
     const reach = canFill
       ? weights.scarcityOf(resource) * (1 + Math.sqrt(around.totalRateOf(alsoLost)))
       : 0.5;
-    return { resource, canFill, alsoLost, score: Math.sqrt(sumOf(holders)) * reach };
+    const waits = holders.flatMap(({ wait }) => wait.ms ?? []);
+    const longestMs = waits.length === holders.length ? Math.max(...waits) : undefined;
+    return { resource, filling, longestMs, alsoLost, score: Math.sqrt(sumOf(holders)) * reach };
   });
   held.sort((first, second) => second.score - first.score);
+  const [scarcest = 0, ...further] = held.map(({ score }) => score);
   return {
-    score: Math.sqrt(sumOf(oneForEachRoute(pressures))) + (held[0]?.score ?? 0),
+    score:
+      Math.sqrt(sumOf(oneForEachRoute(pressures))) +
+      scarcest +
+      FACTORS.furtherResource * Math.hypot(...further),
     routes,
-    held: held,
+    held,
   };
 }
 
@@ -98,9 +102,12 @@ function pressuresOf(around: Surroundings, exposures: Exposure[], measured: numb
   // A cache or a branch may keep most of a route's requests from the call, which only a measurement shows.
   const total = uniqueBy(rated, ({ wait }) => wait.route).reduce((sum, { rate }) => sum + rate, 0);
   const isConfigured = rated.some(({ wait }) => wait.route?.rateOrigin === 'configured');
-  const scale = measured === undefined || total === 0 || isConfigured ? 1 : measured / total;
+  const isKnown = measured !== undefined && total > 0 && !isConfigured;
+  const scale = isKnown ? measured / total : 1;
   return rated.map(({ exposure, wait, rate }) => ({
     wait,
+    perSecond:
+      isKnown || wait.route?.perSecond !== undefined ? rate * scale : weights.assumedRateOf(wait.path.entry),
     amount: rate * scale * severityOf(exposure, wait),
   }));
 }
@@ -118,26 +125,4 @@ function severityOf(exposure: Exposure, { path, ms = ORDINARY_WAIT_MS }: Wait): 
   ];
   const share = Math.min(1, ms / LONGEST_WAIT_MS);
   return applies.reduce((product, [isSo, factor]) => (isSo ? product * factor : product), share);
-}
-
-/** The most places of a resource that these callers can hold at once. */
-function placesTakenBy(waits: Wait[], resource: Resource): number {
-  const caps = new Map<unknown, number>();
-  for (const wait of waits) caps.set(...capOn(wait, resource));
-  return [...caps.values()].reduce((sum, cap) => sum + cap, 0);
-}
-
-/** What limits a caller's runs, and to how many. Callers behind one bulkhead or worker share its limit. */
-function capOn(wait: Wait, resource: Resource): [limiter: unknown, places: number] {
-  const { path, route, holds, ms = ORDINARY_WAIT_MS } = wait;
-  const bulkhead = path.guards.find((guard) => guard.kind === 'bulkhead');
-  if (bulkhead?.limit !== undefined && bulkhead.queue !== undefined)
-    return [`${bulkhead.at.file} ${bulkhead.at.start}`, bulkhead.limit + bulkhead.queue];
-  if (resource.kind === 'worker' || path.guards.some(({ kind }) => kind === 'fan-out'))
-    return [wait, Infinity];
-  const worker = holds.find(({ kind }) => kind === 'worker');
-  if (worker?.size !== undefined) return [worker.id, worker.size];
-  if (isOneOff(route?.entry)) return [wait, 1];
-  const everyMs = route?.entry.everyMs;
-  return [wait, everyMs ? Math.ceil(Math.min(ms, LONGEST_WAIT_MS) / everyMs) : Infinity];
 }

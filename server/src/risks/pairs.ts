@@ -23,8 +23,16 @@ export interface Site {
   dependency: string;
 }
 
+/** One call or client, before and after a change. */
+export interface Pair {
+  then: Site;
+  now: Site;
+}
+
+type Mark = 'file' | 'scope' | 'code' | 'dependency';
+
 /** The surest first. The later ones follow a renamed file or function, an edited argument, and moved code. */
-const MARKS: ('file' | 'scope' | 'code' | 'dependency')[][] = [
+const MARKS: Mark[][] = [
   ['file', 'scope', 'code', 'dependency'],
   ['file', 'scope', 'code'],
   ['scope', 'code', 'dependency'],
@@ -53,16 +61,42 @@ export function sitesOf({ workspace, risks }: Version): Site[] {
 /** Each site with what it was before, where it was there. */
 export function pairSites(before: Site[], after: Site[]): Map<Site, Site> {
   const pairs = new Map<Site, Site>();
-  const unpaired = new Set(before);
-  for (const marks of MARKS) {
-    const keyOf = (site: Site): string => marks.map((mark) => site[mark]).join('\0');
-    const candidates = groupBy([...unpaired], keyOf);
-    for (const site of after) {
-      const earlier = pairs.has(site) ? undefined : candidates.get(keyOf(site))?.shift();
-      if (!earlier) continue;
-      pairs.set(site, earlier);
-      unpaired.delete(earlier);
+  const taken = new Set<Site>();
+  const pairBy = (earlier: Site[], later: Site[], keyOf: (site: Site) => string): void => {
+    const candidates = groupBy(
+      earlier.filter((site) => !taken.has(site)),
+      keyOf,
+    );
+    for (const site of later) {
+      const then = pairs.has(site) ? undefined : candidates.get(keyOf(site))?.shift();
+      if (!then) continue;
+      pairs.set(site, then);
+      taken.add(then);
     }
-  }
+  };
+  for (const marks of MARKS) pairBy(before, after, (site) => keyBy(marks, site));
+  // A dependency whose name went as another came may have been renamed. Without its name, two marks are too few.
+  const [vanished, appeared] = [withNameOnlyIn(before, after), withNameOnlyIn(after, before)];
+  for (const marks of MARKS.filter(({ length }) => length > 2))
+    pairBy(vanished, appeared, (site) => keyBy(marks, nameless(site)));
   return pairs;
+}
+
+function keyBy(marks: Mark[], site: Site): string {
+  return marks.map((mark) => site[mark]).join('\0');
+}
+
+/** A host or an SDK's service is the dependency itself, so another one is no renaming. */
+function withNameOnlyIn(sites: Site[], others: Site[]): Site[] {
+  const names = new Set(others.map(({ dependency }) => dependency));
+  return sites.filter(
+    ({ exposure, dependency }) =>
+      exposure && !['host', 'service'].includes(exposure.call.dependency.namedBy) && !names.has(dependency),
+  );
+}
+
+/** What it asks for stands in for its dependency's name. */
+function nameless(site: Site): Site {
+  const { method, path } = site.exposure?.call.request ?? {};
+  return { ...site, code: site.code.replaceAll(site.dependency, ''), dependency: `${method} ${path}` };
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../collections';
 import type { Resource, Route } from '../resources/application';
 import { counted, duration, listed } from '../rules/wording';
+import { capacityOf } from './capacity';
 
 export function namesOf(routes: readonly Route[]): string {
   // The handlers of one queue share its name.
@@ -42,18 +43,28 @@ export const PLACES: Record<Resource['kind'], string> = {
 };
 
 /** Such as "one of the 5 connections of the PostgreSQL pool". */
-export function onePlaceOf({ kind, size, name: given }: Resource): string {
-  const name = given.replace(SLOTS_OF, '');
-  if (size === undefined) return `a ${PLACES[kind]} of ${name}`;
-  return size === 1
-    ? `the only ${PLACES[kind]} of ${name}`
-    : `one of the ${size} ${PLACES[kind]}s of ${name}`;
+export function onePlaceOf(resource: Resource, isDefault = false): string {
+  const place = PLACES[resource.kind];
+  const name = resource.name.replace(SLOTS_OF, '');
+  const size = capacityOf(resource);
+  const note = perInstance(resource, isDefault) ?? (isDefault ? 'the default' : undefined);
+  const which =
+    size === undefined ? `a ${place}` : size === 1 ? `the only ${place}` : `one of the ${size} ${place}s`;
+  return `${which} of ${name}${note ? ` (${note})` : ''}`;
 }
 
 /** Such as "the PostgreSQL pool (5 connections)". */
-export function withSize({ kind, size, name }: Resource): string {
+export function withSize(resource: Resource): string {
+  const { kind, name } = resource;
+  const size = capacityOf(resource);
   if (size === undefined) return name;
-  return `${name} (${SLOTS_OF.test(name) ? size : counted(size, PLACES[kind])})`;
+  const parts = [SLOTS_OF.test(name) ? size : counted(size, PLACES[kind]), perInstance(resource)];
+  return `${name} (${parts.filter((part) => part !== undefined).join(', ')})`;
+}
+
+export function perInstance({ size, instances }: Resource, isDefault = false): string | undefined {
+  if (size === undefined || !instances || instances.count === 1) return undefined;
+  return `${size}${isDefault ? ' by default' : ''} in each of up to ${instances.count} instances`;
 }
 
 export function capitalised(text: string): string {

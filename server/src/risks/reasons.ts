@@ -6,6 +6,7 @@ import { isOrdinary } from '../plan/timeout';
 import { heldFor } from '../rules/hold-wording';
 import { counted, duration, listed, singularSubject } from '../rules/wording';
 import type { Workspace } from '../workspace/workspace';
+import { capacityOf } from './capacity';
 import type { Exposure } from './exposure';
 import { faultOf } from './faults';
 import type { Harm, Held } from './harm';
@@ -57,7 +58,7 @@ function summaryOf({ worst, exposures, harm: { routes, held } }: Case): string {
   }
   const who = routes.length > 0 ? countOf(routes) : 'its callers';
   const waits = `${who} can wait ${ms === undefined ? 'on it' : forHowLong(ms)}`;
-  const [{ resource, alsoLost = [] } = {}] = held.filter(({ canFill }) => canFill);
+  const [{ resource, alsoLost = [] } = {}] = held.filter(({ filling }) => filling === 'full');
   if (!resource) return `${when}, ${waits}`;
   const lost = alsoLost.length > 0 ? `, which stops ${countOf(alsoLost, 'other ')} too` : '';
   return `${when}, ${waits} and ${withSize(resource)} can fill up${lost}`;
@@ -72,14 +73,18 @@ export function longestWaitOf({ waits }: Exposure): number | undefined {
   return known.length > 0 ? Math.max(...known) : undefined;
 }
 
-function heldReasons({ resource, canFill, alsoLost }: Held, { exposures }: Case): string[] {
+function heldReasons({ resource, filling, longestMs, alsoLost }: Held, { exposures }: Case): string[] {
   const isInTransaction = resource.kind === 'pool' && exposures.some((each) => faultOf(each, 'transaction'));
   const who = isInTransaction
     ? 'It runs inside a transaction, so each waiting call'
     : `Each waiting ${resource.kind === 'worker' ? 'job' : 'call'}`;
-  const origin = resource.origin === 'default' ? ' (the default)' : '';
-  const holds = `${who} holds ${onePlaceOf(resource)}${origin}`;
-  if (!canFill) return [`${holds}, but too few run at once to take them all`];
+  const holds = `${who} holds ${onePlaceOf(resource, resource.origin === 'default')}`;
+  if (filling === 'capped') return [`${holds}, but too few run at once to take them all`];
+  const capacity = capacityOf(resource);
+  if (filling === 'light' && capacity && longestMs && longestMs < Infinity)
+    return [
+      `${holds}, but it would have to run ${howOften((1000 * capacity) / longestMs)} to keep ${capacity === 1 ? 'it' : 'them all'} taken`,
+    ];
   if (alsoLost.length === 0) return [holds];
   return [holds, `Once ${resource.name} is full, what never calls it stops too: ${namesOf(alsoLost)}`];
 }

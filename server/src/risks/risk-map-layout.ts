@@ -4,7 +4,8 @@ import { applicationOf, type Origin, type Resource, type Route } from '../resour
 import type { Reviewer } from '../reviewer';
 import { counted, duration } from '../rules/wording';
 import { isWithin, relativePath } from '../workspace/paths';
-import { PLACES } from './phrases';
+import { capacityOf } from './capacity';
+import { perInstance, PLACES } from './phrases';
 import type { MapPool, MapRoute, MapService, Place } from './risk-map';
 import { sharedFolder } from './risk-map-commands';
 import { groupRoutes } from './risk-map-groups';
@@ -53,9 +54,14 @@ export class Layout {
   }
 
   /** Its index. A risk may hold one that no service lists, which is added. The same goes for a route. */
-  pool({ id, kind, name, size, origin = 'read', at }: Resource): number {
+  pool(resource: Resource): number {
+    const { id, kind, name, origin = 'read', at } = resource;
     return getOrCreate(this.poolIndexes, id, () => {
-      const words = size === undefined ? 'size unknown' : counted(size, PLACES[kind]) + ORIGIN_WORDS[origin];
+      const [size, each] = [capacityOf(resource), perInstance(resource)];
+      const words =
+        size === undefined
+          ? 'size unknown'
+          : counted(size, PLACES[kind]) + (each ? `, ${each}` : '') + ORIGIN_WORDS[origin];
       return this.pools.push({ name: name.replace(/^the /, ''), size: words, at: at && this.place(at) }) - 1;
     });
   }

@@ -34,6 +34,8 @@ export const FACTORS = {
   fanOut: 3,
   /** Whoever names the host can make it slow at will. */
   suppliedHost: 9,
+  /** Of what the resources that are held beside the scarcest would add. */
+  furtherResource: 0.5,
   /** A store is the service's own, and a limit on its client only makes the callers fail sooner. */
   store: 0.05,
   queue: 0.02,
@@ -46,8 +48,13 @@ export function usualRateOf(entry: EntryPoint): number {
   return OPERATOR_ROUTE.test(entry.path ?? entry.name) ? OPERATOR_RATE : USUAL_RATE.route;
 }
 
+/** For whether a resource fills. It is what the simulation assumes, so that the two agree. */
+export function assumedRateOf(entry: EntryPoint | undefined): number {
+  return entry?.kind === 'schedule' ? USUAL_RATE.schedule : USUAL_RATE.route;
+}
+
 /** The smaller, the sooner it is full. Work that waits in a queue is late, and not lost. */
-export function scarcityOf({ kind, size = 10 }: Resource): number {
-  const scarcity = Math.sqrt(80 / Math.max(1, size));
+export function scarcityOf({ kind, size = 10, instances }: Resource): number {
+  const scarcity = Math.sqrt(80 / Math.max(1, size * (instances?.count ?? 1)));
   return kind === 'worker' ? scarcity / 4 : scarcity;
 }
