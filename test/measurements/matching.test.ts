@@ -92,6 +92,52 @@ describe('a dependency that only a variable names', () => {
     expect(service.storedText()).not.toMatch(/secret|key|pw/);
   });
 
+  const TAX = 'process.env.TAX_URL';
+  const during = (code: string, ...paths: string[]) =>
+    importing(app(code)).importText(otlp({ to: 'GET /a', calls: paths.map((path) => `GET http://${path}`) }));
+
+  it.each([
+    ['/quote', '/v1/quote'],
+    ['/quote${request.search}', '/quote?country=de'],
+    ['/quote${request.rest}', '/quote/7'],
+    ['/quote-${request.id}.json', '/quote-7.json'],
+    ['/${request.id}.json', '/7.json'],
+  ])('is not a host whose path contradicts %s', async (written, traced) => {
+    const code = `app.get('/a', (request) => fetch(\`\${${TAX}}${written}\`));`;
+    const wrong = await during(code, 'flags/v2/flags');
+    expect(wrong.dependencies).toEqual({});
+    expect(wrong.unmatchedHosts.flags).toMatchObject({ calls: 20, candidates: undefined });
+    expect(hostsOf(await during(code, 'flags/v2/flags', `tax${traced}`))).toEqual({ TAX_URL: 'tax' });
+  });
+
+  it.each([
+    `const ask = (path) => fetch(${TAX} + path);\napp.get('/a', () => ask('/quote'));`,
+    `function ask(name) { const url = \`\${${TAX}}/v2/\${name}\`; return fetch(url); }\napp.get('/a', () => ask('quote'));`,
+    `const send = (path) => fetch(new URL(path, ${TAX}));\nconst ask = (path) => send(path);\napp.get('/a', () => ask('/quote'));`,
+    `import axios from 'axios';\nconst api = axios.create({ baseURL: ${TAX} });\nconst ask = (url) => api.request({ url });\napp.get('/a', () => ask('/quote'));`,
+    `app.get('/a', () => fetch(\`\${${TAX}}quote\`));`,
+  ])('is not matched against the path that its caller passes: %s', async (code) => {
+    expect((await during(code, 'flags/v2/flags')).dependencies).toEqual({});
+    expect(hostsOf(await during(code, 'flags/v2/flags', 'tax/v2/quote'))).toEqual({ TAX_URL: 'tax' });
+  });
+
+  it('keeps all the calls that one route makes through a helper', async () => {
+    const code = `const ask = (path) => fetch(${TAX} + path);\napp.get('/a', async () => { await ask('/quote'); await ask('/file'); });`;
+    const { endpoints } = await during(code, 'tax/quote', 'tax/file');
+    expect(Object.values(endpoints.TAX_URL!)).toMatchObject([{ calls: 40 }]);
+  });
+
+  it('is ambiguous with no path while another call of its route is unexplained', async () => {
+    const code = `app.get('/a', async () => { await fetch(${TAX} + '/quote'); await fetch(process.env.HOOK_URL); });`;
+    const found = await during(code, 'one/v2/calculate');
+    expect(found.dependencies).toEqual({});
+    expect(importReport(found)).toContain('    "HOOK_URL": { "hosts": ["one"] }');
+    expect(hostsOf(await during(code, 'one/v2/calculate', 'tax/quote'))).toEqual({
+      TAX_URL: 'tax',
+      HOOK_URL: 'one',
+    });
+  });
+
   it('is ambiguous where two hosts fit it', async () => {
     const found = await importing(WHOLE).importText(
       otlp({ to: 'GET /a', calls: ['GET http://x/1', 'GET http://y/1'] }),

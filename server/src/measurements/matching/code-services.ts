@@ -3,7 +3,9 @@ import { getOrCreate } from '../../collections';
 import { processOf } from '../../workspace/processes';
 import type { Reviewer } from '../../reviewer';
 import { isWithin } from '../../workspace/paths';
+import { hasOpenHost } from './named-hosts';
 import { callPattern, routePattern, Vocabulary, type Pattern } from './path-shapes';
+import { pathsPassedTo } from './written-paths';
 
 export interface CodeRoute {
   entry: EntryPoint;
@@ -15,6 +17,8 @@ export interface CodeCall {
   call: OutboundCall;
   /** Empty where the path is not known. */
   pattern: Pattern;
+  /** Some of the paths that its callers pass to it. */
+  passed: Pattern[];
   /** The names of the service's entry points that reach it. */
   entries: Set<string>;
 }
@@ -48,10 +52,11 @@ export function codeServices(reviewer: Reviewer, within: string): CodeService[] 
     }
     for (const call of inventory.calls.filter(({ leftToCallers }) => !leftToCallers.dependency)) {
       const entries = call.paths.flatMap(({ entry }) => entry ?? []);
+      const passed = hasOpenHost(workspace, call) ? pathsPassedTo(workspace, call) : [];
       for (const service of new Set([file, ...entries.map(({ at }) => at.file)].map(serviceOf))) {
         const own = entries.filter(({ at }) => serviceOf(at.file) === service);
         const pattern = callPattern(call.request.path ?? '');
-        service.calls.push({ call, pattern, entries: new Set(own.map(({ name }) => name)) });
+        service.calls.push({ call, pattern, passed, entries: new Set(own.map(({ name }) => name)) });
       }
     }
   }
@@ -60,6 +65,9 @@ export function codeServices(reviewer: Reviewer, within: string): CodeService[] 
 
 export function vocabularyOf(services: CodeService[]): Vocabulary {
   return new Vocabulary(
-    services.flatMap(({ routes, calls }) => [...routes, ...calls]).map(({ pattern }) => pattern),
+    services.flatMap(({ routes, calls }) => [
+      ...routes.map(({ pattern }) => pattern),
+      ...calls.flatMap(({ pattern, passed }) => [pattern, ...passed]),
+    ]),
   );
 }

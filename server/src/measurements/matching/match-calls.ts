@@ -6,7 +6,7 @@ import { dependencyName, endpointName } from '../names';
 import { OTHER_HOSTS, type Label } from '../summing/observations';
 import type { CodeCall, CodeService } from './code-services';
 import { hasOpenHost, namesHost } from './named-hosts';
-import { fitsEnd, isWord, segmentsOfShape } from './path-shapes';
+import { fitsEnd, isTelling, isWord, segmentsOfShape, type Pattern } from './path-shapes';
 
 /** Calls that were seen with the same host, method and path, from the same entry point. */
 export interface SeenCalls {
@@ -34,6 +34,8 @@ interface Open {
   seen: SeenCalls;
   host: string;
   candidates: Candidate[];
+  /** The dependencies that its route calls in the same way, but with another path. */
+  contradicted: string[];
 }
 
 /** Ties each group of seen calls to a dependency and, where that can be told, to an endpoint. It never guesses. */
@@ -62,6 +64,14 @@ export function matchCalls(
     getOrCreate(hostsOf, dependency, () => new Set()).add(seen.label.host ?? '');
   };
 
+  const contradictedBy = ({ label, entry }: SeenCalls): string[] =>
+    unnamed
+      .filter(
+        (each) =>
+          entry && each.entries.has(entry.name) && hasMethod(each, label) && contradicts(each.pattern, label),
+      )
+      .map(({ call }) => dependencyName(call, service.folder));
+
   const open: Open[] = [];
   for (const [host = '', groups] of groupBy(all, ({ label }) => label.host)) {
     const named = service.calls.filter(({ call }) => namesHost(workspace, call, host));
@@ -71,7 +81,8 @@ export function matchCalls(
       // A variable may hold a host that other code spells out.
       const isOthers = (others[0]?.evidence ?? NOTHING) >= PATH && (own[0]?.evidence ?? NOTHING) < ROUTE;
       const [dependency, rival] = dependenciesOf(own);
-      if (dependency === undefined || isOthers) open.push({ seen, host, candidates: others });
+      if (dependency === undefined || isOthers)
+        open.push({ seen, host, candidates: others, contradicted: contradictedBy(seen) });
       else if (rival === undefined) tie(seen, dependency, own);
       else matches.set(seen, { candidates: dependenciesOf(own) });
     }
@@ -99,7 +110,12 @@ function settle(open: Open[], hostsOf: HostsOf): [Open, string][] {
     return only && dependenciesOf(each.candidates).length === 1 ? [{ each, only }] : [];
   });
   const uncontested = (among: typeof claims): [Open, string][] =>
-    [...groupBy(among, ({ only }) => only.dependency)].flatMap(([dependency, own]) => {
+    [
+      ...groupBy(
+        among.filter(({ each, only }) => isBorneOut(each, only.dependency)),
+        ({ only }) => only.dependency,
+      ),
+    ].flatMap(([dependency, own]) => {
       const isOneHost = new Set(own.map(({ each }) => each.host)).size === 1;
       return own.flatMap(({ each, only }): [Open, string][] =>
         isOneHost || only.evidence === SOURCE || only.call.dependency.hostVaries ? [[each, dependency]] : [],
@@ -128,11 +144,41 @@ function settle(open: Open[], hostsOf: HostsOf): [Open, string][] {
       routed.every(({ candidates }) => candidates.some((other) => other.dependency === dependency)),
     );
     const [only] = common;
-    return only && dependenciesOf(common).length === 1 && only.call.dependency.namedBy !== 'service'
+    // The host may as well be that of a call which the traces seem to lack, since a proxy can rewrite a path.
+    const hasRival = each.contradicted.some(
+      (name) =>
+        name !== only?.dependency &&
+        !hostsOf.has(name) &&
+        routed.every(({ contradicted }) => contradicted.includes(name)),
+    );
+    return only &&
+      !hasRival &&
+      dependenciesOf(common).length === 1 &&
+      only.call.dependency.namedBy !== 'service'
       ? [{ each, only }]
       : [];
   });
   return uncontested(settled);
+}
+
+/** The paths that callers pass are only a sample, so one that fits none is doubted and not ruled out. */
+function isBorneOut({ seen, candidates }: Open, dependency: string): boolean {
+  return candidates
+    .filter((each) => each.dependency === dependency)
+    .some(
+      ({ passed, evidence }) =>
+        evidence === SOURCE ||
+        passed.length === 0 ||
+        passed.some((pattern) => !contradicts(pattern, seen.label)),
+    );
+}
+
+function contradicts(pattern: Pattern, { path }: Label): boolean {
+  return path !== undefined && isTelling(pattern) && !fitsEnd(pattern, segmentsOfShape(path));
+}
+
+function hasMethod({ call: { request } }: Pick<CodeCall, 'call'>, { method }: Label): boolean {
+  return !method || !request.method || method === request.method;
 }
 
 /** A dependency with one address, which is known to be another host, is no candidate. */
@@ -148,7 +194,7 @@ function evidenceFor(
   { call, pattern, entries }: CodeCall,
   { label, entry }: SeenCalls,
 ): number {
-  const { source, method, path } = label;
+  const { source, path } = label;
   if (
     source &&
     `/${source.file.replaceAll('\\', '/')}`.endsWith(`/${relativePath(workspace.root, call.at.file)}`)
@@ -157,9 +203,8 @@ function evidenceFor(
     if (lineAt(call.expression.start) <= source.line && source.line <= lineAt(call.expression.end))
       return SOURCE;
   }
-  if (method && call.request.method && method !== call.request.method) return NOTHING;
+  if (!hasMethod({ call }, label) || contradicts(pattern, label)) return NOTHING;
   const hasPath = path !== undefined && pattern.some(isWord);
-  if (hasPath && !fitsEnd(pattern, segmentsOfShape(path))) return NOTHING;
   if (entry && entries.has(entry.name)) return hasPath ? ROUTE_AND_PATH : ROUTE;
   const mayBeReached = !entry || entries.size === 0 || call.pathsCutAt !== undefined;
   return hasPath && mayBeReached ? PATH : METHOD;

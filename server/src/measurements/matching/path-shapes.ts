@@ -2,6 +2,8 @@
 const UNKNOWN = '*';
 /** In a shape or a pattern: a parameter, one that may be left out, and one that takes any number of segments. */
 const [ONE, OPTIONAL, MANY] = [':', ':?', ':*'];
+/** In a pattern, it begins a segment that is partly written out, as in `:~report-*.csv`. */
+const PARTLY = ':~';
 const MOST_SEGMENTS = 24;
 /** What a proxy or a global prefix puts before the routes. */
 const PREFIX_WORD = /^(api|v\d{1,2})$/;
@@ -12,14 +14,16 @@ export type Pattern = string[];
 /** The words in the code's paths. A shape keeps only those, so that a million URLs have a few shapes. */
 export class Vocabulary {
   private readonly words: Set<string>;
+  private readonly partials: string[];
 
   constructor(patterns: Pattern[]) {
     this.words = new Set(patterns.flat().filter(isWord));
+    this.partials = [...new Set(patterns.flat().filter(isPartial))];
   }
 
   shapeOfPath(path: string): string {
     return segmentsOf(path)
-      .map((segment) => this.known(segment))
+      .map((segment) => this.shapeOfSegment(segment))
       .join('/');
   }
 
@@ -27,6 +31,13 @@ export class Vocabulary {
     return routePattern(route)
       .map((segment) => (isWord(segment) ? this.known(segment) : segment))
       .join('/');
+  }
+
+  /** An unknown word keeps only which of the partly written segments it fits. */
+  private shapeOfSegment(segment: string): string {
+    const known = this.known(segment);
+    if (known !== UNKNOWN || this.partials.length === 0) return known;
+    return this.partials.filter((partial) => spells(partial, segment)).join('\0') || UNKNOWN;
   }
 
   private known(segment: string): string {
@@ -44,7 +55,12 @@ export function routePattern(route: string): Pattern {
 }
 
 export function callPattern(path: string): Pattern {
-  return segmentsOf(path).map((segment) => (/\*|^:|^\{/.test(segment) ? ONE : segment));
+  const pattern = segmentsOf(path).map((segment) => {
+    if (/^\*+$|^:|^\{/.test(segment)) return ONE;
+    return segment.includes('*') ? PARTLY + segment : segment;
+  });
+  // What is appended to a word may be a query string, or the rest of the path.
+  return isPartial(pattern.at(-1) ?? '') && path.endsWith('*') ? [...pattern, MANY] : pattern;
 }
 
 export function segmentsOfShape(shape: string): string[] {
@@ -53,6 +69,33 @@ export function segmentsOfShape(shape: string): string[] {
 
 export function isWord(segment: string): boolean {
   return segment !== UNKNOWN && !segment.startsWith(ONE);
+}
+
+/** Whether enough of it is written out that a path can contradict it. */
+export function isTelling(pattern: Pattern): boolean {
+  return pattern.some((part) => isWord(part) || isPartial(part));
+}
+
+function isPartial(part: string): boolean {
+  return part.startsWith(PARTLY);
+}
+
+function spells(partial: string, segment: string): boolean {
+  const [first = '', ...pieces] = partial.slice(PARTLY.length).split('*');
+  const last = pieces.pop() ?? '';
+  if (!segment.startsWith(first)) return false;
+  let at = first.length;
+  for (const piece of pieces) {
+    const found = segment.indexOf(piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return segment.slice(at).endsWith(last);
+}
+
+function takes(part: string, segment = ''): boolean {
+  if (!isPartial(part)) return !isWord(part) || part === segment;
+  return isWord(segment) ? spells(part, segment) : segment.split('\0').includes(part);
 }
 
 export function isCatchAll(pattern: Pattern): boolean {
@@ -71,7 +114,7 @@ export function fits(pattern: Pattern, segments: string[]): boolean {
     for (const at of reached) {
       if (part === OPTIONAL || part === MANY) next.add(at);
       const most = Math.min(part === MANY ? Infinity : at + 1, segments.length);
-      if (!isWord(part) || part === segments[at]) for (let end = at + 1; end <= most; end++) next.add(end);
+      if (takes(part, segments[at])) for (let end = at + 1; end <= most; end++) next.add(end);
     }
     reached = next;
   }
