@@ -41,43 +41,58 @@ export interface Request {
   calls?: string[];
   times?: number;
   service?: string;
+  /** The time before the first of them, and between the others. */
+  afterMs?: number;
+  everyMs?: number;
+  /** Taken from a queue, which `to` names. */
+  isJob?: boolean;
 }
 
 let traces = 0;
 
-/** OTLP lines with ten requests a second. */
+/** OTLP lines with ten requests a second, unless they say otherwise. */
 export function otlp(...requests: Request[]): string {
   let clock = 1_800_000_000_000;
-  const lines = requests.flatMap(({ to, route, calls = [], times = 20, service = 'app' }) =>
-    Array.from({ length: times }, () => {
-      const traceId = (++traces).toString(16).padStart(32, '0');
-      clock += 100;
-      const span = (
-        id: number,
-        kind: number,
-        ms: number,
-        attributes: Record<string, string | undefined>,
-      ) => ({
-        traceId,
-        spanId: String(id).padStart(16, '0'),
-        parentSpanId: id > 1 ? '1'.padStart(16, '0') : '',
-        kind,
-        startTimeUnixNano: `${clock}000000`,
-        endTimeUnixNano: `${clock + ms}000000`,
-        attributes: Object.entries(attributes).map(([key, stringValue]) => ({ key, value: { stringValue } })),
-      });
-      const [method, path] = to.split(' ');
-      const made = calls.map((call) => call.split(' '));
-      const longest = Math.max(0, ...made.map(([, , ms = 50]) => Number(ms)));
-      const spans = [
-        ...made.map(([verb, url, ms = 50], index) =>
-          span(index + 2, 3, Number(ms), { 'http.request.method': verb, 'url.full': url }),
-        ),
-        span(1, 2, longest + 10, { 'http.request.method': method, 'url.path': path, 'http.route': route }),
-      ];
-      const resource = { attributes: [{ key: 'service.name', value: { stringValue: service } }] };
-      return JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ spans }] }] });
-    }),
+  const lines = requests.flatMap(
+    ({ to, route, calls = [], times = 20, service = 'app', afterMs = 0, everyMs = 100, isJob }) =>
+      Array.from({ length: times }, (_, index) => {
+        const traceId = (++traces).toString(16).padStart(32, '0');
+        clock += everyMs + (index === 0 ? afterMs : 0);
+        const span = (
+          id: number,
+          kind: number,
+          ms: number,
+          attributes: Record<string, string | undefined>,
+        ) => ({
+          traceId,
+          spanId: String(id).padStart(16, '0'),
+          parentSpanId: id > 1 ? '1'.padStart(16, '0') : '',
+          kind,
+          startTimeUnixNano: `${clock}000000`,
+          endTimeUnixNano: `${clock + ms}000000`,
+          attributes: Object.entries(attributes).map(([key, stringValue]) => ({
+            key,
+            value: { stringValue },
+          })),
+        });
+        const [method, path] = to.split(' ');
+        const made = calls.map((call) => call.split(' '));
+        const longest = Math.max(0, ...made.map(([, , ms = 50]) => Number(ms)));
+        const spans = [
+          ...made.map(([verb, url, ms = 50], index) =>
+            span(index + 2, 3, Number(ms), { 'http.request.method': verb, 'url.full': url }),
+          ),
+          isJob
+            ? span(1, 5, longest + 10, { 'messaging.destination.name': to })
+            : span(1, 2, longest + 10, {
+                'http.request.method': method,
+                'url.path': path,
+                'http.route': route,
+              }),
+        ];
+        const resource = { attributes: [{ key: 'service.name', value: { stringValue: service } }] };
+        return JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ spans }] }] });
+      }),
   );
   return `${lines.join('\n')}\n`;
 }

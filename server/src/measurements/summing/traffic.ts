@@ -2,11 +2,10 @@ import { countLeading, getOrCreate } from '../../collections';
 import type { Batch, Label, Observations } from './observations';
 import { estimatedRate } from './sampling';
 import { NONE, type SpanTable } from './span-table';
+import { Timeline } from './timeline';
 
 /** Real traces are a few dozen deep. It ends a walk up parents that form a ring. */
 const DEEPEST = 1000;
-/** Files that are further apart in time are separate captures, and the time between them is not counted. */
-const LONGEST_GAP_MS = 300_000;
 const SHORTEST_WINDOW_MS = 1000;
 
 export interface Sampling {
@@ -72,39 +71,29 @@ export class Traffic {
     if (this.givenRate !== undefined) return { rate: this.givenRate, basis: 'given' };
     const stated = sampleRate ?? request?.sampleRate;
     if (stated !== undefined) return { rate: stated, basis: 'stated' };
-    const { batches } = this.observations;
-    const batch = batches[countLeading(batches, ({ firstRow }) => firstRow <= row) - 1];
-    const rate = this.estimate(batch, service) ?? this.estimate(undefined, service) ?? 1;
+    const rate = this.estimate(this.batchOf(row), service) ?? this.estimate(undefined, service) ?? 1;
     return { rate, basis: rate < 1 ? 'estimated' : 'unknown' };
   }
 
-  /** From the first request's start to the last one's. Nothing where that is too short to give a rate. */
+  /** The time in which traces were captured. Nothing where that is too short to give a rate. */
   seconds(): number | undefined {
-    const periods = [this.periodsOf(isRequest), this.periodsOf(({ kind }) => kind === 'call')].find(
-      ({ length }) => length > 0,
+    const hasRequests = this.observations.labels.some(isRequest);
+    const timeline = new Timeline();
+    this.visit((row, label) =>
+      timeline.add(
+        this.batchOf(row),
+        this.table.startOf(row),
+        !hasRequests || isRequest(label),
+        label.kind === 'request',
+      ),
     );
-    let total = 0;
-    let reached = -Infinity;
-    for (const { first, last } of periods ?? []) {
-      total += Math.max(0, last - (first - reached > LONGEST_GAP_MS ? first : reached));
-      reached = Math.max(reached, last);
-    }
-    return total >= SHORTEST_WINDOW_MS ? total / 1000 : undefined;
+    const ms = timeline.capturedMs();
+    return ms >= SHORTEST_WINDOW_MS ? ms / 1000 : undefined;
   }
 
-  private periodsOf(counts: (label: Label) => boolean): { first: number; last: number }[] {
+  private batchOf(row: number): Batch | undefined {
     const { batches } = this.observations;
-    const periods = batches.map(({ firstRow }, index) => {
-      const period = { first: Infinity, last: -Infinity };
-      for (let row = firstRow; row < (batches[index + 1]?.firstRow ?? this.table.size); row++) {
-        const label = this.labelAt(row);
-        if (!label || !counts(label)) continue;
-        period.first = Math.min(period.first, this.table.startOf(row));
-        period.last = Math.max(period.last, this.table.startOf(row));
-      }
-      return period;
-    });
-    return periods.filter(({ first, last }) => first <= last).sort((one, other) => one.first - other.first);
+    return batches[countLeading(batches, ({ firstRow }) => firstRow <= row) - 1];
   }
 
   /** From one batch, or from all. */
