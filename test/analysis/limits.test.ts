@@ -162,12 +162,12 @@ test('callers of a factory are told apart behind 30 others that only hand their 
 test('a call that may go to many hosts is not named after the first', () => {
   const choosing = (count: number) =>
     reviewOf(`const hosts = { ${lines(count, (i) => `k${i}: 'https://h${i}.example.com',`)} };
-      export function send() { return fetch(hosts[process.argv[2]]); }`);
+      export function pingShard() { return fetch(hosts[process.argv[2]]); }`);
   expect([2, 6].map((count) => choosing(count).calls[0]?.dependency.name)).toEqual([
     'h0.example.com',
-    'the hosts of send',
+    'the hosts of pingShard',
   ]);
   expect(choosing(6).findings.map(({ message }) => message)).toContainEqual(
-    expect.stringContaining('while a host of send is failing'),
+    expect.stringContaining('while a host of pingShard is failing'),
   );
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fixable, TIMEOUTS, WRAP } from './support/fixing';
+import type { RuleId } from '../../server/src/rules/all-rules';
+import { fixable, TIMEOUTS } from './support/fixing';
 
 const url = fc.constantFrom(
   "'https://pay.example.com/a'",
@@ -56,6 +57,9 @@ export async function run(id: string, hook: { url: string; id?: string }) {
 }
 `),
 );
+
+// A call that nobody waits for is told only of its bulkhead.
+const WRAP: RuleId[] = ['missing-breaker', 'missing-bulkhead'];
 
 // All the shapes share one project, so that the compiler runs once for each step.
 test.each([[[TIMEOUTS]], [[WRAP]], [[TIMEOUTS, WRAP]]])(

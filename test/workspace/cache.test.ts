@@ -63,7 +63,7 @@ test('a second run parses and computes nothing, and after an edit only what the 
   expect(first.work).toMatchObject({ filesRead: 4, inventories: 4 });
   expect(run(root, cache)).toEqual({
     reviews: first.reviews,
-    work: { filesRead: 0, inventories: 0, answers: 0 },
+    work: { filesRead: 0, inventories: 0, answers: 0, extras: 0 },
   });
   write('slack.ts', `\n${VERSIONS['slack.ts']![0]}`);
   expect(run(root, cache).work).toMatchObject({ filesRead: 1, inventories: 1 });

@@ -12,6 +12,7 @@ export interface FileOutline {
 export interface WorkerLimit {
   size?: number;
   isDefault: boolean;
+  isPerQueue?: true;
   at: Span;
 }
 

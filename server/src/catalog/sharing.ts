@@ -11,6 +11,8 @@ export interface WorkerEntry {
   setBy?: string;
   /** Absent where there is no limit by default. */
   default?: number;
+  /** The handlers of one queue share a worker, which takes as many jobs as they allow together. */
+  isPerQueue?: true;
 }
 
 const option = (argument: number, ...names: string[]): Place[] =>
@@ -20,7 +22,7 @@ const IN_DECORATOR = [...option(0, 'concurrency'), ...option(1, 'concurrency')];
 export const WORKERS: readonly WorkerEntry[] = [
   { framework: 'bullmq', name: /.*/, places: option(2, 'concurrency'), default: 1 },
   { framework: 'bull', name: /process/, places: [{ argument: -2 }], default: 1 },
-  { framework: 'nest', name: /Process|Processor/, places: IN_DECORATOR, default: 1 },
+  { framework: 'nest', name: /Process|Processor/, places: IN_DECORATOR, default: 1, isPerQueue: true },
   { framework: 'job-queues', name: /work/, places: option(1, 'localConcurrency', 'teamSize'), default: 1 },
   {
     framework: 'job-queues',
@@ -77,13 +79,19 @@ export const SERVER_DEADLINES: readonly ServerDeadlineEntry[] = [
 export const MAY_SET_DEADLINE =
   /[sS]erver(\(\))?\.(setTimeout\(|timeout\s*=)|\)\s*\.setTimeout\(|(handler|connection)Timeout\b|connect-timeout|koa-timeout|hono\/timeout|timeout-handler|@hapi\/hapi/;
 
-/** The same for the entry points that are listed although they make no outbound call. */
+/** The callees that are evaluated in such a file. */
+export const MAY_BE_DEADLINE = /timeout|fastify|server|handler|require/i;
+
+/** The words of entry points that are listed although they make no outbound call. */
 export const MAY_DECLARE_ENTRY =
   /\.(get|post|put|patch|delete|del|all)(<[^(]*>)?\(\s*(['"`][/*]|\[|[\w.]+,\s*(async\b|\(|function\b))|\.(route|openapi|query|mutation|process)\(\s*(['"`]\/|\{|async\b|\()|@(Get|Post|Put|Patch|Delete|All|Query|Mutation|Process|Processor|Cron|Interval)\(|new Worker\b|[eE]ventHandler\(|export\s+(const|(async\s+)?function)\s+(GET|POST|PUT|PATCH|DELETE|handler|loader|action)\b|exports\.handler\b|NextApiRequest/;
 
 /** The callees that are evaluated in such a file. */
 export const MAY_REGISTER =
   /get|post|put|patch|delete|del|all|route|openapi|query|mutation|process|Worker|(define)?[eE]ventHandler/;
+
+/** What tells a Cloud Run service's file from any other Knative one. */
+export const CLOUD_RUN_SIGN = /run\.googleapis\.com|cloud\.googleapis\.com/;
 
 /** A database library's values and types through which a query is sent. */
 export interface QueryHandles {

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { isSourcePath, normalisePath } from '../workspace/paths';
 import { commitNamed, contentsOf, entriesOf, type TreeEntry } from './git';
 
-/** Beside source files, the analysis reads settings, lock files, schemas and deployment files. */
-const SETTINGS = /(\.(jsonc?|json5|ya?ml|toml|lock|prisma|tf)|(^|\/)(\.gitignore|\.env[^/]*|Dockerfile))$/;
+/** Beside source files, the analysis reads settings, lock files and deployment files. */
+const SETTINGS = /(\.(jsonc?|json5|ya?ml|toml|lock)|(^|\/)(\.gitignore|\.env[^/]*|Dockerfile))$/;
 const FILES_AT_ONCE = 2000;
 
 /** Runs on a commit's files in a temporary folder, which is then removed. The repository is only read. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { type Document, isMap, isScalar, parseAllDocuments } from 'yaml';
 import type { EntryPoint, Span } from '../analysis/inventory';
+import { CLOUD_RUN_SIGN } from '../catalog/sharing';
 import { folderOf } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { Deadline, Resource } from './application';
@@ -50,7 +51,7 @@ function knativeService(file: string, document: Document, text: string): Platfor
   )
     return [];
   const read = (...path: Path): Setting => settingAt(file, document, ['spec', 'template', ...path]);
-  const isCloudRun = /run\.googleapis\.com|cloud\.googleapis\.com/.test(text);
+  const isCloudRun = CLOUD_RUN_SIGN.test(text);
   const name = isCloudRun ? 'Cloud Run' : 'Knative';
   const stated = read('spec', 'containerConcurrency');
   const scale = ['maxScale', 'max-scale']

@@ -119,7 +119,6 @@ function agentOf({ sockets, dependency }: OutboundCall): Resource[] {
   ];
 }
 
-/** The handlers of one Nest processor share a worker, which takes as many jobs as they allow together. */
 function workersOf({ analysis }: Reviewer, routes: Route[]): Map<Route, Resource> {
   const byId = new Map<string, Resource>();
   const byRoute = new Map<Route, Resource>();
@@ -127,8 +126,8 @@ function workersOf({ analysis }: Reviewer, routes: Route[]): Map<Route, Resource
     const { entry } = route;
     const limit = entry.kind === 'job' ? analysis.workerLimit(entry) : undefined;
     if (!limit) continue;
-    const { size, at, isDefault } = limit;
-    const id = `worker ${entry.framework === 'nest' ? `${at.file} ${entry.name}` : spanKey(at)}`;
+    const { size, at, isDefault, isPerQueue } = limit;
+    const id = `worker ${isPerQueue ? `${at.file} ${entry.name}` : spanKey(at)}`;
     const name = `the ${entry.name.replace(/^job /, '')} worker`;
     const worker = getOrCreate(byId, id, (): Resource => ({
       id,
@@ -138,7 +137,7 @@ function workersOf({ analysis }: Reviewer, routes: Route[]): Map<Route, Resource
       origin: 'default',
       at,
     }));
-    const earlier = entry.framework === 'nest' ? worker.size : 0;
+    const earlier = isPerQueue ? worker.size : 0;
     worker.size = size === undefined || earlier === undefined ? undefined : earlier + size;
     if (!isDefault || worker.size === undefined)
       worker.origin = worker.size === undefined ? undefined : 'read';

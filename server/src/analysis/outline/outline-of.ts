@@ -1,6 +1,12 @@
 import ts from 'typescript';
 import { matches } from '../../catalog/lookup';
-import { MAY_REGISTER, MAY_SET_DEADLINE, SERVER_DEADLINES, SERVER_OBJECT } from '../../catalog/sharing';
+import {
+  MAY_BE_DEADLINE,
+  MAY_REGISTER,
+  MAY_SET_DEADLINE,
+  SERVER_DEADLINES,
+  SERVER_OBJECT,
+} from '../../catalog/sharing';
 import { accessesNamed, callsWithin } from '../../syntax/file-index';
 import {
   assignmentTo,
@@ -43,7 +49,7 @@ function mayRegister(call: CallNode): boolean {
 }
 
 function deadlineSetBy(project: Project, node: CallNode): FileOutline['deadlines'] {
-  if (!/timeout|fastify|server|handler|require/i.test(calleeName(node) ?? 'require')) return [];
+  if (!MAY_BE_DEADLINE.test(calleeName(node) ?? 'require')) return [];
   const call = invocationOf(openPoint(project, node));
   const entry = SERVER_DEADLINES.find(({ modules, path }) =>
     ofKind(calleesOf(call), 'external').some(

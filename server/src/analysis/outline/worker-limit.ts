@@ -25,7 +25,7 @@ export function workerLimitOf(
       ? callsWithin(source).find((each) => calleeName(each) === worker.setBy)
       : undefined;
     const call = invocationOf(openPoint(project, setter ?? node));
-    const at = spanOf(call.node.expression);
+    const where = { at: spanOf(call.node.expression), isPerQueue: worker.isPerQueue };
     for (const place of setter ? [{ argument: 0 }] : worker.places) {
       if (call.args.length + place.argument < 0) continue;
       const values = valuesAt(call, place);
@@ -36,9 +36,9 @@ export function workerLimitOf(
         ({ kind }) => kind === 'unknown' || kind === 'external' || kind === 'parameter',
       );
       if (size !== undefined || (isSet && node.getText().match(/concurren|Size|prefetch|process\(/i)))
-        return size === 0 ? undefined : { size, isDefault: false, at };
+        return size === 0 ? undefined : { size, isDefault: false, ...where };
     }
-    return worker.default === undefined ? undefined : { size: worker.default, isDefault: true, at };
+    return worker.default === undefined ? undefined : { size: worker.default, isDefault: true, ...where };
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import type { OutboundCall } from '../../analysis/inventory';
+import { serviceWordsIn } from '../../catalog/service-hosts';
 import { listsHost } from '../../workspace/config/hosts';
 import type { Workspace } from '../../workspace/workspace';
 
@@ -11,8 +12,7 @@ export function namesHost(workspace: Workspace, { dependency, at }: OutboundCall
     (written.includes('*') &&
       [host, host.replace(/:\d+$/, '')].some((each) => picomatch.isMatch(each, written)));
   if (namedBy === 'service') {
-    // An SDK's service is in its host's name, as in api.stripe.com and sqs.eu-west-1.amazonaws.com.
-    const labels = host.replace('amazonaws', 'aws').split(/[.:]/);
+    const labels = serviceWordsIn(host);
     return name
       .toLowerCase()
       .split(/\W+/)
