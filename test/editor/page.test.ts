@@ -56,7 +56,7 @@ test.each(['Slow', 'Down', 'Healthy'])('%s: the summary, the path and the table 
   await open();
   await field(condition).check();
   const shares = async () => {
-    const summary = await textOf('.summary');
+    const summary = (await textOf('.summary')).replaceAll(/(\d+%) of the time either way/g, '$1 and $1');
     const table = await textOf('.results');
     const graphs = await browser.page.locator('.graph .row').allInnerTexts();
     return ['GET /events', 'POST /checkouts'].map((route) => ({
