@@ -7,6 +7,7 @@ import {
 } from '../../simulation/study/cascade';
 import type { Condition, Phase } from '../../simulation/study/outage';
 import { protectionsOf, SWITCHES, USUAL_BREAKER } from '../../simulation/study/protect';
+import { GENEROUS_LIMIT } from '../../simulation/study/sizing';
 
 export type ProtectionValues = Required<Omit<Protections, 'fallback'>>;
 
@@ -31,7 +32,12 @@ export const FRESH_SETTINGS: Settings = { condition: 'slow', switches: {}, value
 
 /** A switch that is off keeps its value, for when it is turned on again. */
 export function protectionValues({ suggested, editing }: Cascade, { values }: Settings): ProtectionValues {
-  const { timeoutMs = 1000, breaker = USUAL_BREAKER, bulkhead = { limit: 10 }, retries = 2 } = suggested;
+  const {
+    timeoutMs = 1000,
+    breaker = USUAL_BREAKER,
+    bulkhead = { limit: GENEROUS_LIMIT },
+    retries = 2,
+  } = suggested;
   const kept = SWITCHES.filter((name) => editing?.locks[name]?.keepsValue && name !== 'fallback');
   return {
     timeoutMs,
