@@ -6,12 +6,7 @@ import type {
   RiskOverview,
   StoreOverview,
 } from '../../server/src/lsp/protocol';
-import {
-  type Coverage,
-  type ProtectionName,
-  PROTECTIONS,
-  shareOf,
-} from '../../server/src/summary/protections';
+import { type Coverage, PROTECTIONS, shareOf } from '../../server/src/summary/protections';
 import { dependencyStatus, shortName, storeStatus } from './dependency-words';
 
 export type Site = CallOverview | ClientOverview;

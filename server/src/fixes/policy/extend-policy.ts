@@ -80,7 +80,8 @@ export function extendPolicy(
   const { timeout } = site.call;
   const setAt = timeout.state === 'present' ? timeout.setAt : undefined;
   const awaitsTimeout = !!run && timeout.state === 'absent' && takesSignalOf(run, site);
-  const isByPolicy = awaitsTimeout || sameSpan(setAt, made) || (has('timeoutMs') && setAt?.start === run?.getStart());
+  const isByPolicy =
+    awaitsTimeout || sameSpan(setAt, made) || (has('timeoutMs') && setAt?.start === run?.getStart());
   const timing: CallTiming = isByPolicy
     ? { ...timingAfterFix(reviewer, site.call, wanted), isByPolicy, moved: [] }
     : timeCall(
