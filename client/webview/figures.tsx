@@ -116,7 +116,7 @@ function FigureRow({
   const isWhole = unit === '';
   const least = kind === 'rate' ? 0.01 : 1;
   return (
-    <tr>
+    <tr class={figure.isWhatIf && 'what-if'}>
       <th scope="row">{label}</th>
       <td class="value">
         {field ? (

@@ -37,11 +37,11 @@ async function open(body = gatepass) {
 }
 
 /** The same page with no data of its own, and with this test in the place of the extension. */
-async function openAsInEditor(editing: object = { written: {}, locks: {} }) {
+async function openAsInEditor(editing: object = { written: {}, locks: {} }, shop: object = {}) {
   const dependencies = { pay: { hosts: ['pay.example.com'], p99Ms: 300 } };
   const { cascade } = study({
     'app.ts': app(),
-    'seawall.json': JSON.stringify({ ...JSON.parse(configured()), dependencies }),
+    'seawall.json': JSON.stringify({ ...JSON.parse(configured(shop)), dependencies }),
   });
   const host = `<script>window.sent = []; window.acquireVsCodeApi = () => ({ postMessage: (message) => sent.push(message), getState() {}, setState() {} });</script>`;
   await open(
@@ -166,4 +166,12 @@ test('it follows the dark preference, and fits 360 px with nothing to scroll sid
   const overflowing = `[...document.querySelectorAll('html, .scrolls, .results td')].filter((each) => each.scrollWidth > each.clientWidth).length`;
   await expect.poll(() => page.evaluate(overflowing)).toBe(0);
   await screenshot('page-narrow');
+});
+
+test('with no known limit, "Try a limit" leads to the what-if, which changes the verdict', async () => {
+  await openAsInEditor(undefined, { slots: undefined });
+  await button('Try a limit').click();
+  await browser.page.keyboard.press('Control+A');
+  await browser.page.keyboard.type('20');
+  await expect.poll(() => textOf('h1')).toContain('If shop has 20 slots');
 });
