@@ -44,7 +44,7 @@ export function* compareProtections(
   const guarded = yield* runSide('Protected', { ...protectedScenario(cascade, protections), faults });
   const period = beforeRecovery(settledPeriod(written.scenario), written.scenario);
   const sides: [Side, Side] = [written, guarded];
-  return { sides, period, summary: summaryOf(cascade, sides, period) + caveatOf(cascade) };
+  return { sides, period, summary: summaryOf(cascade, sides, period, protections) + caveatOf(cascade) };
 }
 
 /** A request that arrives just before a fault ends may be answered after it, and so tells of the recovery. */
@@ -54,7 +54,7 @@ function beforeRecovery({ from, to }: Period, { traffic, durationMs }: Scenario)
   return { from, to: to - Math.min(Math.ceil(patienceMs / 1000), Math.floor((to - from) / 2)) };
 }
 
-function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): string {
+function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period, protections: Protections): string {
   const route = watchedRoute(cascade);
   const caller = callingRoute(cascade);
   const sentenceOn = ({ key }: RouteNode, subject: string): string => {
@@ -68,7 +68,7 @@ function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): strin
     (caller.key === route.key
       ? ''
       : ` ${sentenceOn(caller, `${caller.name}, which needs ${cascade.dependency},`)}`) +
-    priceOf(caller, sides, period);
+    priceOf(cascade, sides, period, protections);
   // No protection makes a failing dependency answer, so without a bystander the gain is in slots.
   const strain = strainOf(cascade.scenario, cascade.dependency);
   if (!strain) return reliefOf(cascade, sides, period) + success;
@@ -81,7 +81,16 @@ function summaryOf(cascade: Cascade, sides: [Side, Side], period: Period): strin
 }
 
 /** Without this, a lower figure on the protected side reads as if protection were a mistake. */
-function priceOf({ key }: RouteNode, sides: [Side, Side], period: Period): string {
+function priceOf(
+  cascade: Cascade,
+  sides: [Side, Side],
+  period: Period,
+  { timeoutMs = Infinity }: Protections,
+): string {
+  const [call] = callsAt(cascade.scenario, cascade.calls);
+  const answerMs = call && summarizeRoute(sides[0].results, call.to, period).p99Ms;
+  if ((answerMs ?? 0) <= timeoutMs) return '';
+  const { key } = callingRoute(cascade);
   const [before = 0, after = 0] = sides.map(({ results }) => summarizeRoute(results, key, period).inTime);
   return after < CLEARLY_LESS * before
     ? ' That is the price of not waiting: late answers are given up, so work that must finish needs a later retry or a longer timeout.'

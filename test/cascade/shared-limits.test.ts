@@ -7,7 +7,7 @@ import { EXPERIMENTS, runExperiment } from '../../simulation/study/experiments';
 import { defaultSlowMs, usualPhases } from '../../simulation/study/outage';
 import { verdictOf } from '../../simulation/study/verdict';
 import { withEdits } from '../../simulation/study/edits';
-import { app, PAY, study } from './study';
+import { app, configured, PAY, study } from './study';
 
 /** Each route's success as written, while the dependency is slow. */
 function whileSlow(cascade: Cascade) {
@@ -175,6 +175,17 @@ describe('a timeout that cuts off a late answer', () => {
     const source = WORKER.replace(/\}\);$/, '}, { concurrency: 50 });');
     expect(summaryOf(study({ 'app.ts': source }))).toContain('the price of not waiting');
   });
+
+  test.each([{ bulkhead: { limit: 1 } }, { bulkhead: { limit: 1 }, timeoutMs: 10_000 }])(
+    'is not blamed for what a bulkhead rejects: %j',
+    (protections) => {
+      const { cascade } = study({ 'app.ts': app(), 'seawall.json': configured() });
+      const phases = usualPhases('healthy', cascade.scenario.durationMs);
+      const { summary } = finish(compareProtections(cascade, { phases, slowMs: 15_000, protections }));
+      expect(summary).toMatch(/100% of the time as written, and \d\d?% when protected/);
+      expect(summary).not.toContain('the price of not waiting');
+    },
+  );
 });
 
 test('a daily timer runs daily, and delays one run', () => {
