@@ -22,7 +22,7 @@ const NAMES = new Set(
 );
 
 /** These mean other things too, so they count only where a library is compared with them. */
-const EVERYDAY = /^(fetch|request|next|connect|globalThis|seawall|sockets)$/;
+const EVERYDAY = /^(fetch|request|next|connect|globalThis|seawall)$/;
 
 const HOLDS_LIBRARY = /(^|\.)(id|label|library|client|framework|engine|module)$/;
 const HOLDS_IMPORT = /\.module$/;

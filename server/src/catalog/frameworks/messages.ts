@@ -31,7 +31,7 @@ export const messages: FrameworkEntry[] = [
     registrations: [job(/.+\.on/, { event: /p?message|notification/ }), job(/.+\.[ps]?[sS]ubscribe/)],
   },
   {
-    id: 'sockets',
+    id: 'socket-servers',
     packages: ['socket.io', 'ws'],
     callsOut,
     registrations: [
