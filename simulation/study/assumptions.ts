@@ -1,3 +1,7 @@
+/** The same for every route and job, whatever it would take to fill a limit. */
+export const ASSUMED_PER_SECOND = 1;
+export const ASSUMED_SCHEDULE_PER_SECOND = 1 / 3600;
+
 const P99_TO_P50 = 2.5;
 const LEAST_PATIENCE_MS = 2000;
 

@@ -4,7 +4,7 @@ import { covers, type RouteNode, Topology } from '../topology';
 import { callsAt, type Cascade, type Protections } from './cascade';
 import { entryAbove, type Side, successOf, watchedRoute } from './comparison';
 import { demandOf } from './demand';
-import { defaultSlowMs, faultsOf, healthyMs, usualPhases } from './outage';
+import { defaultSlowMs, faultsOf, healthyMs, patienceOf, usualPhases } from './outage';
 import { protectedScenario, USUAL_BREAKER } from './protect';
 
 /** The user's own call path, with the means to vary it. */
@@ -47,7 +47,7 @@ export class Bench {
     this.watched = watchedRoute(cascade);
     this.instances = scenario.services[this.caller.service]?.instances ?? 1;
     this.slowMs = defaultSlowMs(cascade);
-    this.patienceMs = scenario.traffic.find(({ to }) => reaching.has(to))?.patienceMs;
+    this.patienceMs = patienceOf(cascade);
     this.healthyMs = healthyMs(cascade);
     this.call = call;
     this.hasBystander = !reaching.has(this.watched.key);

@@ -62,6 +62,10 @@ export const SLOT_MEANINGS: Record<SlotKind, string> = {
   jobs: 'jobs its worker takes at once',
 };
 
+export function slotNoun(kind: SlotKind | undefined): string {
+  return kind === 'database' ? 'connection' : 'slot';
+}
+
 /** Line and column start at 1. */
 export interface Source {
   file: string;

@@ -26,6 +26,15 @@ export function healthyMs({ scenario, dependency }: Pick<Cascade, 'scenario' | '
   return Math.max(0, ...routes.map(({ key }) => demand.get(key)?.ms ?? 0));
 }
 
+/** How long the dependency's callers wait. Absent where nobody does, as for a job. */
+export function patienceOf({
+  scenario,
+  dependency,
+}: Pick<Cascade, 'scenario' | 'dependency'>): number | undefined {
+  const reaching = new Topology(scenario).reaching(dependency);
+  return scenario.traffic.find(({ to }) => reaching.has(to))?.patienceMs;
+}
+
 /** Slow enough to show the tipping point, if there is one within reason, and to set off the suggested protections. */
 export function defaultSlowMs(cascade: Pick<Cascade, 'scenario' | 'dependency' | 'suggested'>): number {
   const { scenario, dependency, suggested } = cascade;
@@ -42,8 +51,7 @@ export function defaultSlowMs(cascade: Pick<Cascade, 'scenario' | 'dependency' |
   const needsTimeout = !isCapped && timeoutMs <= LONGEST_SLOW_MS;
   const slowMs = needsTimeout && usualMs <= timeoutMs ? 1.5 * timeoutMs : usualMs;
   // An answer that its callers still wait for is no outage, and cutting it off would be the only harm shown.
-  const reaching = new Topology(scenario).reaching(dependency);
-  const { patienceMs = 0 } = scenario.traffic.find(({ to }) => reaching.has(to)) ?? {};
+  const patienceMs = patienceOf(cascade) ?? 0;
   const isWaitedOut = timeoutMs < slowMs && slowMs <= patienceMs && patienceMs <= LONGEST_SLOW_MS;
   return Math.ceil((isWaitedOut ? 1.25 * patienceMs : slowMs) / 1000) * 1000;
 }

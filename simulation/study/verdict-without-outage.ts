@@ -1,5 +1,5 @@
 import { type RouteNode, Topology } from '../topology';
-import { callsAt, type Cascade } from './cascade';
+import { callsAt, type Cascade, slotNoun } from './cascade';
 import { demandOf, waitMsOf } from './demand';
 import { formatMs, formatNumber, formatPeriod, formatRate, plural } from './format';
 import { defaultSlowMs } from './outage';
@@ -34,8 +34,7 @@ export function rareClaim(cascade: Cascade, strain: Strain | undefined): Claim {
   const { dependency, caller, figures, services } = cascade;
   const { key, name, service, perSecond } = callerOf(cascade);
   const { limit, slotsAre } = services.find((each) => each.name === service) ?? {};
-  const place = slotsAre === 'database' ? 'connection' : 'slot';
-  const holding = strain && limit ? `, which holds one ${place} of ${limit.name} meanwhile` : '';
+  const holding = strain && limit ? `, which holds one ${slotNoun(slotsAre)} of ${limit.name} meanwhile` : '';
   const others = caller?.otherRoutes
     ? ` Traffic reaches the same call from ${plural(caller.otherRoutes, 'other entry point')}.`
     : '';

@@ -1,6 +1,6 @@
 import { sum } from '../results';
 import { Topology } from '../topology';
-import { callsAt, type Cascade, type Figure } from './cascade';
+import { callsAt, type Cascade, type Figure, slotNoun } from './cascade';
 import { demandOf } from './demand';
 import { formatMs, formatNumber, formatRate, plural } from './format';
 import { healthyMs } from './outage';
@@ -46,7 +46,7 @@ function worded({ opening, rest, reasoning, ...more }: Claim, premises: string[]
 /** Such as "the PostgreSQL pool" and "connection". Slots that the user states go by their service's name. */
 function wordsFor({ services }: Cascade, service: string): { holder: string; place: string } {
   const { limit, slotsAre } = services.find(({ name }) => name === service) ?? {};
-  return { holder: limit?.name ?? service, place: limit && slotsAre === 'database' ? 'connection' : 'slot' };
+  return { holder: limit?.name ?? service, place: slotNoun(limit && slotsAre) };
 }
 
 function claimOf(cascade: Cascade, strain: Strain): Claim & { premises?: string[] } {

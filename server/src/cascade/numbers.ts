@@ -1,5 +1,10 @@
 import type { Latency } from '../../../simulation/scenario';
-import { assumedP50, assumedP99 } from '../../../simulation/study/assumptions';
+import {
+  ASSUMED_PER_SECOND,
+  ASSUMED_SCHEDULE_PER_SECOND,
+  assumedP50,
+  assumedP99,
+} from '../../../simulation/study/assumptions';
 import type { FieldPath } from '../../../simulation/study/cascade';
 import { routeKey } from '../../../simulation/topology';
 import { isOneOff } from '../analysis/entry-points/traffic';
@@ -13,9 +18,6 @@ import type { GraphRoute, GraphService } from './route-graph';
 import { ASSUMED_SIZE, needs } from './shared-limit';
 import type { Survey } from './survey';
 
-/** The same for every route and job, whatever it would take to fill a limit. */
-const ASSUMED_PER_SECOND = 1;
-const ASSUMED_SCHEDULE_PER_SECOND = 1 / 3600;
 /** A longer deadline is a platform's last resort, and users have left by then. */
 export const LONGEST_PATIENCE_MS = 60_000;
 const MOST_INSTANCES = 1000;

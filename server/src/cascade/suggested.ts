@@ -1,5 +1,5 @@
 import type { Call } from '../../../simulation/scenario';
-import type { Cascade, SlotKind } from '../../../simulation/study/cascade';
+import { type Cascade, type SlotKind, slotNoun } from '../../../simulation/study/cascade';
 import { plural } from '../../../simulation/study/format';
 import { protectionsOf } from '../../../simulation/study/protect';
 import type { OutboundCall } from '../analysis/inventory';
@@ -42,7 +42,7 @@ export function suggestionFor(
       ? 'The call is inside a fan-out, where a bulkhead would reject healthy calls, so its fix gives it none.'
       : [],
     isLoose && call.dependency.p99Ms === undefined
-      ? `A bulkhead of ${cap} does not save ${plural(slots.count, slots.slotsAre === 'database' ? 'connection' : 'slot')}, so these protections help only once a call takes over ${duration(timeoutMs)}. A smaller one helps at once, but rejects a burst that would have queued.${advice}`
+      ? `A bulkhead of ${cap} does not save ${plural(slots.count, slotNoun(slots.slotsAre))}, so these protections help only once a call takes over ${duration(timeoutMs)}. A smaller one helps at once, but rejects a burst that would have queued.${advice}`
       : [],
   ].flat();
   const perAttempt = timeout?.perAttempt ?? (call.timeout.state !== 'present' || call.timeout.perAttempt);

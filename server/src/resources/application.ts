@@ -22,6 +22,11 @@ export interface Resource {
   instances?: { count: number; at: Span };
 }
 
+/** The places of all of a platform's instances together, as the simulation counts them. */
+export function capacityOf({ size, instances }: Resource): number | undefined {
+  return size === undefined ? undefined : size * (instances?.count ?? 1);
+}
+
 /** When the server or its platform stops waiting for a handler. Unless it ends the run, the handler keeps what it holds. */
 export interface Deadline {
   ms: number;

@@ -1,6 +1,7 @@
 import { isOneOff } from '../analysis/entry-points/traffic';
+import { spanKey } from '../analysis/same-span';
 import { groupBy } from '../collections';
-import type { Resource } from '../resources/application';
+import { capacityOf, type Resource } from '../resources/application';
 import type { Wait } from './exposure';
 import { LONGEST_WAIT_MS, ORDINARY_WAIT_MS } from './weights';
 
@@ -8,11 +9,6 @@ import { LONGEST_WAIT_MS, ORDINARY_WAIT_MS } from './weights';
 export interface Load {
   wait: Wait;
   perSecond: number;
-}
-
-/** The places of all of a platform's instances together, as the simulation counts them. */
-export function capacityOf({ size, instances }: Resource): number | undefined {
-  return size === undefined ? undefined : size * (instances?.count ?? 1);
 }
 
 /** `capped` where no traffic could fill it, and `light` where this traffic does not. */
@@ -47,10 +43,7 @@ function capOn(wait: Wait, resource: Resource): [limiter: unknown, places: numbe
   const { path, route, holds } = wait;
   const bulkhead = path.guards.find((guard) => guard.kind === 'bulkhead');
   if (bulkhead?.limit !== undefined && bulkhead.queue !== undefined)
-    return [
-      `${bulkhead.at.file} ${bulkhead.at.start}`,
-      (bulkhead.limit + bulkhead.queue) * (resource.instances?.count ?? 1),
-    ];
+    return [spanKey(bulkhead.at), (bulkhead.limit + bulkhead.queue) * (resource.instances?.count ?? 1)];
   if (resource.kind === 'worker' || isMultiplied(wait, resource)) return [wait, Infinity];
   const gate = admitsRuns(resource) ? undefined : holds.find(admitsRuns);
   if (gate?.size !== undefined) return [gate.id, gate.size];

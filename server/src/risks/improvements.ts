@@ -1,6 +1,6 @@
 import type { OutboundCall } from '../analysis/inventory';
+import { capacityOf } from '../resources/application';
 import { counted } from '../rules/wording';
-import { capacityOf } from './capacity';
 import { gained, heldBy, routesOf, scheduleChangesOf, waitChangesOf } from './differences';
 import { faultOf, type FaultKind } from './faults';
 import type { Pair, Site } from './pairs';

@@ -1,7 +1,6 @@
 import { groupBy } from '../collections';
-import type { Resource, Route } from '../resources/application';
+import { capacityOf, type Resource, type Route } from '../resources/application';
 import { counted, duration, listed } from '../rules/wording';
-import { capacityOf } from './capacity';
 
 export function namesOf(routes: readonly Route[]): string {
   // The handlers of one queue share its name.

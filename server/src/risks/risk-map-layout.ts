@@ -1,10 +1,9 @@
 import type { Span } from '../analysis/inventory';
 import { getOrCreate } from '../collections';
-import { applicationOf, type Origin, type Resource, type Route } from '../resources/application';
+import { applicationOf, capacityOf, type Origin, type Resource, type Route } from '../resources/application';
 import type { Reviewer } from '../reviewer';
 import { counted, duration } from '../rules/wording';
 import { isWithin, relativePath } from '../workspace/paths';
-import { capacityOf } from './capacity';
 import { perInstance, PLACES } from './phrases';
 import type { MapPool, MapRoute, MapService, Place } from './risk-map';
 import { sharedFolder } from './risk-map-commands';

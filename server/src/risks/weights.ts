@@ -1,6 +1,7 @@
+import { ASSUMED_PER_SECOND, ASSUMED_SCHEDULE_PER_SECOND } from '../../../simulation/study/assumptions';
 import { carriesTraffic } from '../analysis/entry-points/traffic';
 import type { EntryPoint } from '../analysis/inventory';
-import type { Resource } from '../resources/application';
+import { capacityOf, type Resource } from '../resources/application';
 
 // These only order risks. None is shown as a figure, and each is the same for every call. docs/risks.md lists them.
 
@@ -50,11 +51,11 @@ export function usualRateOf(entry: EntryPoint): number {
 
 /** For whether a resource fills. It is what the simulation assumes, so that the two agree. */
 export function assumedRateOf(entry: EntryPoint | undefined): number {
-  return entry?.kind === 'schedule' ? USUAL_RATE.schedule : USUAL_RATE.route;
+  return entry?.kind === 'schedule' ? ASSUMED_SCHEDULE_PER_SECOND : ASSUMED_PER_SECOND;
 }
 
 /** The smaller, the sooner it is full. Work that waits in a queue is late, and not lost. */
-export function scarcityOf({ kind, size = 10, instances }: Resource): number {
-  const scarcity = Math.sqrt(80 / Math.max(1, size * (instances?.count ?? 1)));
-  return kind === 'worker' ? scarcity / 4 : scarcity;
+export function scarcityOf(resource: Resource): number {
+  const scarcity = Math.sqrt(80 / Math.max(1, capacityOf(resource) ?? 10));
+  return resource.kind === 'worker' ? scarcity / 4 : scarcity;
 }

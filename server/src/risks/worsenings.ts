@@ -1,7 +1,6 @@
 import { uniqueBy } from '../collections';
-import type { Resource, Route } from '../resources/application';
+import { capacityOf, type Resource, type Route } from '../resources/application';
 import { counted, listed } from '../rules/wording';
-import { capacityOf } from './capacity';
 import { awaited, gained, heldBy, routesOf, scheduleChangesOf, waitChangesOf } from './differences';
 import { faultOf, type FaultKind } from './faults';
 import type { Pair, Site } from './pairs';

@@ -1,15 +1,6 @@
 import ts from 'typescript';
-import {
-  calleeName,
-  isCall,
-  isFunction,
-  keyOf,
-  nameOf,
-  nodesWithin,
-  ownerOf,
-  unwrap,
-  type CallNode,
-} from './nodes';
+import { callsWithin } from './file-index';
+import { calleeName, isCall, isFunction, keyOf, nameOf, ownerOf, unwrap, type CallNode } from './nodes';
 import { declarationOf } from './scopes';
 
 /** It ends a ring of variables or of callers. */
@@ -24,7 +15,7 @@ export function urlsWrittenFor(
   registration: CallNode | undefined,
 ): string[] {
   const holders = [...steps.map(ownerOf), ...(registration ? [registration] : [])];
-  const callers = new Set(holders.flatMap((node) => nodesWithin(node)).filter(isCall));
+  const callers = new Set(holders.flatMap(callsWithin));
   return textsOf(call.arguments?.[0], [...callers], DEEPEST);
 }
 
