@@ -37,6 +37,7 @@ const BUNDLES: Record<string, BuildOptions> = {
   extension: { ...forNode, entryPoints: { extension: 'client/src/extension.ts' }, external: ['vscode'] },
   webview: { platform: 'browser', target: 'es2022', entryPoints: { webview: 'client/webview/main.tsx' } },
   map: { platform: 'browser', target: 'es2022', entryPoints: { map: 'client/map/main.tsx' } },
+  drill: { platform: 'browser', target: 'es2022', entryPoints: { drill: 'client/drill/main.tsx' } },
 };
 
 /** Gives the hash of what it wrote. */

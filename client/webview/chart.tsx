@@ -17,7 +17,7 @@ export interface Plot {
   bands: [number, number][];
 }
 
-export function Chart({ plot, playedShare }: { plot: Plot; playedShare: number }): JSX.Element {
+export function Chart({ plot, playedShare }: { plot: Plot; playedShare?: number }): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
   const chart = useRef<uPlot>();
   const latest = useRef(plot);
@@ -30,7 +30,8 @@ export function Chart({ plot, playedShare }: { plot: Plot; playedShare: number }
       dataOf(latest.current),
       element,
     );
-    drawn.over.append(Object.assign(document.createElement('div'), { className: 'playhead' }));
+    if (playedShare !== undefined)
+      drawn.over.append(Object.assign(document.createElement('div'), { className: 'playhead' }));
     chart.current = drawn;
     const size = new ResizeObserver(() => drawn.setSize({ width: element.clientWidth, height: HEIGHT }));
     size.observe(element);
@@ -55,9 +56,31 @@ export function Chart({ plot, playedShare }: { plot: Plot; playedShare: number }
       role="img"
       aria-label={plot.description}
       ref={holder}
-      style={{ '--played': `${playedShare * 100}%` }}
+      style={{ '--played': `${(playedShare ?? 0) * 100}%` }}
     />
   );
+}
+
+/** The names of a plot's lines, in their order. */
+export function Legend({ names }: { names: string[] }): JSX.Element {
+  return (
+    <>
+      {names.map((name, index) => (
+        <span>
+          <svg class={`sample line-${index}`} viewBox="0 0 22 6" aria-hidden="true">
+            <path d="M0,3 h22" stroke-dasharray={LINE_DASHES[index]?.join(' ')} />
+          </svg>{' '}
+          {name}
+        </span>
+      ))}
+    </>
+  );
+}
+
+/** To an even number with few digits, so that its half is a round number too. */
+export function roundUp(value: number): number {
+  const step = Math.max(2, 10 ** Math.floor(Math.log10(Math.max(1, value))));
+  return Math.max(step, Math.ceil(value / step) * step);
 }
 
 function dataOf({ lines }: Plot): uPlot.AlignedData {

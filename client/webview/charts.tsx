@@ -4,7 +4,7 @@ import type { Cascade } from '../../simulation/study/cascade';
 import { type Side, tellingRoutes } from '../../simulation/study/comparison';
 import { formatNumber } from '../../simulation/study/format';
 import { covers, routesOf, Topology } from '../../simulation/topology';
-import { Chart, LINE_DASHES, type Plot } from './chart';
+import { Chart, Legend, LINE_DASHES, type Plot, roundUp } from './chart';
 
 interface Props {
   cascade: Cascade;
@@ -35,14 +35,7 @@ export function Charts({ cascade, sides, unlimited, service, atMs }: Props): JSX
         <Fragment key={title}>
           <div class="row caption">
             <h3>{title}</h3>
-            {legend.map((name, index) => (
-              <span>
-                <svg class={`sample line-${index}`} viewBox="0 0 22 6" aria-hidden="true">
-                  <path d="M0,3 h22" stroke-dasharray={LINE_DASHES[index]?.join(' ')} />
-                </svg>{' '}
-                {name}
-              </span>
-            ))}
+            <Legend names={legend} />
           </div>
           {plots.map((plot) => (
             <Chart plot={plot} playedShare={playedShare} />
@@ -124,10 +117,4 @@ function row(
     };
   });
   return { title, legend, plots };
-}
-
-/** To an even number with few digits, so that its half is a round number too. */
-function roundUp(value: number): number {
-  const step = Math.max(2, 10 ** Math.floor(Math.log10(Math.max(1, value))));
-  return Math.max(step, Math.ceil(value / step) * step);
 }
