@@ -54,6 +54,8 @@ const call = z.strictObject({
   outerRetry: retry.optional(),
   outerDeadlineMs: positiveDuration.optional(),
   fallback: z.boolean().optional(),
+  /** Acts as a fallback, but is the caller's own `catch`, which no switch adds or removes. */
+  isCaught: z.boolean().optional(),
   fanOut: count.max(10_000).optional(),
   isUnawaited: z.boolean().optional(),
 });

@@ -111,7 +111,7 @@ export class System {
     }
     if (call.outerRetry) handler = withRetry(handler, call.outerRetry, clock, random.jitter);
     if (call.outerDeadlineMs) handler = withTimeout(handler, call.outerDeadlineMs, clock);
-    if (call.fallback) handler = withFallback(handler);
+    if (call.fallback || call.isCaught) handler = withFallback(handler);
     if (call.fanOut) handler = withFanOut(handler, call.fanOut, clock);
     return call.isUnawaited ? withoutWaiting(handler) : handler;
   }

@@ -84,7 +84,11 @@ function costOf(call: Call, target: RouteDemand, perSecond: number): Cost {
     cost = { ms: waitMs, failures: 1 - admitted * (1 - cost.failures), sent: cost.sent * admitted };
   }
   cost = bounded(retried(cost, call.outerRetry, timesOut), call.outerDeadlineMs);
-  return { ms: cost.ms, failures: call.fallback ? 0 : cost.failures, sent: cost.sent * fanOut };
+  return {
+    ms: cost.ms,
+    failures: call.fallback || call.isCaught ? 0 : cost.failures,
+    sent: cost.sent * fanOut,
+  };
 }
 
 function bounded(cost: Cost, limitMs = Infinity): Cost {

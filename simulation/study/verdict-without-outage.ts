@@ -87,7 +87,8 @@ export function unlimitedClaim(cascade: Cascade): Claim {
   const others = caller?.otherRoutes
     ? ` ${plural(caller.otherRoutes, 'other entry point')} make${caller.otherRoutes === 1 ? 's' : ''} this call too.`
     : '';
-  const harm = caller?.kind !== 'request' ? 'run late' : call?.fallback ? 'slow down' : 'fail';
+  const harm =
+    caller?.kind !== 'request' ? 'run late' : call?.fallback || call?.isCaught ? 'slow down' : 'fail';
   const reach = `only what needs ${dependency} can ${harm}`;
   const sockets = socketStrainOf(scenario, dependency);
   if (!sockets)

@@ -115,7 +115,7 @@ function opensBreaker({ scenario, calls, dependency }: Cascade, ms: number): boo
   if (!site || !callsAt(scenario, [site])[0]?.breaker) return false;
   const withoutCover = structuredClone(scenario);
   for (const call of callsAt(withoutCover, calls))
-    Object.assign(call, { fallback: false, bulkhead: undefined });
+    Object.assign(call, { fallback: false, isCaught: false, bulkhead: undefined });
   return demandOf(new Topology(withoutCover), { on: dependency, ms }).get(site.route)?.failures === 1;
 }
 

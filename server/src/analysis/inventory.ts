@@ -206,6 +206,8 @@ export interface CallPath {
   guards: Guard[];
   /** A call on it is started and forgotten, so that the entry point does not wait for the dependency. */
   isUnawaited?: true;
+  /** A plain `catch` or the like surely carries on, so that the entry point answers although the call fails. */
+  isCaught?: true;
 }
 
 export interface EntryPoint {

@@ -47,6 +47,7 @@ export function modelOf(call: OutboundCall, path: CallPath, route?: GraphRoute):
   addSockets(model, call);
   model.protections.isUnawaited = path.isUnawaited;
   if (guards.some(({ kind }) => kind === 'fallback')) model.protections.fallback = true;
+  addCatch(model, call, path, route);
 
   model.notes.push(...holdCaveats(call));
   if (!breaker && call.breaker.state === 'unknown')
@@ -56,6 +57,19 @@ export function modelOf(call: OutboundCall, path: CallPath, route?: GraphRoute):
     model.notes.push(`Whether it has a bulkhead is unknown: ${call.bulkhead.reason}.`);
   }
   return model;
+}
+
+/** One call stands for all that a route makes to a dependency, so the route must get over each of them. */
+function addCatch(model: CallModel, call: OutboundCall, path: CallPath, route?: GraphRoute): void {
+  const isSurvived = ({ isCaught, isUnawaited, guards }: CallPath): boolean =>
+    isCaught ?? isUnawaited ?? guards.some(({ kind }) => kind === 'fallback');
+  const alike =
+    route?.found?.calls.filter((each) => each.call.dependency.name === call.dependency.name) ?? [];
+  if (!path.isCaught || !alike.every((each) => isSurvived(each.path))) return;
+  model.protections.isCaught = true;
+  model.notes.push(
+    'The code catches a failure of this call and carries on, so those answers count as degraded.',
+  );
 }
 
 function addOwnTimeout(model: CallModel, { timeout, attempts }: OutboundCall): void {

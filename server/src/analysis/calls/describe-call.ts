@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { uniqueBy } from '../../collections';
+import { groupBy, uniqueBy } from '../../collections';
 import { holdsTraffic } from '../entry-points/traffic';
 import { ValueReader } from '../graph/value-reader';
 import { callChainsTo, type CallLink, type CallChain } from '../chains/call-chains';
@@ -24,6 +24,7 @@ import { operationAt } from './operation-signs';
 import { optionsArgumentOf } from '../clients/options-argument';
 import { socketsOf } from '../clients/sockets';
 import { breakerOn, bulkheadOn, enclosingDeadlineOn, guardOn } from './protections';
+import { Recovery } from './recovery';
 import { renderPartsOf } from './render-parts';
 import { widthOf } from './width';
 
@@ -86,8 +87,9 @@ function timeoutOf(calls: [LibraryCall, ...LibraryCall[]], chains: CallChain[]):
 function pathsOf(chains: CallChain[], site: Invocation): CallPath[] {
   const entered = uniqueBy(
     chains.filter(({ entry }) => entry).sort((a, b) => awaitedFirst(a, b) || holdingFirst(a, b)),
-    ({ entry }) => `${entry?.at.file} ${entry?.at.start} ${entry?.name}`,
+    entryKeyOf,
   );
+  const caught = entriesThatRecover(chains);
   // A call that start-up makes is exempt from some rules only if nothing else is seen to make it.
   const other = entered.some(holdsTraffic)
     ? undefined
@@ -95,9 +97,26 @@ function pathsOf(chains: CallChain[], site: Invocation): CallPath[] {
   return [...(other ? [other] : []), ...entered].map(({ entry, guards, top, isUnawaited }) => ({
     entry,
     isUnawaited,
+    isCaught: caught.has(entryKeyOf({ entry })) || undefined,
     guards: [...guards],
     steps: stepsOf(top, site),
   }));
+}
+
+function entryKeyOf({ entry }: Pick<CallChain, 'entry'>): string {
+  return `${entry?.at.file} ${entry?.at.start} ${entry?.name}`;
+}
+
+/** Those that recover on each of the ways by which they wait for the call. */
+function entriesThatRecover(chains: CallChain[]): Set<string> {
+  const ways = groupBy(
+    chains.filter(({ entry, isUnawaited }) => entry && !isUnawaited),
+    entryKeyOf,
+  );
+  const recovery = new Recovery();
+  return new Set(
+    [...ways].flatMap(([key, all]) => (all.every((each) => recovery.isSureOn(each)) ? key : [])),
+  );
 }
 
 function awaitedFirst(first: CallChain, second: CallChain): number {

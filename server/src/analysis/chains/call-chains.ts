@@ -4,7 +4,7 @@ import { LIMITS, stoppedAt, TOLD_APART, type Limit } from '../../limits';
 import { withLimit } from '../cuts';
 import { BARE, imposedBy, nest, surroundingsOf, type Surroundings } from '../guards/surroundings';
 import { firedBy } from '../values/policy-values';
-import type { EntryPoint } from '../inventory';
+import type { EntryPoint, Guard } from '../inventory';
 import { isLeftRunning } from '../../syntax/control-flow';
 import { isFireAndForget } from '../../syntax/fire-and-forget';
 import type { CallNode } from '../../syntax/nodes';
@@ -26,10 +26,16 @@ export interface CallChain extends Surroundings {
   isUnawaited?: true;
   /** It stands for the callers of its top that this limit kept from being found. */
   cutAt?: Limit;
+  /** The guards between the entry point and its handler. */
+  imposedAtEntry?: readonly Guard[];
 }
 
 export interface CallLink extends ProgramPoint<CallNode> {
   below?: CallLink;
+  /** The guards that it puts around the function of `below`. */
+  imposed?: readonly Guard[];
+  /** The other calls in its function whose chains were left out, since this one's stands for them. */
+  rivals?: CallLink[];
 }
 
 /** A chain that is still being climbed. */
@@ -77,6 +83,7 @@ function searchFrom(point: Invocation, readsBranches: boolean): CallChain[] {
           entry,
           top,
           isUnawaited: chain.isUnawaited,
+          imposedAtEntry: edge.guards,
         });
         continue;
       }
@@ -95,21 +102,25 @@ function searchFrom(point: Invocation, readsBranches: boolean): CallChain[] {
 
 /** The kinds of chain that have reached each function. */
 class Visits {
-  private readonly kinds = new Map<Frame, Set<string>>();
+  private readonly kinds = new Map<Frame, Map<string, CallLink>>();
   private readonly conditional = new Map<Frame, number>();
 
   admit(chain: Climb): Climb | undefined {
     const { frame } = chain.top;
-    const kinds = getOrCreate(this.kinds, frame, () => new Set());
+    const kinds = getOrCreate(this.kinds, frame, () => new Map<string, CallLink>());
     const signature = signatureOf(chain);
-    if (kinds.has(signature)) return undefined;
+    const kept = kinds.get(signature);
+    if (kept) {
+      (kept.rivals ??= []).push(chain.top);
+      return undefined;
+    }
     // A chain with a condition cannot stand for another, as it leaves out some callers.
     const count = this.conditional.get(frame) ?? 0;
     if (chain.condition && count < TOLD_APART.conditions && isNearItsStart(chain.condition)) {
       this.conditional.set(frame, count + 1);
       return chain;
     }
-    kinds.add(signature);
+    kinds.set(signature, chain.top);
     return { ...chain, condition: undefined };
   }
 }
@@ -150,7 +161,7 @@ function climb(
   edge?: Edge,
   readsBranches = false,
 ): Climb {
-  const top = { node: call.node, frame: call.frame, below: below?.top };
+  const top = { node: call.node, frame: call.frame, below: below?.top, imposed: edge?.guards };
   const isDeferred = below?.isDeferred === true || edge?.isDeferred === true;
   const isDetached =
     isDeferred ||
