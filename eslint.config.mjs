@@ -12,7 +12,7 @@ const protocol = ban('^vscode-(languageserver|jsonrpc)', 'Only lsp/ knows the pr
 const disk = ban('^(node:)?fs(/|$)', 'Only workspace/ reads the disk for analysis.');
 const outside = ban(
   '^(node:)?(https?|http2|net|tls|dgram|dns|child_process|vm)(/|$)',
-  "Seawall opens no connection and never runs the user's code.",
+  "Only runtime/ opens a connection or runs the user's code.",
 );
 const node = ban(`^(node:|(${builtinModules.join('|')})$)`, 'This code also runs in a browser.');
 const compiler = ban('^typescript$', 'This layer works on plain data, not on syntax.');
@@ -40,7 +40,7 @@ const ANALYSIS_LAYERS = [
   'outline',
   'files',
 ];
-const READERS = ['rules', 'summary', 'plan', 'risks', 'fixes', 'cascade', 'lsp', 'cli'];
+const READERS = ['rules', 'summary', 'plan', 'risks', 'fixes', 'cascade', 'recording', 'drill', 'lsp', 'cli'];
 const analysisBoundary = (files, ...above) =>
   boundary(`server/src/analysis/${files}`, ...core, disk, layers(...READERS), ...above);
 
@@ -49,7 +49,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.strict,
   {
-    files: ['{server,client,simulation,scripts,bench}/**/*.{ts,mts,tsx}'],
+    files: ['{server,client,simulation,runtime,scripts,bench}/**/*.{ts,mts,tsx}'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   {
@@ -106,10 +106,18 @@ export default defineConfig(
   boundary('server/src/risks/**', ...core, disk, compiler, layers('fixes', 'cascade', 'lsp', 'cli')),
   boundary('server/src/fixes/**', ...core, disk, layers('cascade', 'lsp', 'cli')),
   boundary('server/src/cascade/**', ...core, disk, compiler, layers('lsp', 'cli')),
+  boundary('server/src/{recording,drill}/**', ...core, disk, compiler, layers('lsp', 'cli')),
   boundary('server/src/cli/**', ...core),
   // Reading git is the one child process of a review.
   boundary('server/src/cli/git.ts', editor, protocol),
-  boundary('server/src/lsp/**', editor, outside, disk, layers('cli')),
+  boundary('server/src/lsp/**', editor, outside, disk, layers('cli', 'runtime')),
+  boundary(
+    'runtime/**',
+    editor,
+    protocol,
+    compiler,
+    ban('/server/src/(?!(collections|limits)$)', 'runtime/ knows nothing of the review.'),
+  ),
   boundary('client/{webview,map}/**', editor, protocol, node, compiler),
   boundary('simulation/**', editor, protocol, node, compiler, layers('server', 'client')),
   {

@@ -33,6 +33,7 @@ const BUNDLES: Record<string, BuildOptions> = {
     plugins: [apart(/^\.\/main$/, 'main')],
     entryPoints: { seawall: 'server/src/cli/launch.ts' },
   },
+  preload: { ...forNode, entryPoints: { preload: 'runtime/preload/main.ts' } },
   prettier: { ...forNode, entryPoints: { prettier: 'server/src/fixes/formatting/bundled-prettier.ts' } },
   extension: { ...forNode, entryPoints: { extension: 'client/src/extension.ts' }, external: ['vscode'] },
   webview: { platform: 'browser', target: 'es2022', entryPoints: { webview: 'client/webview/main.tsx' } },

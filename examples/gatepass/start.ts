@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 
-const ports = { gateway: 4100, booking: 4101, payments: 4102, bank: 4103 };
+const first = Number(process.env.PORT ?? 4100);
+const ports = { gateway: first, booking: first + 1, payments: first + 2, bank: first + 3 };
 
 const addresses = Object.fromEntries(
   Object.entries(ports).map(([name, port]) => [`${name.toUpperCase()}_URL`, `http://127.0.0.1:${port}`]),

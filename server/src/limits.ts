@@ -23,6 +23,10 @@ export const LIMITS = {
   traceValue: { value: 64, unit: 'MB of JSON without a complete span' },
   spanKinds: { value: 50_000, unit: 'combinations of service, host, method and path' },
   unmatchedHosts: { value: 50, unit: 'unmatched hosts for one service' },
+  runEvents: { value: 1_000_000, unit: 'requests and calls in one recording or drill' },
+  drilledAddresses: { value: 16, unit: 'addresses for one drilled dependency' },
+  drilledRoutes: { value: 50, unit: 'routes in one drill' },
+  sendRate: { value: 2_000, unit: 'requests a second from --send' },
   bystanders: { value: 3, unit: 'other routes' },
 } as const satisfies Record<string, { value: number; unit: string }>;
 

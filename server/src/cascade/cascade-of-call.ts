@@ -11,7 +11,7 @@ import { figureId, figuresIn } from '../../../simulation/study/figures';
 import { defaultSlowMs, durationFor } from '../../../simulation/study/outage';
 import { strainOf } from '../../../simulation/study/tipping-point';
 import { carriesTraffic, holdsTraffic, isOneOff } from '../analysis/entry-points/traffic';
-import type { CallPath, OutboundCall, Span } from '../analysis/inventory';
+import type { CallPath, EntryPoint, OutboundCall, Span } from '../analysis/inventory';
 import { pathNamesOf } from '../resources/path-name';
 import type { Reviewer } from '../reviewer';
 import { calleeOf } from '../summary/coverage';
@@ -28,6 +28,8 @@ import { Survey } from './survey';
 export interface CascadeOptions {
   /** The name of the entry point to start from. The default is the first that serves traffic. */
   entry?: string;
+  /** Routes to model beside those that the call bears on, as a drill's traffic needs. */
+  alsoRoutes?: EntryPoint[];
   /** How the cascade names a file: a URI for the editor, a relative path for a report. */
   nameFile: (file: string) => string;
 }
@@ -38,7 +40,7 @@ type Locate = (at: Pick<Span, 'file' | 'start'>) => Source;
 export function cascadeOfCall(
   reviewer: Reviewer,
   call: OutboundCall,
-  { entry, nameFile }: CascadeOptions,
+  { entry, alsoRoutes, nameFile }: CascadeOptions,
 ): { cascade: Cascade; ledger: Ledger; path: CallPath } {
   const { workspace } = reviewer;
   const locate: Locate = ({ file, start }) => ({ file: nameFile(file), ...workspace.position(file, start) });
@@ -48,7 +50,7 @@ export function cascadeOfCall(
   const chosen = Math.max(0, names.indexOf(entry ?? ''));
   const path = [...paths.values()][chosen] ?? { steps: [], guards: [] };
 
-  const graph = new RouteGraph(survey, call, path);
+  const graph = new RouteGraph(survey, call, path, alsoRoutes);
   const numbers = new Numbers(reviewer, survey);
   const target = graph.caller.calls[0]?.to as GraphRoute;
   const dependency = target.service.name;

@@ -1,5 +1,5 @@
 import { isBackground, isOneOff } from '../analysis/entry-points/traffic';
-import type { CallPath, OutboundCall } from '../analysis/inventory';
+import type { CallPath, EntryPoint, OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
 import { sendsAt } from '../analysis/wrappers/sends-at';
 import { LIMITS } from '../limits';
@@ -40,6 +40,7 @@ export class RouteGraph {
     private readonly survey: Survey,
     private readonly call: OutboundCall,
     path: CallPath,
+    alsoRoutes: readonly EntryPoint[] = [],
   ) {
     const { entry } = path;
     this.home = survey.processOf(entry?.at.file ?? call.at.file);
@@ -54,6 +55,10 @@ export class RouteGraph {
     this.addConfiguredRoutes();
     this.addCallersOf(this.home, new Set([this.home.name]));
     this.addConfiguredRoutes();
+    for (const also of alsoRoutes) {
+      const route = survey.routeAt(also);
+      if (route) this.addRoute(survey.processOf(also.at.file), route);
+    }
   }
 
   get routes(): GraphRoute[] {

@@ -1,10 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { groupBy } from '../collections';
 import { ImportRefused } from '../measurements/observation';
 import { importReport, importTotals } from '../summary/import-report';
 import { normalisePath } from '../workspace/paths';
-import { reviewTargets } from './review-targets';
-import { openTargets, shownPath, type ReviewOptions } from './targets';
+import { reviewOnlyProject } from './review-targets';
+import { shownPath, type ReviewOptions } from './targets';
 import { plain, print } from './terminal';
 import { UsageError } from './usage-error';
 
@@ -34,11 +33,7 @@ function parseShare(text: string): number {
 }
 
 async function runImport(files: string[], { sampleRate, service, ...options }: ImportFlags): Promise<void> {
-  const [project, other] = groupBy(openTargets([], options), ({ reviewer }) => reviewer);
-  if (!project) throw new UsageError("there is no source code here; import from the project's folder");
-  if (other) throw new UsageError('there are several projects here; import from the folder of one');
-  const [reviewer, targets] = project;
-  reviewTargets(targets);
+  const reviewer = reviewOnlyProject('import', options);
   // No other command pays for loading the histograms.
   const { importTraces } = await import('../measurements/import-traces');
   try {

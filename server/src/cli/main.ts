@@ -4,8 +4,10 @@ import type { CacheFolder } from '../workspace/cache-folder';
 import { addBaselineCommand } from './baseline';
 import { addCallsCommand } from './calls';
 import { addCheckCommand } from './check';
+import { addDrillCommand } from './drill';
 import { addImportCommand } from './import';
 import { addLspCommand } from './lsp';
+import { addRecordCommand } from './record';
 import { addRisksCommand } from './risks';
 import { addSimulateCommand } from './simulate';
 import { addFixCommand } from './fix';
@@ -33,6 +35,8 @@ export async function run(cache: CacheFolder): Promise<void> {
   addFixCommand(program);
   addBaselineCommand(program);
   addImportCommand(program);
+  addRecordCommand(program);
+  addDrillCommand(program);
   addLspCommand(program);
 
   for (const command of program.commands)

@@ -1,9 +1,11 @@
+import { groupBy } from '../collections';
 import type { FileReview, Reviewer } from '../reviewer';
 import { logDiskReads } from '../workspace/disk';
 import type { Workspace } from '../workspace/workspace';
 import { remember, show, type Outcome } from './replay';
 import { openTargets, shownPath, type ReviewOptions, type Target } from './targets';
 import { printNotes } from './terminal';
+import { UsageError } from './usage-error';
 
 export interface ReviewedFile extends FileReview {
   file: string;
@@ -20,6 +22,15 @@ export function reviewTargets(targets: readonly Target[]): ReviewedFile[] {
   const reviewed = reviewEach(targets);
   printNotes(notesOf(reviewed));
   return reviewed;
+}
+
+/** For a command that is about the project in the working directory as a whole. */
+export function reviewOnlyProject(verb: string, options: ReviewOptions): Reviewer {
+  const [project, other] = groupBy(openTargets([], options), ({ reviewer }) => reviewer);
+  if (!project) throw new UsageError(`there is no source code here; ${verb} from the project's folder`);
+  if (other) throw new UsageError(`there are several projects here; ${verb} from the folder of one`);
+  reviewTargets(project[1]);
+  return project[0];
 }
 
 /** For a command whose output follows from the review alone, so that the next run may repeat it. */

@@ -1,8 +1,9 @@
 import type { Reviewer } from '../reviewer';
 import { figuresOf, type Figures } from './figures';
-import { codeServices, vocabularyOf } from './matching/code-services';
+import { vocabularyOf } from './matching/code-services';
 import { ImportRefused } from './observation';
-import { fileFor, store, storedIn } from './store';
+import { servicesToMeasure } from './services-to-measure';
+import { store } from './store';
 import { Observations } from './summing/observations';
 import { Traffic } from './summing/traffic';
 import { readTraces } from './traces/read-traces';
@@ -31,13 +32,7 @@ export async function importTraces(
   { folder, sampleRate, services: chosen }: ImportOptions,
 ): Promise<Imported> {
   const { workspace } = reviewer;
-  const services = codeServices(reviewer, folder);
-  if (services.length === 0) throw new ImportRefused('the code here has no route and no outbound call');
-  // A broken file is refused before the long read.
-  new Set(services.map((service) => fileFor(workspace, service.folder))).forEach((file) =>
-    storedIn(workspace, file),
-  );
-  reviewer.releaseMemory();
+  const services = servicesToMeasure(reviewer, folder);
 
   const observations = new Observations(vocabularyOf(services));
   let unusable = 0;

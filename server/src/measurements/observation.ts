@@ -18,9 +18,13 @@ export interface Observation {
   host?: string;
   /** Where a call was made. The file may be under any root. */
   source?: { file: string; line: number };
+  /** A recording knows more: the key of the call's expression, or `UNKNOWN_CALL` for one that the review lacks. */
+  madeBy?: string;
   /** The share of its like that were kept, where the sampler says so. */
   sampleRate?: number;
 }
+
+export const UNKNOWN_CALL = '';
 
 /** Why nothing was imported, for the user. */
 export class ImportRefused extends Error {

@@ -1,10 +1,16 @@
 import { limitPhrase } from '../limits';
-import type { ServiceResult } from '../measurements/figures';
+import type { Figures, ServiceResult } from '../measurements/figures';
 import type { Imported } from '../measurements/import-traces';
 import { OTHER_HOSTS } from '../measurements/summing/observations';
 import type { Sampling } from '../measurements/summing/traffic';
 import { counted, duration, listed } from '../rules/wording';
-import { describeMeasured, describeRate, HOW_TO_MATCH, unmatchedHostLines } from './measured-facts';
+import {
+  describeMeasured,
+  describeRate,
+  HOW_TO_MATCH,
+  type UnmatchedHost,
+  unmatchedHostLines,
+} from './measured-facts';
 
 const BASES = { given: 'as given', stated: 'as the spans state', estimated: 'as the trace ids show' };
 
@@ -26,20 +32,33 @@ export function importReport(imported: Imported): string[] {
   ];
 }
 
-export function importTotals({ results }: Imported): string {
+export function importTotals({ results }: Figures): string {
   const total = (part: 'routes' | 'dependencies'): number =>
     results.reduce((sum, { figures }) => sum + Object.keys(figures[part]).length, 0);
   return `${counted(total('routes'), 'route')} and ${counted(total('dependencies'), 'dependency', 'dependencies')}`;
 }
 
-function serviceReport({
-  service,
-  names,
-  figures,
-  hosts,
-  samplings,
-  unmatchedRequests,
-}: ServiceResult): string[] {
+function serviceReport(result: ServiceResult): string[] {
+  const { service, names, figures, samplings } = result;
+  return [
+    '',
+    `${service.name}${names.join() === service.name ? '' : ` (${names.join(', ')} in the traces)`}: ${describeSampling(samplings)}`,
+    ...figuresReport(result),
+    ...section(
+      'Blind spots: hosts that only the traces show',
+      unmatchedOf(result)
+        .filter(({ candidates }) => !candidates)
+        .flatMap(unmatchedHostLines),
+    ),
+    ...(OTHER_HOSTS in figures.unmatchedHosts
+      ? [`  ${OTHER_HOSTS} are those past ${limitPhrase('unmatchedHosts')}.`]
+      : []),
+  ];
+}
+
+/** What an import and a recording both say of a service. */
+export function figuresReport(result: ServiceResult): string[] {
+  const { figures, hosts, unmatchedRequests } = result;
   const routes = Object.entries(figures.routes).map(([name, { requests, perSecond, ownWork }]) => {
     const facts = [
       perSecond !== undefined && describeRate(perSecond),
@@ -60,26 +79,24 @@ function serviceReport({
       ),
     ];
   });
-  const unmatched = Object.entries(figures.unmatchedHosts).map(([host, each]) => ({ ...each, host }));
-  const section = (heading: string, lines: string[]): string[] =>
-    lines.length > 0 ? [heading, ...lines] : [];
   return [
-    '',
-    `${service.name}${names.join() === service.name ? '' : ` (${names.join(', ')} in the traces)`}: ${describeSampling(samplings)}`,
     ...section('Routes', routes),
     ...section('Dependencies, with the latency of their successes', dependencies),
     ...section(
       `Ambiguous, and so not used. ${HOW_TO_MATCH}`,
-      unmatched.filter(({ candidates }) => candidates).flatMap(unmatchedHostLines),
+      unmatchedOf(result)
+        .filter(({ candidates }) => candidates)
+        .flatMap(unmatchedHostLines),
     ),
-    ...section(
-      'Blind spots: hosts that only the traces show',
-      unmatched.filter(({ candidates }) => !candidates).flatMap(unmatchedHostLines),
-    ),
-    ...(OTHER_HOSTS in figures.unmatchedHosts
-      ? [`  ${OTHER_HOSTS} are those past ${limitPhrase('unmatchedHosts')}.`]
-      : []),
   ];
+}
+
+function unmatchedOf({ figures }: ServiceResult): UnmatchedHost[] {
+  return Object.entries(figures.unmatchedHosts).map(([host, each]) => ({ ...each, host }));
+}
+
+function section(heading: string, lines: string[]): string[] {
+  return lines.length > 0 ? [heading, ...lines] : [];
 }
 
 function describeSampling(samplings: Sampling[]): string {

@@ -87,4 +87,5 @@ export function lineToAdd(dependency: string, host: string): string {
   return `${JSON.stringify(name)}: { "hosts": [${JSON.stringify(host)}] }`;
 }
 
-export const HOW_TO_MATCH = 'Add the line that is right to "dependencies" in seawall.json, and import again.';
+export const HOW_TO_MATCH =
+  'Add the line that is right to "dependencies" in seawall.json, and import or record again.';

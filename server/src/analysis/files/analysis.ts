@@ -4,7 +4,7 @@ import { getOrCreate } from '../../collections';
 import { indexOf } from '../../facts/index-of';
 import { Tracker, type Read } from '../../queries/reads';
 import { SUPERSEDED_CHARACTERS } from '../../limits';
-import type { Workspace } from '../../workspace/workspace';
+import type { Position, Workspace } from '../../workspace/workspace';
 import { callersOf } from '../calls/calls-in-file';
 import { entryPointsIn } from '../entry-points/entry-points-in';
 import { inputsOf } from '../inputs';
@@ -14,6 +14,7 @@ import { outlineOf } from '../outline/outline-of';
 import { sketchOf } from '../outline/sketch';
 import { workerLimitOf } from '../outline/worker-limit';
 import { Project } from '../project';
+import { importsCalledAt } from './blind-spots';
 import { inventoryOf } from './inventory-of';
 import { MemoryWatch } from './memory-watch';
 
@@ -57,6 +58,10 @@ export class Analysis {
 
   entryPoints(file: string): EntryPoint[] {
     return this.listIn(file, entryPointsIn);
+  }
+
+  importsCalledAt(file: string, position: Position): ReturnType<typeof importsCalledAt> {
+    return this.listIn(file, (project, source) => importsCalledAt(project, source, position));
   }
 
   outline(file: string): FileOutline | undefined {

@@ -1,12 +1,15 @@
+import { isBuiltin } from 'node:module';
 import picomatch from 'picomatch';
 import ts from 'typescript';
-import { packageNameOf } from '../../catalog/lookup';
+import { isCataloguedModule, packageNameOf } from '../../catalog/lookup';
 import { isUnknownMember } from '../../catalog/uncatalogued';
 import { groupBy } from '../../collections';
+import { callsWithin } from '../../syntax/file-index';
 import { isTokenKey } from '../../syntax/injection';
 import { writtenTypeOf } from '../../syntax/jsdoc-types';
 import { calleeName, isAccess, isCall, receiverOf, spanOf, unwrap, type CallNode } from '../../syntax/nodes';
 import { waitingFor, type Waiting } from '../../syntax/waiting';
+import type { Position } from '../../workspace/workspace';
 import { libraryCallsAt } from '../clients/library-call';
 import { isCallbackParameter, resolve } from '../graph/resolve';
 import { imposedBy } from '../guards/surroundings';
@@ -59,6 +62,25 @@ export function blindSpotsAmong(
     const calls = [...new Set(uses.map(({ callee }) => memberNamesOf(callee).join('.') || 'default'))];
     return { at, module, calls, sites: spans, ...causeOf(project, module, at.file) };
   });
+}
+
+/** The uncatalogued imports that are called on a line, whether or not anything waits for them. The nearest to the column first. */
+export function importsCalledAt(
+  project: Project,
+  source: ts.SourceFile,
+  { line, column }: Position,
+): Pick<BlindSpot, 'module' | 'calls'>[] {
+  const distanceOf = ({ expression }: ts.CallExpression): number => {
+    const end = source.getLineAndCharacterOfPosition(expression.end);
+    return end.line + 1 === line ? Math.abs(end.character - column) : Infinity;
+  };
+  return callsWithin(source)
+    .filter(ts.isCallExpression)
+    .filter((node) => distanceOf(node) < Infinity)
+    .sort((first, second) => distanceOf(first) - distanceOf(second))
+    .flatMap((node) => ofKind(calleeValues(node.expression, openPoint(project, node).frame), 'external'))
+    .filter(({ module }) => module !== GLOBALS && !isBuiltin(module) && !isCataloguedModule(module))
+    .map((callee) => ({ module: callee.module, calls: [memberNamesOf(callee).join('.') || 'default'] }));
 }
 
 function causeOf(

@@ -1,4 +1,5 @@
 import type { EntryPoint } from '../../analysis/inventory';
+import { spanKey } from '../../analysis/same-span';
 import { getOrCreate, groupBy } from '../../collections';
 import { relativePath } from '../../workspace/paths';
 import type { Workspace } from '../../workspace/workspace';
@@ -194,7 +195,8 @@ function evidenceFor(
   { call, pattern, entries }: CodeCall,
   { label, entry }: SeenCalls,
 ): number {
-  const { source, path } = label;
+  const { source, madeBy, path } = label;
+  if (madeBy !== undefined) return madeBy === spanKey(call.expression) ? SOURCE : NOTHING;
   if (
     source &&
     `/${source.file.replaceAll('\\', '/')}`.endsWith(`/${relativePath(workspace.root, call.at.file)}`)

@@ -6,7 +6,10 @@ import { bySpecificity, fits, isCatchAll, isWord, segmentsOfShape, withoutPrefix
 const ANY_METHOD = ['ALL', 'ANY', '*', undefined];
 
 /** The entry point that served a request: by its route, or else as a router would choose by method and path. */
-export function entryServing({ kind, method, route, path }: Label, all: CodeRoute[]): EntryPoint | undefined {
+export function entryServing(
+  { kind, method, route, path }: Pick<Label, 'kind' | 'method' | 'route' | 'path'>,
+  all: CodeRoute[],
+): EntryPoint | undefined {
   if (kind === 'job')
     return all.find(({ entry, pattern }) => entry.kind === 'job' && pattern.join('/') === route)?.entry;
   const routes = all

@@ -8,7 +8,7 @@ import { SpanTable } from './span-table';
 /** What many observations have in common. Paths are shapes, which hold no ids. */
 export type Label = Pick<
   Observation,
-  'kind' | 'service' | 'method' | 'route' | 'path' | 'host' | 'source' | 'hasFailed' | 'sampleRate'
+  'kind' | 'service' | 'method' | 'route' | 'path' | 'host' | 'source' | 'madeBy' | 'hasFailed' | 'sampleRate'
 >;
 
 /** The observations of one file or one run. */
@@ -50,10 +50,10 @@ export class Observations {
   }
 
   private numberOf(observation: Observation): number {
-    const { kind, service, method, host, source, hasFailed, sampleRate } = observation;
+    const { kind, service, method, host, source, madeBy, hasFailed, sampleRate } = observation;
     const path = observation.path === undefined ? undefined : this.vocabulary.shapeOfPath(observation.path);
     const route = observation.route && this.vocabulary.shapeOfRoute(observation.route);
-    const key = `${kind}\n${service}\n${method}\n${route}\n${path}\n${host}\n${source?.file}\n${source?.line}\n${hasFailed}\n${sampleRate}`;
+    const key = `${kind}\n${service}\n${method}\n${route}\n${path}\n${host}\n${source?.file}\n${source?.line}\n${madeBy}\n${hasFailed}\n${sampleRate}`;
     const known = this.numbers.get(key);
     if (known !== undefined) return known;
     if (this.isPastLabelLimit && host !== OTHER_HOSTS)
@@ -64,8 +64,12 @@ export class Observations {
         path: undefined,
         route: undefined,
         source: undefined,
+        madeBy: undefined,
       });
     this.numbers.set(key, this.labels.length);
-    return this.labels.push({ kind, service, method, route, path, host, source, hasFailed, sampleRate }) - 1;
+    return (
+      this.labels.push({ kind, service, method, route, path, host, source, madeBy, hasFailed, sampleRate }) -
+      1
+    );
   }
 }

@@ -1,0 +1,69 @@
+import type { Command } from 'commander';
+import { isFull, record, type RunPlan } from '../../../runtime/record';
+import { RunFailed } from '../../../runtime/run';
+import { whyUnseen } from '../../../runtime/start-up';
+import { limitPhrase } from '../limits';
+import { ImportRefused } from '../measurements/observation';
+import { servicesToMeasure } from '../measurements/services-to-measure';
+import { normalisePath } from '../workspace/paths';
+import { complain } from './failure';
+import { recordingAsText } from './record-text';
+import { reviewOnlyProject } from './review-targets';
+import { addRunOptions, parseSeconds } from './run-options';
+import type { ReviewOptions } from './targets';
+import { plain, print, printNotes } from './terminal';
+import { UsageError } from './usage-error';
+
+const USUAL_SECONDS_OF_TRAFFIC = 30;
+
+interface RecordFlags extends ReviewOptions {
+  seconds?: number;
+}
+
+export function addRecordCommand(program: Command): void {
+  const command = program
+    .command('record')
+    .description(
+      'run your service or its tests, and take its rates and latencies into seawall-measurements.json',
+    )
+    .usage('[options] -- <command...>')
+    .argument('<command...>', 'what starts it, such as npm start')
+    .option(
+      '--seconds <n>',
+      `stop after this long (default: at its end or Ctrl-C; ${USUAL_SECONDS_OF_TRAFFIC} with --send)`,
+      parseSeconds,
+    );
+  const planOf = addRunOptions(command);
+  command.action(async (words: string[], flags: RecordFlags) => {
+    try {
+      await runRecord(planOf(words), flags);
+    } catch (error) {
+      const isExpected = error instanceof RunFailed || error instanceof ImportRefused;
+      throw isExpected ? new UsageError(`${plain(error.message)}. Nothing was recorded.`) : error;
+    }
+  });
+}
+
+async function runRecord(plan: RunPlan, { seconds, cache }: RecordFlags): Promise<void> {
+  const reviewer = reviewOnlyProject('record', { cache });
+  const services = servicesToMeasure(reviewer, normalisePath('.'));
+  const length = seconds ?? (plan.streams.length > 0 ? USUAL_SECONDS_OF_TRAFFIC : undefined);
+  printNotes([
+    'the command will reach its usual dependencies, so use a development environment.',
+    `recording ${length ? `for ${length} s` : 'until the command ends'}; Ctrl-C stops sooner and keeps what was seen.`,
+  ]);
+  const run = await record(plan, length);
+  const { log, exit } = run;
+  const unseen = whyUnseen(run);
+  if (log.requests.length + log.calls.length === 0 && (unseen || exit?.isClean === false))
+    throw new RunFailed(exit?.isClean === false ? `the command ${exit.how}` : unseen);
+
+  // No other command pays for loading the histograms.
+  const { measureRun } = await import('../recording/measure');
+  print(recordingAsText(measureRun(reviewer, services, log)));
+  if (isFull(run)) printNotes([`the recording stopped at ${limitPhrase('runEvents')}.`]);
+  if (unseen) printNotes([`part of the command may be missing: ${unseen}.`]);
+  if (exit?.isClean !== false) return;
+  complain(`the command ${exit.how}. What it did until then was recorded.`);
+  process.exitCode = 2;
+}

@@ -1,0 +1,142 @@
+import { isLoopback, parseAddress } from '../../../runtime/addresses';
+import type { CallSite, Frame } from '../../../runtime/events';
+import { withoutIds } from '../../../runtime/paths';
+import { isFileOf, type Place, placesHolding } from '../../../runtime/places';
+import type { Listener, RunLog, SeenCall, SeenRequest } from '../../../runtime/run-log';
+import type { EntryPoint, OutboundCall, Span } from '../analysis/inventory';
+import { getOrCreate, groupBy } from '../collections';
+import { type CodeService, vocabularyOf } from '../measurements/matching/code-services';
+import { entryServing } from '../measurements/matching/match-routes';
+import type { Vocabulary } from '../measurements/matching/path-shapes';
+import { processOf } from '../workspace/processes';
+import type { Workspace } from '../workspace/workspace';
+
+export type Asked = Pick<SeenRequest, 'port' | 'method' | 'path' | 'route'>;
+
+/** The requests that tell whose server a port is, where its source does not. */
+const TELLING_REQUESTS = 200;
+
+export function placeOf(workspace: Workspace, { file, start, end }: Span): Place {
+  return { file, start: workspace.position(file, start), end: workspace.position(file, end) };
+}
+
+/** As measurements name it: without the port, if that is 80 or 443. */
+export function hostOf({ address }: SeenCall): string {
+  return address.replace(/:(80|443)$/, '');
+}
+
+/** Ties what a run showed to the code: a port to its service, a request to its route and a call to its line. */
+export class CodeMap {
+  readonly vocabulary: Vocabulary;
+  private readonly places: (Place & { call: OutboundCall })[];
+  private readonly servicesByPort = new Map<number, CodeService | undefined>();
+  private readonly entries = new Map<string, EntryPoint | undefined>();
+  private readonly files = new Map<string, string | undefined>();
+  private readonly callsAtSite = new WeakMap<CallSite, OutboundCall[]>();
+  private readonly sitesByKind = new Map<string, CallSite>();
+  private callsRead = 0;
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly services: CodeService[],
+    private readonly log: RunLog,
+  ) {
+    this.vocabulary = vocabularyOf(services);
+    const calls = new Set(services.flatMap((service) => service.calls.map(({ call }) => call)));
+    this.places = [...calls].map((call) => ({ ...placeOf(workspace, call.expression), call }));
+  }
+
+  serviceOn(port: number): CodeService | undefined {
+    return getOrCreate(this.servicesByPort, port, () => {
+      const named = this.log.listeners.flatMap((each) =>
+        each.port === port ? this.servicesNamedBy(each) : [],
+      );
+      const asked = this.log.requests.filter((each) => each.port === port).slice(0, TELLING_REQUESTS);
+      const fitting = (service: CodeService): number =>
+        asked.filter((each) => this.entryIn(service, each)).length;
+      const [best] = this.services
+        .map((service) => ({ service, count: fitting(service) }))
+        .sort((a, b) => b.count - a.count);
+      return named.find((service) => fitting(service) > 0) ?? (best?.count ? best.service : named[0]);
+    });
+  }
+
+  serviceOf(call: SeenCall): CodeService | undefined {
+    const ports = call.request ? [call.request.port] : [];
+    const holders = this.siteOf(call)
+      ?.frames.toReversed()
+      .flatMap((frame) => this.serviceHolding(frame) ?? []);
+    const ofPorts = (all: number[]): CodeService[] => all.flatMap((port) => this.serviceOn(port) ?? []);
+    return ofPorts(ports)[0] ?? holders?.[0] ?? ofPorts(call.listeners.map(({ port }) => port))[0];
+  }
+
+  entryOf(asked: Asked): EntryPoint | undefined {
+    const service = this.serviceOn(asked.port);
+    return service && this.entryIn(service, asked);
+  }
+
+  /** The port that a call goes to, if a process of the run listens there. */
+  ownPortOf({ address }: SeenCall): number | undefined {
+    const { host = '', port } = parseAddress(address) ?? {};
+    return isLoopback(host) && this.log.listeners.some((each) => each.port === port) ? port : undefined;
+  }
+
+  /** Few calls come with a site. The others have that of the first of their kind. */
+  siteOf(call: SeenCall): CallSite | undefined {
+    if (call.site?.frames.length) return call.site;
+    for (const each of this.log.calls.slice(this.callsRead))
+      if (each.site?.frames.length && !this.sitesByKind.has(this.kindOf(each)))
+        this.sitesByKind.set(this.kindOf(each), each.site);
+    this.callsRead = this.log.calls.length;
+    return this.sitesByKind.get(this.kindOf(call)) ?? call.site;
+  }
+
+  /** The calls in the review that may have made it. None for one that the review does not know. */
+  reviewedAs(call: SeenCall): OutboundCall[] {
+    const site = this.siteOf(call);
+    if (!site) return [];
+    const known =
+      this.callsAtSite.get(site) ?? placesHolding(site.frames, this.places).map((place) => place.call);
+    this.callsAtSite.set(site, known);
+    return known;
+  }
+
+  /** The source file of a frame, if it is one of the project's. */
+  fileOf(frame: Pick<Frame, 'file'>): string | undefined {
+    return getOrCreate(this.files, frame.file, () => {
+      const [only, rival] = this.workspace.sourceFiles().filter((file) => isFileOf(frame, file));
+      return rival ? undefined : only;
+    });
+  }
+
+  /** The ports on which no request fits a route of the code, such as a stand-in that the tests start. */
+  portsWithoutRoutes(): Set<number> {
+    const byPort = groupBy(this.log.requests, ({ port }) => port);
+    return new Set(
+      [...byPort].flatMap(([port, all]) => (all.some((each) => this.entryOf(each)) ? [] : port)),
+    );
+  }
+
+  private kindOf({ request, method, address, path = '' }: SeenCall): string {
+    const route = request && (this.entryOf(request)?.name ?? `${request.method} ${withoutIds(request.path)}`);
+    return `${request?.port} ${route} ${method} ${address} ${this.vocabulary.shapeOfPath(path)}`;
+  }
+
+  private servicesNamedBy({ files }: Listener): CodeService[] {
+    return files.flatMap((file) => this.serviceHolding({ file }) ?? []);
+  }
+
+  private serviceHolding(frame: Pick<Frame, 'file'>): CodeService | undefined {
+    const file = this.fileOf(frame);
+    const folder = file && processOf(this.workspace, file).folder;
+    return this.services.find((service) => service.folder === folder);
+  }
+
+  private entryIn(service: CodeService, { method, ...asked }: Asked): EntryPoint | undefined {
+    const path = this.vocabulary.shapeOfPath(asked.path);
+    const route = asked.route && this.vocabulary.shapeOfRoute(asked.route);
+    return getOrCreate(this.entries, `${service.folder} ${method} ${route} ${path}`, () =>
+      entryServing({ kind: 'request', method, route, path }, service.routes),
+    );
+  }
+}
