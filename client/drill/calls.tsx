@@ -41,7 +41,7 @@ export function Calls({ report }: { report: DrillReport }): JSX.Element {
 }
 
 function inBothPhases({ before, during }: { before: number; during: number }): string {
-  return `${formatNumber(before)} before the fault, ${formatNumber(during)} during it`;
+  return `${formatNumber(before)} before the fault, ${formatNumber(during)} during`;
 }
 
 function measuredHold({ heldMs, stillHeld }: DrilledCalls): string {

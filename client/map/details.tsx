@@ -12,16 +12,22 @@ interface Props {
 export function Details({
   map,
   dependency,
+  drillRefusal,
   choose,
-}: Props & { choose(dependency: MapDependency): void }): JSX.Element {
+}: Props & { drillRefusal?: string; choose(dependency: MapDependency): void }): JSX.Element {
   const { name, rank, summary, reasons, fix, fixAt, sites, waiting } = dependency;
   const sharing = map.dependencies.filter((each) => rank && each.rank === rank);
   return (
     <section class="details" aria-label="Chosen dependency">
       <div class="title">
         <h2>{name}</h2>
-        {editor && <Buttons {...dependency} />}
+        {editor && <Buttons {...dependency} canDrill={!drillRefusal} />}
       </div>
+      {drillRefusal && (
+        <p id="drill-refusal" class="muted refusal">
+          {drillRefusal}
+        </p>
+      )}
       <p class="summary">{summary}</p>
       {sharing.length > 1 && (
         <p class="sharing" role="group" aria-label="Dependencies with the same fix">
@@ -68,7 +74,12 @@ export function Details({
   );
 }
 
-function Buttons({ sites: [source], commands: { cascade, fix } }: MapDependency): JSX.Element {
+function Buttons({
+  listedName,
+  sites: [source],
+  commands: { cascade, fix },
+  canDrill,
+}: MapDependency & { canDrill: boolean }): JSX.Element {
   return (
     <p class="buttons">
       {cascade && (
@@ -79,6 +90,18 @@ function Buttons({ sites: [source], commands: { cascade, fix } }: MapDependency)
           }
         >
           Simulate cascade
+        </button>
+      )}
+      {source && (
+        <button
+          class="action"
+          disabled={!canDrill}
+          aria-describedby={canDrill ? undefined : 'drill-refusal'}
+          onClick={({ detail: clicks }) =>
+            clicks < 2 && editor?.postMessage({ kind: 'drill', source, dependency: listedName })
+          }
+        >
+          Run a drill
         </button>
       )}
       {source && fix && (

@@ -7,13 +7,13 @@ import { MapPage } from './map-page';
 import type { ToMap } from './messages';
 
 function InEditor(): JSX.Element {
-  const [map, setMap] = useState<RiskMap>();
+  const [shown, setShown] = useState<{ map: RiskMap; drillRefusal?: string }>();
   const [problem, setProblem] = useState<string>();
   useEffect(() => {
     addEventListener('message', ({ data, origin }: MessageEvent<ToMap>) => {
       if (origin !== window.origin) return;
       setProblem(data.kind === 'problem' ? data.message : undefined);
-      if (data.kind === 'map') setMap(data.map);
+      if (data.kind === 'map') setShown(data);
     });
     editor?.postMessage({ kind: 'ready' });
   }, []);
@@ -24,7 +24,7 @@ function InEditor(): JSX.Element {
           {problem}
         </p>
       )}
-      {map ? <MapPage map={map} /> : !problem && <p role="status">Reviewing the workspace…</p>}
+      {shown ? <MapPage {...shown} /> : !problem && <p role="status">Reviewing the workspace…</p>}
     </>
   );
 }

@@ -8,7 +8,7 @@ import { Details } from './details';
 import { type Choices, editor } from './editor';
 import { filtered } from './impact';
 
-export function MapPage({ map }: { map: RiskMap }): JSX.Element {
+export function MapPage({ map, drillRefusal }: { map: RiskMap; drillRefusal?: string }): JSX.Element {
   const [choices, setChoices] = useState<Choices>(() => editor?.getState() ?? { filter: '' });
   useEffect(() => editor?.setState(choices), [choices]);
   const { dependencies, showsRoute } = useMemo(() => filtered(map, choices.filter), [map, choices.filter]);
@@ -51,7 +51,7 @@ export function MapPage({ map }: { map: RiskMap }): JSX.Element {
         )}
       </nav>
       <div class="content">
-        {chosen && <Details map={map} dependency={chosen} choose={choose} />}
+        {chosen && <Details map={map} dependency={chosen} drillRefusal={drillRefusal} choose={choose} />}
         <Application map={map} chosen={chosen} showsRoute={showsRoute} />
         <Gap items={map.incomplete} title={`${plural(map.incomplete.length, 'file')} not reviewed whole`} />
         <Gap items={map.blindSpots} title={`${plural(map.blindSpots.length, 'blind spot')} not followed`} />

@@ -3,8 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type * as vscode from 'vscode';
 import type { CascadeTarget } from '../../server/src/lsp/protocol';
 import type { Cascade, Editing } from '../../simulation/study/cascade';
-import type { EditRequest, Notice, ToHost, ToPage } from '../webview/messages';
+import type { DrillFault, EditRequest, Notice, ToHost, ToPage } from '../webview/messages';
 import { carryOut } from './cascade-edits';
+import { drillRefusal, requestDrill } from './drill-request';
 import { followEdits, loadPage, revealBeside } from './page-host';
 import type { ReviewServer } from './review-server';
 
@@ -49,6 +50,7 @@ export class CascadeHost {
   private async receive(message: ToHost): Promise<void> {
     if (message.kind === 'reveal') return revealBeside(this.panel, message.source);
     if (message.kind === 'apply' || message.kind === 'save') return this.edit(message);
+    if (message.kind === 'drill') return this.drill(message.fault);
     if (message.kind === 'choose-entry' && this.target)
       this.target = { ...this.target, entry: message.entry };
     if (message.kind === 'ready' && !this.target && message.target) {
@@ -77,7 +79,13 @@ export class CascadeHost {
     const subject = JSON.stringify([target, cascade.editing]);
     const reviewed = this.reviewed?.subject === subject ? this.reviewed.editing : undefined;
     const editing = reviewed ?? cascade.editing;
-    this.post({ kind: 'cascade', cascade: { ...cascade, editing }, target, visit: this.visit });
+    this.post({
+      kind: 'cascade',
+      cascade: { ...cascade, editing },
+      target,
+      visit: this.visit,
+      drillRefusal: drillRefusal(),
+    });
     clearTimeout(this.reviewPause);
     if (reviewed) return;
     const review = (): void => this.reporting(this.reviewSwitches(cascade, target, subject));
@@ -106,6 +114,12 @@ export class CascadeHost {
     } finally {
       this.isEditing = false;
     }
+  }
+
+  private async drill(fault: DrillFault | undefined): Promise<void> {
+    const found = this.target && (await this.server.request('seawall/cascade', this.target));
+    if (!found) return this.refresh();
+    await requestDrill({ dependency: found.dependency, uri: found.target.uri, fault });
   }
 
   private reporting(work: Promise<unknown>): void {

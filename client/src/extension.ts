@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { registerCascadePanel } from './cascade-panel';
 import { registerDependenciesView } from './dependencies-view';
+import { registerDrill } from './drill-command';
 import { registerMapPanel } from './map-panel';
 import { registerImportTraces } from './import-traces';
 import { ReviewServer } from './review-server';
@@ -23,6 +24,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   registerCascadePanel(context, server);
   registerMapPanel(context, server);
   registerImportTraces(context, server);
+  registerDrill(context, server);
   await server.restart();
 }
 

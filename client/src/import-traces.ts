@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Requests } from '../../server/src/lsp/protocol';
+import { asText } from './as-text';
 import type { ReviewServer } from './review-server';
 
 type ImportParams = Requests['seawall/importTraces']['params'];
@@ -60,9 +61,4 @@ async function importSampled(server: ReviewServer, params: ImportParams): Promis
       Number(value) >= 1e-9 && Number(value) <= 1 ? undefined : 'Give a number above 0 and at most 1.',
   });
   if (text) await importFiles(server, { ...params, sampleRate: Number(text) });
-}
-
-/** Notifications make links of `[text](target)`, and lists make icons of `$(name)`. */
-function asText(text: string): string {
-  return text.replaceAll(/\p{Cc}/gu, ' ').replaceAll(/([\]$])\(/g, '$1 (');
 }

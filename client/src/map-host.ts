@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { FromMap, ToMap } from '../map/messages';
+import { drillRefusal, requestDrill } from './drill-request';
 import { followEdits, loadPage, revealBeside } from './page-host';
 import type { ReviewServer } from './review-server';
 import { showFixes } from './show-fixes';
@@ -27,6 +28,7 @@ export class MapHost {
   private async receive(message: FromMap): Promise<void> {
     if (message.kind === 'ready') return this.refresh();
     const { kind, source } = message;
+    if (kind === 'drill') return requestDrill({ dependency: message.dependency, uri: source.file });
     if (kind === 'simulate') {
       const position = { line: source.line - 1, character: source.column - 1 };
       return vscode.commands.executeCommand('seawall.simulateCascade', source.file, position, message.entry);
@@ -46,7 +48,7 @@ export class MapHost {
     const { token } = (this.loading = new vscode.CancellationTokenSource());
     try {
       const map = await this.server.request('seawall/riskMap', {}, token);
-      if (!token.isCancellationRequested) this.post({ kind: 'map', map });
+      if (!token.isCancellationRequested) this.post({ kind: 'map', map, drillRefusal: drillRefusal() });
     } catch (error) {
       if (!token.isCancellationRequested) throw error;
     }

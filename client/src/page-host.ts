@@ -24,14 +24,18 @@ export function loadPage({ webview }: vscode.WebviewPanel, extension: vscode.Uri
 </html>`;
 }
 
-/** Calls `refresh` when typing has paused, until the panel is closed. */
+/** Calls `refresh` when typing has paused or the workspace gains trust, until the panel is closed. */
 export function followEdits(panel: vscode.WebviewPanel, server: ReviewServer, refresh: () => void): void {
   let pause: NodeJS.Timeout | undefined;
-  const listener = server.onDidReview(() => {
+  const soon = (): void => {
     clearTimeout(pause);
     // A hidden page has been unloaded, and asks again when it comes back.
     if (panel.visible) pause = setTimeout(refresh, TYPING_PAUSE_MS);
-  });
+  };
+  const listener = vscode.Disposable.from(
+    server.onDidReview(soon),
+    vscode.workspace.onDidGrantWorkspaceTrust(soon),
+  );
   panel.onDidDispose(() => {
     clearTimeout(pause);
     listener.dispose();

@@ -18,6 +18,7 @@ interface State {
   settings: Settings;
   notice?: Notice;
   isLost?: boolean;
+  drillRefusal?: string;
 }
 
 function reduce(state: State, action: ToPage | { kind: 'change'; change: Partial<Settings> }): State {
@@ -25,14 +26,16 @@ function reduce(state: State, action: ToPage | { kind: 'change'; change: Partial
     return withoutStaleNotice(state, { ...state, settings: { ...state.settings, ...action.change } });
   if (action.kind === 'notice') return { ...state, notice: action };
   if (action.kind === 'lost') return { ...state, target: action.target, isLost: true };
-  const { cascade, target, visit } = action;
-  if (visit !== state.visit) return { cascade, target, visit, settings: FRESH_SETTINGS };
+  const { cascade, target, visit, drillRefusal } = action;
+  if (visit !== state.visit) return { cascade, target, visit, drillRefusal, settings: FRESH_SETTINGS };
   // Most edits change nothing here, and then nothing is simulated again.
-  if (JSON.stringify(cascade) === JSON.stringify(state.cascade)) return { ...state, target, isLost: false };
+  if (JSON.stringify(cascade) === JSON.stringify(state.cascade))
+    return { ...state, target, drillRefusal, isLost: false };
   return withoutStaleNotice(state, {
     ...state,
     cascade,
     target,
+    drillRefusal,
     isLost: false,
     settings: following(state.cascade, cascade, state.settings),
   });
@@ -57,7 +60,7 @@ function withoutStaleNotice(before: State, after: State): State {
 function InEditor(): JSX.Element {
   const remembered: State = editor?.getState() ?? { visit: '', settings: FRESH_SETTINGS };
   const [state, dispatch] = useReducer(reduce, remembered);
-  const { cascade, target, visit, settings, notice, isLost } = state;
+  const { cascade, target, visit, settings, notice, isLost, drillRefusal } = state;
   useEffect(() => {
     addEventListener(
       'message',
@@ -83,6 +86,7 @@ function InEditor(): JSX.Element {
           settings={settings}
           notice={notice}
           isLost={isLost}
+          drillRefusal={drillRefusal}
           change={(change) => dispatch({ kind: 'change', change })}
         />
       ) : (

@@ -7,7 +7,7 @@ export interface Notice {
 }
 
 export type ToPage =
-  | { kind: 'cascade'; cascade: Cascade; target: CascadeTarget; visit: string }
+  | { kind: 'cascade'; cascade: Cascade; target: CascadeTarget; visit: string; drillRefusal?: string }
   /** The call is no longer in the code. */
   | { kind: 'lost'; target: CascadeTarget }
   | ({ kind: 'notice' } & Notice);
@@ -17,6 +17,9 @@ export type ToHost =
   | { kind: 'ready'; target?: CascadeTarget; visit: string }
   | { kind: 'choose-entry'; entry: string }
   | { kind: 'reveal'; source: Source }
+  | { kind: 'drill'; fault?: DrillFault }
   | EditRequest;
+
+export type DrillFault = { kind: 'slow'; delayMs: number } | { kind: 'down' };
 
 export type EditRequest = { kind: 'apply'; protections: Protections } | { kind: 'save'; edits: Edits };

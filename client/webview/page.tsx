@@ -17,6 +17,8 @@ import { verdictOf } from '../../simulation/study/verdict';
 import { BreakerLog } from './breaker-log';
 import { Charts } from './charts';
 import { ConditionControl } from './condition-control';
+import { DrillOffer } from './drill-offer';
+import { editor } from './editor';
 import { Figures } from './figures';
 import { Heading } from './heading';
 import type { Notice } from './messages';
@@ -34,10 +36,19 @@ interface Props {
   notice?: Notice;
   /** The call is no longer in the code, so nothing can be written for it. */
   isLost?: boolean;
+  /** Why no drill can be run here. */
+  drillRefusal?: string;
   change: Change;
 }
 
-export function Page({ cascade: written, settings, notice, isLost, change }: Props): JSX.Element {
+export function Page({
+  cascade: written,
+  settings,
+  notice,
+  isLost,
+  drillRefusal,
+  change,
+}: Props): JSX.Element {
   const [isPlaying, setPlaying] = useState(false);
   const cascade = useMemo(() => {
     const edited = withEdits(written, settings.edits);
@@ -117,6 +128,14 @@ export function Page({ cascade: written, settings, notice, isLost, change }: Pro
       )}
       {!experiment && cascade.calls.length > 0 && (
         <ProtectionControls {...{ cascade, settings, notice, isLost, change }} />
+      )}
+      {editor && !experiment && (
+        <DrillOffer
+          condition={settings.condition}
+          slowMs={choices.slowMs}
+          refusal={drillRefusal}
+          isLost={isLost}
+        />
       )}
       {result && (
         <>

@@ -4,6 +4,7 @@ import { cascadeOfCall } from '../cascade/cascade-of-call';
 import { bookmarkOf, followCall } from '../cascade/follow-call';
 import { saveFigures } from '../cascade/save-figures';
 import { applySwitches, editingOf } from '../cascade/switches';
+import { listedNameOf } from '../summary/coverage';
 import { smallestChange, toWorkspaceEdit } from './fix-edits';
 import type { CascadeTarget } from './protocol';
 import { onRequest } from './requests';
@@ -23,7 +24,11 @@ export function registerCascade(session: Session): void {
     const position = session.rangeOf(call.at).start;
     const { cascade, path } = study(call, target.entry);
     const editing = editingOf({ reviewer: session.reviewerOf(file), call, path }, cascade.suggested, 'draft');
-    return { cascade: { ...cascade, editing }, target: { ...target, position, bookmark } };
+    return {
+      cascade: { ...cascade, editing },
+      target: { ...target, position, bookmark },
+      dependency: listedNameOf(call),
+    };
   });
 
   onRequest(session, 'seawall/reviewSwitches', (target) => {

@@ -10,7 +10,11 @@ import type { FileRole } from '../workspace/workspace';
 export interface Requests {
   'seawall/dependencies': { params: object; result: (DependencyOverview | StoreOverview)[] };
   'seawall/riskMap': { params: object; result: RiskMap };
-  'seawall/cascade': { params: CascadeTarget; result: { cascade: Cascade; target: CascadeTarget } | null };
+  'seawall/cascade': {
+    params: CascadeTarget;
+    /** `dependency` is the name that `seawall calls` gives. The cascade's own may be that of the service which answers. */
+    result: { cascade: Cascade; target: CascadeTarget; dependency: string } | null;
+  };
   /** Slower and more complete than the cascade's own `editing`. */
   'seawall/reviewSwitches': { params: CascadeTarget; result: Editing | null };
   'seawall/saveFigures': {

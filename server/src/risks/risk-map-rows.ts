@@ -4,7 +4,7 @@ import { groupBy } from '../collections';
 import type { Resource, Route } from '../resources/application';
 import { pathNamesOf } from '../resources/path-name';
 import { counted } from '../rules/wording';
-import { coverageOf, dependenciesByNeed } from '../summary/coverage';
+import { coverageOf, dependenciesByNeed, listedNameOf } from '../summary/coverage';
 import { PROTECTIONS, shareOf } from '../summary/protections';
 import { factsAboutStore, storesByNeed } from '../summary/store-facts';
 import type { Workspace } from '../workspace/workspace';
@@ -58,6 +58,7 @@ function rowOf(risk: Risk, workspace: Workspace, layout: Layout): MapDependency 
   return {
     id: `${name} ${risk.cause} ${fixAt.path}`,
     name,
+    listedName: risk.calls[0] ? listedNameOf(risk.calls[0]) : name,
     rank,
     summary,
     reasons,
@@ -108,6 +109,7 @@ export function unrankedRows(
   ): MapDependency => ({
     id: name,
     name,
+    listedName: name,
     summary: 'Seawall ranks no risk for it',
     reasons,
     sites: uses.map(({ at }) => layout.place(at)),

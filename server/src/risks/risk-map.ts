@@ -24,6 +24,8 @@ export interface MapDependency {
   /** Stays the same through edits around its calls. */
   id: string;
   name: string;
+  /** The name that `seawall calls` gives it, and a drill takes. */
+  listedName: string;
   /** Absent where it is no risk. Those behind one client or wrapper share it, and the first of them gives it. */
   rank?: number;
   summary: string;

@@ -26,8 +26,8 @@ function needOf(call: OutboundCall): number {
   return (timeout === 'absent' ? 10_000 : 0) + Number(breaker === 'absent') + Number(bulkhead === 'absent');
 }
 
-/** A name that is taken from the code, such as `url`, means another host in another file. */
-function groupOf({ dependency: { name, namedBy, expression }, at }: OutboundCall): string {
+/** As `seawall calls` gives it. A name that is taken from the code, such as `url`, means another host in another file. */
+export function listedNameOf({ dependency: { name, namedBy, expression }, at }: OutboundCall): string {
   return namedBy === 'code' && expression === undefined && !name.startsWith('the hosts of')
     ? `${name} in ${at.file.split('/').slice(-2).join('/')}`
     : name;
@@ -41,7 +41,8 @@ export function dependenciesByNeed<Item>(
   const groups = new Map<string, Item[]>();
   for (const item of items) {
     const call = callOf(item);
-    if (!call.leftToCallers.dependency || !call.leftToCallers.timeout) append(groups, groupOf(call), item);
+    if (!call.leftToCallers.dependency || !call.leftToCallers.timeout)
+      append(groups, listedNameOf(call), item);
   }
   const need = (calls: Item[]): number => calls.reduce((sum, item) => sum + needOf(callOf(item)), 0);
   return [...groups]
