@@ -6,14 +6,14 @@ import { project } from '../support/project';
 test('the cascade and the map hand a drill the name that `calls` gives, where they show another', async () => {
   const text = `import express from 'express';
 const app = express();
-app.get('/a', (request) => { const url = pick(); return fetch(url); });`;
+app.get('/a', () => fetch(\`\${settings.taxUrl}/rate\`));`;
   const { root } = project({ 'src/a.ts': text, 'package.json': '{}\n', 'seawall.json': '{}\n' });
   const [{ name }] = JSON.parse(seawall(root, 'calls', '--format', 'json').stdout).dependencies;
   expect(name).toMatch(/ in src\/a\.ts$/);
 
   const client = await languageClient(root);
   await client.type('src/a.ts', text);
-  const target = { uri: client.uri('src/a.ts'), position: { line: 2, character: 58 } };
+  const target = { uri: client.uri('src/a.ts'), position: { line: 2, character: 22 } };
   const { cascade, dependency } = await client.request('seawall/cascade', target);
   const [row] = (await client.request('seawall/riskMap', {})).dependencies;
   expect([dependency, row.listedName]).toEqual([name, name]);

@@ -118,7 +118,7 @@ describe('in a trusted workspace', () => {
     await editor.openFile('till/app.js');
     await editor.page.keyboard.insertText('console.log(`Process ${process.pid}.`);\n');
     await editor.runCommand('Seawall: Run a Drill');
-    await editor.page.locator('.quick-input-list .label-name', { hasText: TAX }).click();
+    await editor.page.locator('.quick-input-list .label-name', { hasText: TAX }).first().click();
     await editor.page.getByRole('button', { name: 'Save and Run' }).click();
     await expect.poll(terminal).toMatch(/Process \d+\./);
     const pid = Number(/Process (\d+)\./.exec(await terminal())![1]);
@@ -136,7 +136,7 @@ describe('in a trusted workspace', () => {
     await editor.openFile('.vscode/settings.json');
     await expect.poll(() => editor.visibleText('settings.json')).toContain('echo');
     await editor.runCommand('Seawall: Run a Drill');
-    await editor.page.locator('.quick-input-list .label-name', { hasText: TAX }).click();
+    await editor.page.locator('.quick-input-list .label-name', { hasText: TAX }).first().click();
     await notification('proved nothing').getByRole('button', { name: 'Show Terminal' }).click();
     expect(await terminal()).toMatch(/No 2nd service.*seawall: /);
     expect(await pageWith('main.drill')).toBeUndefined();

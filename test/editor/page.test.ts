@@ -175,3 +175,21 @@ test('with no known limit, "Try a limit" leads to the what-if, which changes the
   await browser.page.keyboard.type('20');
   await expect.poll(() => textOf('h1')).toContain('If shop has 20 slots');
 });
+
+test("a drill takes the page's condition, and an exported file offers none", async () => {
+  await open();
+  await browser.page.locator('.summary').waitFor();
+  expect(await button('Run a drill').count()).toBe(0);
+
+  await openAsInEditor();
+  await field('Latency when slow').fill('2500');
+  for (const condition of ['Slow', 'Down', 'Healthy']) {
+    await field(condition).check();
+    await button('Run a drill').dblclick();
+  }
+  expect(await browser.page.evaluate('sent.slice(1)')).toEqual([
+    { kind: 'drill', fault: { kind: 'slow', delayMs: 2500 } },
+    { kind: 'drill', fault: { kind: 'down' } },
+    { kind: 'drill' },
+  ]);
+});

@@ -46,6 +46,7 @@ test('it opens on the worst dependency, with all that goes down with it', async 
   expect(await chosen(page)).toBe('tax.example.com');
   expect(await stage(page, 'Waiting on it')).toContain('POST /orders');
   expect(await stage(page, 'Held meanwhile')).toContain('5 connections');
+  expect(await page.getByRole('button', { name: 'Run a drill' }).count()).toBe(0);
   const lost = await stage(page, 'Going down with it');
   expect(lost).toContain('GET /products/:id');
   expect(lost).not.toMatch(/POST \/orders|GET \/help/);
