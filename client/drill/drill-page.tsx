@@ -13,7 +13,9 @@ export function DrillPage({ report }: { report: DrillReport }): JSX.Element {
     <main class="drill">
       <header>
         <h1>
-          <span class={held ? 'verdict good' : 'verdict bad'}>{held ? 'Held' : 'Did not hold'}</span>{' '}
+          <span class={held ? 'good' : 'bad'} aria-hidden="true">
+            {held ? '✓' : '✕'}
+          </span>{' '}
           {summary}
         </h1>
         <p class="muted">

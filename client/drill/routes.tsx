@@ -55,6 +55,7 @@ function plotOf(
       series.map((counts) => percent(shareOf(counts))),
       ...(predicted ? [series.map((_, second) => percent(predicted.series[second]))] : []),
     ],
+    isOverlay: true,
     max: 100,
     unit: '%',
     bands: faultBand(report),

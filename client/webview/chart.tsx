@@ -11,6 +11,8 @@ export interface Plot {
   description: string;
   /** An item per second in each. */
   lines: (number | null)[][];
+  /** The first line is drawn wide, so that it shows under those that lie on it. */
+  isOverlay?: boolean;
   max: number;
   unit: string;
   /** The seconds during which the dependency is faulty. */
@@ -138,7 +140,7 @@ function optionsFor(element: HTMLElement, plot: () => Plot): uPlot.Options {
       ...plot().lines.map((_, index) => ({
         stroke: colour(`--line-${index}`),
         dash: LINE_DASHES[index]?.map((length) => length * devicePixelRatio),
-        width: 2,
+        width: index === 0 && plot().isOverlay ? 5 : 2,
         spanGaps: true,
         points: { show: false },
       })),

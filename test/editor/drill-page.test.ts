@@ -108,7 +108,7 @@ const ink = (page: Page, name: string) =>
 
 test('it gives the verdict, and lays the prediction over each route that has one', async () => {
   const page = await opened(FAILED);
-  expect(await page.locator('h1').innerText()).toBe(`Did not hold ${FAILED.summary}`);
+  expect(await page.locator('h1').innerText()).toBe(`✕ ${FAILED.summary}`);
   expect(await page.getByLabel('Reasons').innerText()).toBe(FAILED.reasons[0]);
   expect(await page.getByLabel('Notes').innerText()).toBe(FAILED.notes[0]);
   expect(await cells(page, 'GET /events')).toEqual(['60', '100%', '100%', '100', '30%', '24%']);
@@ -142,7 +142,7 @@ test('a drill that held fits a narrow, dark window', async () => {
     { ...FAILED, held: true, fault: 'slow', delayMs: 4000, summary: 'All is well.', reasons: [], calls },
     { colorScheme: 'dark', viewport: { width: 380, height: 800 } },
   );
-  expect(await page.locator('header').innerText()).toMatch(/^Held All is well\.[^]*answered 4 s late/);
+  expect(await page.locator('header').innerText()).toMatch(/^✓ All is well\.[^]*answered 4 s late/);
   expect(await cells(page, 'Calls stopped')).toEqual(['no, they kept coming']);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0);
   await page.screenshot({ path: '.cache/screenshots/drill-file-narrow.png', fullPage: true });

@@ -102,7 +102,7 @@ describe('in a trusted workspace', () => {
     await editor.runCommand('Notifications: Clear All Notifications');
     await editor.runCommand('Seawall: Show Risk Map');
     await (await drillButton('main.map')).click();
-    expect(await result()).toMatch(/^Did not hold[^]*never answered/);
+    expect(await result()).toMatch(/did not hold[^]*never answered/);
 
     await editor.page.setViewportSize({ width: 1440, height: 1000 });
     const themes = { light: 'Light Modern', 'high-contrast': 'Dark High Contrast', dark: 'Dark Modern' };
@@ -116,15 +116,19 @@ describe('in a trusted workspace', () => {
   test('the palette picks a dependency, unsaved files are saved, and Ctrl+C stops the service', async () => {
     await editor.runCommand('View: Close All Editor Groups');
     await editor.openFile('till/app.js');
-    await editor.page.keyboard.insertText('console.log(`Process ${process.pid}.`);\n');
+    await editor.page.keyboard.insertText(
+      "(await import('node:fs')).writeFileSync('pid', `${process.pid}`);\n",
+    );
     await editor.runCommand('Seawall: Run a Drill');
     await editor.page.locator('.quick-input-list .label-name', { hasText: TAX }).first().click();
     await editor.page.getByRole('button', { name: 'Save and Run' }).click();
-    await expect.poll(terminal).toMatch(/Process \d+\./);
-    const pid = Number(/Process (\d+)\./.exec(await terminal())![1]);
+    const startedPid = () => Number(readFileSync(path.join(editor.folder, 'pid'), 'utf8'));
+    await expect.poll(startedPid).toBeGreaterThan(0);
+    const pid = startedPid();
     await editor.page.locator('.terminal-wrapper.active .xterm').click();
     await editor.page.keyboard.press('Control+c');
     await expect.poll(() => isAlive(pid)).toBe(false);
+    await editor.screenshot('drill-stopped');
     expect(await pageWith('main.drill')).toBeUndefined();
   });
 
@@ -138,7 +142,7 @@ describe('in a trusted workspace', () => {
     await editor.runCommand('Seawall: Run a Drill');
     await editor.page.locator('.quick-input-list .label-name', { hasText: TAX }).first().click();
     await notification('proved nothing').getByRole('button', { name: 'Show Terminal' }).click();
-    expect(await terminal()).toMatch(/No 2nd service.*seawall: /);
+    await expect.poll(terminal).toMatch(/No 2nd service.*seawall: /);
     expect(await pageWith('main.drill')).toBeUndefined();
     await editor.screenshot('drill-nothing');
   });
