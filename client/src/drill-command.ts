@@ -50,11 +50,13 @@ class Drills implements vscode.Disposable {
       const request = dependency && uri ? { dependency, uri, fault } : await pickDependency(this.server);
       if (!request) return;
       const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(request.uri));
-      if (!folder) return void vscode.window.showErrorMessage("Open the project's folder first.");
-      const command = await startCommandOf(folder);
+      const project = await this.server.request('seawall/projectFolder', { uri: request.uri });
+      if (!folder || !project) return void vscode.window.showErrorMessage("Open the project's folder first.");
+      const cwd = vscode.Uri.parse(project);
+      const command = await startCommandOf(folder, cwd);
       if (!command || !(await confirmSaved(folder))) return;
       this.state = 'running';
-      await this.drill(request, folder, command);
+      await this.drill(request, cwd, command);
     } finally {
       this.state = 'idle';
     }
@@ -64,14 +66,10 @@ class Drills implements vscode.Disposable {
     this.terminal?.dispose();
   }
 
-  private async drill(
-    { dependency, fault }: DrillRequest,
-    folder: vscode.WorkspaceFolder,
-    command: string,
-  ): Promise<void> {
+  private async drill({ dependency, fault }: DrillRequest, cwd: vscode.Uri, command: string): Promise<void> {
     const reportFile = path.join(tmpdir(), `seawall-drill-${randomUUID()}.json`);
     const options = [
-      ...vscode.workspace.getConfiguration('seawall.drill', folder).get<string[]>('arguments', []),
+      ...vscode.workspace.getConfiguration('seawall.drill', cwd).get<string[]>('arguments', []),
       ...(fault ? ['--fault', fault.kind] : []),
       ...(fault?.kind === 'slow' ? ['--delay', String(Math.round(fault.delayMs))] : []),
     ];
@@ -83,7 +81,7 @@ class Drills implements vscode.Disposable {
       heading: `Drilling ${dependency} with: ${command}`,
       script: this.context.asAbsolutePath('dist/seawall.js'),
       args: ['drill', ...options, '--report', reportFile, ...operands],
-      cwd: folder.uri.fsPath,
+      cwd: cwd.fsPath,
     }));
     try {
       await terminal.ended;

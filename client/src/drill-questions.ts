@@ -17,10 +17,10 @@ export async function pickDependency(server: ReviewServer): Promise<DrillRequest
   const isMultiRoot = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
   const items = dependencies.flatMap((dependency) => {
     const folders = new Map(
-      sitesOf(dependency).map(({ uri }) => [
-        vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri))?.name,
-        uri,
-      ]),
+      // A map keeps the last of a key, and the worst site comes first.
+      sitesOf(dependency)
+        .toReversed()
+        .map(({ uri }) => [vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri))?.name, uri]),
     );
     return [...folders].map(([folder = '', uri]) => ({
       label: asText(dependency.name),
@@ -35,7 +35,10 @@ export async function pickDependency(server: ReviewServer): Promise<DrillRequest
 }
 
 /** Asks only while the setting is empty, and keeps the answer there. */
-export async function startCommandOf(folder: vscode.WorkspaceFolder): Promise<string | undefined> {
+export async function startCommandOf(
+  folder: vscode.WorkspaceFolder,
+  project: vscode.Uri,
+): Promise<string | undefined> {
   const settings = vscode.workspace.getConfiguration('seawall.drill', folder);
   const remembered = settings.get<string>('command', '').trim();
   if (remembered) return remembered;
@@ -43,7 +46,7 @@ export async function startCommandOf(folder: vscode.WorkspaceFolder): Promise<st
     title: 'Which command starts your service?',
     prompt:
       'It will reach its usual dependencies, so use a development environment. The setting seawall.drill.command keeps your answer.',
-    value: (await hasStartScript(folder)) ? 'npm start' : '',
+    value: (await hasStartScript(project)) ? 'npm start' : '',
     ignoreFocusOut: true,
     validateInput: (value) => (value.trim() ? undefined : 'Give a command, such as npm start.'),
   });
@@ -56,9 +59,9 @@ export async function startCommandOf(folder: vscode.WorkspaceFolder): Promise<st
   return command.trim();
 }
 
-async function hasStartScript(folder: vscode.WorkspaceFolder): Promise<boolean> {
+async function hasStartScript(project: vscode.Uri): Promise<boolean> {
   try {
-    const bytes = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(folder.uri, 'package.json'));
+    const bytes = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(project, 'package.json'));
     const { scripts } = JSON.parse(new TextDecoder().decode(bytes)) as { scripts?: { start?: unknown } };
     return typeof scripts?.start === 'string';
   } catch {

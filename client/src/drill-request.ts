@@ -6,7 +6,7 @@ export const RUN_DRILL = 'seawall.runDrill';
 export interface DrillRequest {
   /** The name that `seawall calls` gives. */
   dependency: string;
-  /** A file that uses it, which tells the workspace folder. */
+  /** A file that uses it, which tells the project. */
   uri: string;
   fault?: DrillFault;
 }

@@ -4,7 +4,7 @@ import { inTurn } from './in-turn';
 import { onRequest } from './requests';
 import type { Session } from './session';
 
-/** What the side bar and the status item show. */
+/** What the side bar and the status item show, and where a drill runs. */
 export function registerOverview(session: Session): void {
   onRequest(session, 'seawall/dependencies', async (_, token) => {
     const files = session.workspaceFiles();
@@ -15,6 +15,14 @@ export function registerOverview(session: Session): void {
     );
     if (!isComplete) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
     return dependencyRowsOf(session, files);
+  });
+
+  onRequest(session, 'seawall/projectFolder', ({ uri }) => {
+    const file = session.fileOf(uri);
+    const folder = file && session.folderAround(file);
+    if (!file || !folder) return null;
+    const { root } = session.reviewerOf(file).workspace;
+    return session.uriOf(root.length > folder.length ? root : folder);
   });
 
   onRequest(session, 'seawall/fileStatus', ({ uri }) => {

@@ -31,6 +31,8 @@ export interface Requests {
       | { summary: string; report: string[]; unmatchedHosts: number; isRateUnknown: boolean }
       | { refused: string; choices?: string[] };
   };
+  /** The URI of the file's project, or of its workspace folder where that lies inside the project. */
+  'seawall/projectFolder': { params: { uri: string }; result: string | null };
   'seawall/fileStatus': { params: { uri: string }; result: FileStatus | null };
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { URI } from 'vscode-uri';
 import { seawall } from '../support/cli';
 import { languageClient } from '../support/language-client';
 import { project } from '../support/project';
@@ -18,4 +19,19 @@ app.get('/a', () => fetch(\`\${settings.taxUrl}/rate\`));`;
   const [row] = (await client.request('seawall/riskMap', {})).dependencies;
   expect([dependency, row.listedName]).toEqual([name, name]);
   expect([cascade.dependency, row.name]).not.toContain(name);
+});
+
+test("a drill runs in its file's project, but never above the open folder", async () => {
+  const { root } = project({
+    'one/seawall.json': '{}',
+    'one/src/a.ts': '',
+    'two/seawall.json': '{}',
+    'two/b.ts': '',
+  });
+  const folderOf = async (open: string, file: string) => {
+    const client = await languageClient(open);
+    return URI.parse(await client.request('seawall/projectFolder', { uri: client.uri(file) })).path;
+  };
+  expect(await folderOf(root, 'one/src/a.ts')).toBe(URI.file(`${root}/one`).path);
+  expect(await folderOf(`${root}/one/src`, 'a.ts')).toBe(URI.file(`${root}/one/src`).path);
 });
