@@ -20,8 +20,8 @@ export interface CallSite {
   frames: Frame[];
   /** The packages between that code and the network, beginning with the one that it called. */
   packages: string[];
-  /** It is where the work that led to the call began, since none of the user's code was on the stack. */
-  isInherited?: true;
+  /** None of the user's code was running, so the frames are where the work began or where it is waited for. */
+  isIndirect?: boolean;
 }
 
 /** Ids count within one thread. A path has no query string, and an address is `host:port`. */

@@ -1,4 +1,5 @@
 import { LIMITS } from '../server/src/limits';
+import { now } from './events';
 import { Run } from './run';
 import { Sender } from './sender';
 import { type AskedStream, warmUp, whenListening } from './start-up';
@@ -10,19 +11,27 @@ export interface RunPlan {
   waitMs?: number;
 }
 
+export interface Recording {
+  run: Run;
+  /** Earlier requests only warmed the service up. */
+  from: number;
+}
+
 /** A recording has no fault, so this only ends requests that are stuck. */
 export const HEALTHY_PATIENCE_MS = 30_000;
 const LAST_ANSWERS_MS = 2000;
 
 /** Runs the command until it ends, the time is up or the user interrupts. Throws `RunFailed`. */
-export async function record({ command, streams, waitMs }: RunPlan, seconds = Infinity): Promise<Run> {
+export async function record({ command, streams, waitMs }: RunPlan, seconds = Infinity): Promise<Recording> {
   const run = new Run();
   const sender = new Sender(() => HEALTHY_PATIENCE_MS);
+  let from = 0;
   try {
     await run.start(command, true);
     if (streams.length > 0) {
       const ready = await whenListening(run, streams, waitMs);
       await warmUp(run, sender, ready);
+      from = now();
       sender.start(ready);
     }
     // The time is counted anew once it listens, if it ever does.
@@ -30,7 +39,7 @@ export async function record({ command, streams, waitMs }: RunPlan, seconds = In
     if (isListening) await run.until(() => isFull(run), seconds * 1000);
     sender.stop();
     await run.until(() => sender.sent.every(({ endedAt }) => endedAt !== undefined), LAST_ANSWERS_MS);
-    return run;
+    return { run, from };
   } finally {
     sender.close();
     await run.close();

@@ -40,18 +40,18 @@ export function siteOfCall(kind: string): CallSite | undefined {
   const isNew = isNews(kind);
   if (!isNew && ++skipped % SAMPLE_EVERY !== 0) return undefined;
   const site = siteOfWork();
-  if (isNew && site.frames.length === 0) study(STUDIED.afterNews);
+  if (isNew && site.isIndirect) study(STUDIED.afterNews);
   return site;
 }
 
-export function siteOfWork(): CallSite {
-  const { isAwaiting, ...own } = currentSite();
-  const before = isAwaiting && toStudy > 0 ? startedAt.get(executionAsyncResource()) : undefined;
+function siteOfWork(): CallSite {
+  const own = currentSite();
+  const before = own.isIndirect && toStudy > 0 ? startedAt.get(executionAsyncResource()) : undefined;
   if (!before) return own;
   return {
     frames: before.frames,
     packages: [...new Set([...before.packages, ...own.packages])],
-    isInherited: true,
+    isIndirect: true,
   };
 }
 

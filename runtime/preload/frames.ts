@@ -12,22 +12,21 @@ type Origin = Frame | string | undefined;
 
 const origins = new Map<string, Origin>();
 
-/** `isAwaiting` says that none of the user's code is running: its frames only wait for this work. */
-export function currentSite(): CallSite & { isAwaiting: boolean } {
+export function currentSite(): CallSite {
   const frames: Frame[] = [];
   const packages = new Set<string>();
-  let isAwaiting = true;
+  let isIndirect = true;
   for (const entry of currentStack()) {
     const origin = originOf(entry);
     if (typeof origin === 'object') {
-      isAwaiting &&= entry.isAsync();
+      isIndirect &&= entry.isAsync();
       if (frames.push(origin) === MOST_FRAMES) break;
     } else if (origin && frames.length === 0) {
       packages.delete(origin);
       packages.add(origin);
     }
   }
-  return { frames, packages: [...packages].reverse(), isAwaiting };
+  return { frames, packages: [...packages].reverse(), isIndirect };
 }
 
 function currentStack(): NodeJS.CallSite[] {

@@ -52,7 +52,7 @@ async function runRecord(plan: RunPlan, { seconds, cache }: RecordFlags): Promis
     'the command will reach its usual dependencies, so use a development environment.',
     `recording ${length ? `for ${length} s` : 'until the command ends'}; Ctrl-C stops sooner and keeps what was seen.`,
   ]);
-  const run = await record(plan, length);
+  const { run, from } = await record(plan, length);
   const { log, exit } = run;
   const unseen = whyUnseen(run);
   if (log.requests.length + log.calls.length === 0 && (unseen || exit?.isClean === false))
@@ -60,7 +60,7 @@ async function runRecord(plan: RunPlan, { seconds, cache }: RecordFlags): Promis
 
   // No other command pays for loading the histograms.
   const { measureRun } = await import('../recording/measure');
-  print(recordingAsText(measureRun(reviewer, services, log)));
+  print(recordingAsText(measureRun(reviewer, services, log, from)));
   if (isFull(run)) printNotes([`the recording stopped at ${limitPhrase('runEvents')}.`]);
   if (unseen) printNotes([`part of the command may be missing: ${unseen}.`]);
   if (exit?.isClean !== false) return;

@@ -15,6 +15,7 @@ export type Asked = Pick<SeenRequest, 'port' | 'method' | 'path' | 'route'>;
 
 /** The requests that tell whose server a port is, where its source does not. */
 const TELLING_REQUESTS = 200;
+const [NO_SITE, PACKAGES_ONLY, INDIRECT, SURE] = [0, 1, 2, 3];
 
 export function placeOf(workspace: Workspace, { file, start, end }: Span): Place {
   return { file, start: workspace.position(file, start), end: workspace.position(file, end) };
@@ -32,7 +33,7 @@ export class CodeMap {
   private readonly servicesByPort = new Map<number, CodeService | undefined>();
   private readonly entries = new Map<string, EntryPoint | undefined>();
   private readonly files = new Map<string, string | undefined>();
-  private readonly callsAtSite = new WeakMap<CallSite, OutboundCall[]>();
+  private readonly callsAtSite = new Map<CallSite, OutboundCall[]>();
   private readonly sitesByKind = new Map<string, CallSite>();
   private callsRead = 0;
 
@@ -81,24 +82,22 @@ export class CodeMap {
     return isLoopback(host) && this.log.listeners.some((each) => each.port === port) ? port : undefined;
   }
 
-  /** Few calls come with a site. The others have that of the first of their kind. */
+  /** Few calls come with a site, and an indirect one may be a caller's. Those take the best of their kind. */
   siteOf(call: SeenCall): CallSite | undefined {
-    if (call.site?.frames.length) return call.site;
-    for (const each of this.log.calls.slice(this.callsRead))
-      if (each.site?.frames.length && !this.sitesByKind.has(this.kindOf(each)))
-        this.sitesByKind.set(this.kindOf(each), each.site);
+    if (this.worthOf(call.site) === SURE) return call.site;
+    for (const each of this.log.calls.slice(this.callsRead)) {
+      const kind = each.site && this.kindOf(each);
+      if (each.site && kind && this.worthOf(each.site) > this.worthOf(this.sitesByKind.get(kind)))
+        this.sitesByKind.set(kind, each.site);
+    }
     this.callsRead = this.log.calls.length;
-    return this.sitesByKind.get(this.kindOf(call)) ?? call.site;
+    return this.sitesByKind.get(this.kindOf(call));
   }
 
   /** The calls in the review that may have made it. None for one that the review does not know. */
   reviewedAs(call: SeenCall): OutboundCall[] {
     const site = this.siteOf(call);
-    if (!site) return [];
-    const known =
-      this.callsAtSite.get(site) ?? placesHolding(site.frames, this.places).map((place) => place.call);
-    this.callsAtSite.set(site, known);
-    return known;
+    return site ? this.callsAt(site) : [];
   }
 
   /** The source file of a frame, if it is one of the project's. */
@@ -115,6 +114,17 @@ export class CodeMap {
     return new Set(
       [...byPort].flatMap(([port, all]) => (all.some((each) => this.entryOf(each)) ? [] : port)),
     );
+  }
+
+  private callsAt(site: CallSite): OutboundCall[] {
+    return getOrCreate(this.callsAtSite, site, () =>
+      placesHolding(site.frames, this.places).map(({ call }) => call),
+    );
+  }
+
+  private worthOf(site: CallSite | undefined): number {
+    if (!site?.frames.length) return site ? PACKAGES_ONLY : NO_SITE;
+    return site.isIndirect && this.callsAt(site).length === 0 ? INDIRECT : SURE;
   }
 
   private kindOf({ request, method, address, path = '' }: SeenCall): string {

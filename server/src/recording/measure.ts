@@ -20,15 +20,16 @@ export interface Recorded extends Figures {
 }
 
 /** Sums a run up and stores it, as an import does with traces. Throws `ImportRefused`. */
-export function measureRun(reviewer: Reviewer, services: CodeService[], log: RunLog): Recorded {
+export function measureRun(reviewer: Reviewer, services: CodeService[], log: RunLog, from: number): Recorded {
   const { workspace } = reviewer;
   const code = new CodeMap(workspace, services, log);
   const strangers = code.portsWithoutRoutes();
   const hasOwnPort = log.requests.some(({ port }) => !strangers.has(port));
   const requests = log.requests.filter(
-    ({ port }) => code.serviceOn(port) && !(hasOwnPort && strangers.has(port)),
+    ({ port, at }) => at >= from && code.serviceOn(port) && !(hasOwnPort && strangers.has(port)),
   );
-  const calls = log.calls.filter((call) => code.serviceOf(call) && !isFromTest(reviewer, code, call));
+  const own = log.calls.filter((call) => code.serviceOf(call) && !isFromTest(reviewer, code, call));
+  const calls = own.filter(({ request }) => !request || request.at >= from);
   const httpCalls = calls.filter(({ method }) => method !== undefined);
   if (requests.length + httpCalls.length === 0)
     throw new ImportRefused('the command served no request and made no outbound call');
@@ -56,7 +57,7 @@ export function measureRun(reviewer: Reviewer, services: CodeService[], log: Run
     requests: requests.length,
     calls: httpCalls.length,
     located: httpCalls.filter((call) => code.siteOf(call)?.frames.some((frame) => code.fileOf(frame))).length,
-    unknownCalls: unknownCallsAmong(reviewer, code, calls, figures),
+    unknownCalls: unknownCallsAmong(reviewer, code, own, figures),
     written: store(workspace, figures.results),
   };
 }

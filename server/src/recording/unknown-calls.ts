@@ -22,12 +22,12 @@ export interface UnknownCall {
 
 /** A known client may send from work that began at its creation, or at another of its calls. */
 export function isSurelyUnknown(code: CodeMap, call: SeenCall): boolean {
-  const { frames = [], packages = [], isInherited } = code.siteOf(call) ?? {};
+  const { frames = [], packages = [], isIndirect } = code.siteOf(call) ?? {};
   const isInSource = frames.some((frame) => code.fileOf(frame));
   return (
     isInSource &&
     code.reviewedAs(call).length === 0 &&
-    !(isInherited && packages.slice(0, 1).some(isCataloguedModule))
+    !(isIndirect && packages.slice(0, 1).some(isCataloguedModule))
   );
 }
 

@@ -77,7 +77,9 @@ export function matchCalls(
   for (const [host = '', groups] of groupBy(all, ({ label }) => label.host)) {
     const named = service.calls.filter(({ call }) => namesHost(workspace, call, host));
     for (const seen of groups) {
-      const own = best(named, seen, NOTHING);
+      // A recorded line outweighs a host, which a development environment often replaces.
+      const atLine = seen.label.madeBy && dependenciesOf(best(named, seen, SOURCE)).length === 0;
+      const own = atLine ? best(service.calls, seen, SOURCE) : best(named, seen, NOTHING);
       const others = host === OTHER_HOSTS ? [] : best(unnamed, seen, ROUTE);
       // A variable may hold a host that other code spells out.
       const isOthers = (others[0]?.evidence ?? NOTHING) >= PATH && (own[0]?.evidence ?? NOTHING) < ROUTE;
