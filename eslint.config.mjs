@@ -118,7 +118,7 @@ export default defineConfig(
     compiler,
     ban('/server/src/(?!(collections|limits)$)', 'runtime/ knows nothing of the review.'),
   ),
-  boundary('client/{webview,map}/**', editor, protocol, node, compiler),
+  boundary('client/{webview,map,drill}/**', editor, protocol, node, compiler),
   boundary('simulation/**', editor, protocol, node, compiler, layers('server', 'client')),
   {
     files: ['simulation/**'],

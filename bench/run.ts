@@ -8,7 +8,9 @@ import { CORPUS, corpusFolder, foldersIn } from './corpus';
 import { measureEditor, measureEdits } from './editor';
 import type { Figure, Trial } from './measure';
 import { comparePartsWithWhole } from './part-against-whole';
+import { measurePredictions } from './predictions';
 import { measureRealFixes } from './real-fixes';
+import { measureRecording } from './recording';
 import { measureRisks } from './risks';
 import { measureScaling } from './scaling';
 import { measureSimulation } from './simulation';
@@ -40,6 +42,8 @@ const OTHER_PARTS: Record<string, (rounds: number) => Figures> = {
   scaling: measureScaling,
   simulation: measureSimulation,
   import: measureImport,
+  record: measureRecording,
+  drill: measurePredictions,
   accuracy: measureAccuracy,
   applications: measureApplications,
   fixes: measureRealFixes,

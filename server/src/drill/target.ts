@@ -38,8 +38,9 @@ export function targetNamed(reviewer: Reviewer, folder: string, asked: string): 
     })),
   ];
   const exact = all.filter(({ name }) => name === asked);
-  const named =
-    exact.length > 0 ? exact : all.filter(({ name }) => name.toLowerCase() === asked.toLowerCase());
+  // Case and the file in "url in src/tax.ts" may be left out, where one dependency remains.
+  const near = all.filter(({ name }) => `${name} in `.toLowerCase().startsWith(`${asked} in `.toLowerCase()));
+  const named = exact.length === 0 && near.length === 1 ? near : exact;
   const isAddress = /^(\[[\da-f:]+\]|[\w.-]+):\d+$/i.test(asked) && !!parseAddress(asked);
   if (named.length === 0 && !isAddress) {
     const isHere = ({ at }: OutboundCall | StoreClient): boolean => isWithin(folder, at.file);

@@ -106,11 +106,9 @@ test('a dependency whose address only the running code knows is found by its lin
       `import got from 'got';
         import { read } from './settings.js';
         async function stock() {
-          // seawall: dependency stock
           return (await fetch(read('stock'))).text();
         }
         async function tax() {
-          // seawall: dependency tax
           return got.post(read('tax'), { body: await stock(), timeout: { request: 300 } });
         }`,
       'tax()',

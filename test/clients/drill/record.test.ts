@@ -97,7 +97,7 @@ test('through tsx, each call is tied to its line and each request to its route, 
 
 test('through ts-node', async () => {
   const tsconfig = {
-    compilerOptions: { module: 'nodenext', target: 'es2022' },
+    compilerOptions: { module: 'nodenext', target: 'es2022', rootDir: '.' },
     'ts-node': { transpileOnly: true },
   };
   const { seawall, expectMeasured } = await shop({ 'tsconfig.json': JSON.stringify(tsconfig) });
