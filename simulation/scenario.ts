@@ -71,6 +71,10 @@ const service = z.strictObject({
   workers: count.optional(),
   instances: count.max(1000).optional(),
   queue: z.number().int().min(0).optional(),
+  /** A request fails once it has queued for this long. */
+  queueMs: positiveDuration.optional(),
+  /** A request stays in the queue after its caller has left, as it does in a database pool's. */
+  keepsAbandoned: z.boolean().optional(),
   routes: z.record(name, route),
 });
 

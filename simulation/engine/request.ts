@@ -27,16 +27,24 @@ export class Request implements Ticket {
     if (this.fault?.down) clock.after(this.workMs, () => this.end('unreachable'));
     else if (this.instance.pool.isFull) clock.after(0, () => this.end('error'));
     else this.instance.pool.acquire(this);
+    if (this.isQueued && this.instance.queueMs)
+      clock.after(this.instance.queueMs, () => this.giveUpWaiting());
   }
 
   start(): void {
     if (!this.fault?.hang) this.server.clock.after(this.workMs, () => this.afterWork());
   }
 
-  /** Only a queued request is dropped. One that has started runs on, and its work is wasted. */
+  /** At most a queued request is dropped. One that has started runs on, and its work is wasted. */
   abandon(): void {
-    this.instance.pool.withdraw(this);
+    if (!this.instance.keepsAbandoned) this.instance.pool.withdraw(this);
     this.end('timeout');
+  }
+
+  private giveUpWaiting(): void {
+    if (!this.isQueued) return;
+    this.instance.pool.withdraw(this);
+    this.end('error');
   }
 
   private afterWork(): void {

@@ -1,6 +1,6 @@
 import { sampleMs } from '../latency';
 import type { RouteSeries } from '../results';
-import type { Fault, Route } from '../scenario';
+import type { Fault, Route, Service } from '../scenario';
 import type { Clock } from './clock';
 import { type Handler, isFailure, type Outcome } from './handler';
 import type { Pool } from './pool';
@@ -8,7 +8,7 @@ import type { Random } from './random';
 import { Request } from './request';
 
 /** One instance of a route's service. */
-export interface Instance {
+export interface Instance extends Pick<Service, 'queueMs' | 'keepsAbandoned'> {
   pool: Pool;
   calls: Handler[];
 }

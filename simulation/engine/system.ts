@@ -66,7 +66,10 @@ export class System {
 
   private serve(node: RouteNode, index: number): RouteServer {
     const { pools } = this.services.get(node.service) as RunningService;
+    const { queueMs, keepsAbandoned } = this.scenario.services[node.service] ?? {};
     const instances = pools.map((pool, instance) => ({
+      queueMs,
+      keepsAbandoned,
       pool: node.route.needsNoSlot ? new Pool(Infinity, 0) : pool,
       calls: node.route.calls.map((call) => this.protect(call, node.service, instance)),
     }));

@@ -57,6 +57,7 @@ function serviceOf(service: GraphService, numbers: Numbers): Service {
   return {
     workers: numbers.slots(service),
     instances: numbers.instances(service),
+    ...limit?.queueing,
     routes: Object.fromEntries(routes),
   };
 }

@@ -1,6 +1,8 @@
+import { DAY_MS, type Service } from '../../../simulation/scenario';
 import type { SlotKind } from '../../../simulation/study/cascade';
 import { isBackground } from '../analysis/entry-points/traffic';
 import { spanKey } from '../analysis/same-span';
+import type { Wait } from '../analysis/store-client';
 import type { Resource } from '../resources/application';
 import type { FoundRoute, Process, Survey } from './survey';
 
@@ -13,6 +15,7 @@ export interface SharedLimit {
   resource?: Resource;
   /** What is held too, and is larger. */
   looser: Resource[];
+  queueing?: Pick<Service, 'queueMs' | 'keepsAbandoned'>;
 }
 
 const KINDS: Partial<Record<Resource['kind'], SlotKind>> = { pool: 'database', worker: 'jobs' };
@@ -28,11 +31,24 @@ export function limitOf(survey: Survey, process: Process, route: FoundRoute): Sh
     (a, b) => placesOf(a) - placesOf(b),
   );
   const own = isBackground(route.entry) ? 'jobs' : 'requests';
-  if (resource) return { kind: KINDS[resource.kind] ?? own, resource, looser };
+  if (resource)
+    return {
+      kind: KINDS[resource.kind] ?? own,
+      resource,
+      looser,
+      queueing: queueingOf(survey.waitFor(resource)),
+    };
   return {
     kind: own === 'requests' && process.configured?.slotsAre === 'database' ? 'database' : own,
     looser,
   };
+}
+
+/** A pool never hears that a request's caller has left, so only its own limit takes a waiter out of its queue. */
+function queueingOf(wait: Wait | undefined): SharedLimit['queueing'] {
+  if (wait?.state === 'none') return { keepsAbandoned: true };
+  const ms = wait && 'ms' in wait && wait.ms;
+  return ms ? { keepsAbandoned: true, queueMs: Math.min(DAY_MS, Math.max(1, ms)) } : undefined;
 }
 
 /** Whether a route needs a place at all. One whose code was not found is taken to. */

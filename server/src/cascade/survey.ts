@@ -1,6 +1,7 @@
 import { isOneOff } from '../analysis/entry-points/traffic';
 import type { EntryPoint } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
+import type { Wait } from '../analysis/store-client';
 import { measuredRoute } from '../measurements/measured';
 import { applicationOf, type Resource, type Route, type Service } from '../resources/application';
 import { configuredProcesses, type Process, processOf } from '../workspace/processes';
@@ -49,6 +50,13 @@ export class Survey {
 
   resourcesOf(process: Process, ids: readonly string[]): Resource[] {
     return this.serviceOf(process)?.resources.filter(({ id }) => ids.includes(id)) ?? [];
+  }
+
+  /** How long a pool's client lets a caller wait for a connection. */
+  waitFor({ kind, madeAt }: Resource): Wait | undefined {
+    if (kind !== 'pool' || !madeAt) return undefined;
+    const stores = this.reviewer.review(madeAt.file).inventory?.stores;
+    return stores?.find(({ expression }) => sameSpan(expression, madeAt))?.waits.pool;
   }
 
   private serviceOf({ folder }: Process): Service | undefined {

@@ -106,6 +106,13 @@ test('a hung courier takes the pool from a route that never calls it, until the 
   expectPredicted(fixed, 'POST /loans', 'GET /loans');
 });
 
+test('a slow courier costs the bystander what the simulation predicts', async () => {
+  const report = await library().drill(1, 'COURIER_URL', '--fault', 'slow', '--delay', '1500');
+  expect(shareDuring(report, 'GET /loans')).toBeGreaterThan(0.2);
+  expect(shareDuring(report, 'GET /loans')).toBeLessThan(0.8);
+  expectPredicted(report, 'POST /loans', 'GET /loans');
+});
+
 test.each([
   { store: 'Redis', needy: 'GET /visits', spared: ['POST /loans', 'GET /loans', 'GET /hours'] },
   { store: 'PostgreSQL', needy: 'GET /loans', spared: ['GET /visits', 'GET /hours'] },
