@@ -36,9 +36,9 @@ const CASES: Case[] = [
     route: CHECKOUT,
   },
   {
-    what: 'policies of 2 s, 30 checkouts a second',
+    what: 'policies of 2 s, 20 checkouts a second',
     flags: '--fault slow --delay 1000',
-    checkoutsPerSecond: 30,
+    checkoutsPerSecond: 20,
     fix: { rule: 'missing-breaker', p99Ms: 1000 },
     route: CHECKOUT,
   },

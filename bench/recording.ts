@@ -53,7 +53,7 @@ export async function measureRecording(rounds: number): Promise<Figure[]> {
       );
     }
     const stored = readFileSync(path.join(folder, 'seawall-measurements.json'), 'utf8');
-    const complete = stored.split(`"calls": ${REQUESTS.warmUp + REQUESTS.measured},`).length - 1;
+    const complete = stored.split(`"calls":${REQUESTS.warmUp + REQUESTS.measured},`).length - 1;
     const figure = ratioOf(
       'processor time per request, recorded / bare',
       median(recorded),

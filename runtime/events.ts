@@ -24,6 +24,9 @@ export interface CallSite {
   isIndirect?: boolean;
 }
 
+/** An `error` is an answer from 400 up, or the same in gRPC's terms. */
+export type Outcome = 'success' | 'error' | 'no-answer';
+
 /** Ids count within one thread. A path has no query string, and an address is `host:port`. */
 export type RunEvent =
   | { type: 'loaded' }
@@ -45,7 +48,7 @@ export type RunEvent =
       site?: CallSite;
       isAimedAt?: boolean;
     }
-  | { type: 'ended'; id: number; at: number; hasFailed?: boolean }
+  | { type: 'ended'; id: number; at: number; outcome: Outcome }
   | { type: 'relayed'; at: number; address: string }
   /** A shell line sets NODE_OPTIONS anew, which the preload cannot mend. */
   | { type: 'overwritten' };

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import path from 'node:path';
 import { getOrCreate } from '../server/src/collections';
-import { type CallSite, EVENTS_SUFFIX, type RunEvent } from './events';
+import { type CallSite, EVENTS_SUFFIX, type Outcome, type RunEvent } from './events';
 
 export interface Listener {
   port: number;
@@ -35,7 +35,7 @@ export interface SeenCall {
   listeners: Listener[];
   at: number;
   endedAt?: number;
-  hasFailed?: boolean;
+  outcome?: Outcome;
 }
 
 interface Thread {
@@ -96,7 +96,7 @@ export class RunLog {
         return void this.calls.push(call);
       }
       case 'ended':
-        update(calls, event.id, { endedAt: event.at, hasFailed: event.hasFailed });
+        update(calls, event.id, { endedAt: event.at, outcome: event.outcome });
         return void calls.delete(event.id);
       case 'relayed':
         return void this.relayed.push(event);

@@ -1,12 +1,12 @@
 import { type Address, formatAddress } from '../addresses';
-import { type CallSite, now } from '../events';
+import { type CallSite, now, type Outcome } from '../events';
 import { withoutIds, withoutQuery } from '../paths';
 import { siteOfCall } from './call-sites';
 import { currentRequest } from './requests';
 import { report } from './run-folder';
 import { isAimedAt } from './target';
 
-export type EndCall = (hasFailed: boolean, at?: number) => void;
+export type EndCall = (outcome: Outcome, at?: number) => void;
 
 let lastId = 0;
 
@@ -32,8 +32,8 @@ export function startCall(
     ...details,
   });
   let hasEnded = false;
-  return (hasFailed, at = now()) => {
-    if (!hasEnded) report({ type: 'ended', id, at, hasFailed: hasFailed || undefined });
+  return (outcome, at = now()) => {
+    if (!hasEnded) report({ type: 'ended', id, at, outcome });
     hasEnded = true;
   };
 }

@@ -71,13 +71,13 @@ function watchExchanges(socket: net.Socket, to: Address, site: CallSite | undefi
     // Answers come in the order of the questions, and several may come at once.
     for (const [request, end] of args[0] === null ? [] : waiting) {
       waiting.delete(request);
-      end(false);
+      end('success');
       if (!request?.isAnswered) break;
     }
     return original(args);
   });
   socket.on('close', () => {
-    waiting.forEach((end) => end(true));
+    waiting.forEach((end) => end('no-answer'));
     waiting.clear();
   });
 }

@@ -3,7 +3,7 @@ import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import http2, { type ClientHttp2Session, type OutgoingHttpHeaders } from 'node:http2';
 import https from 'node:https';
 import { parseAddress } from '../addresses';
-import { now } from '../events';
+import { now, type Outcome } from '../events';
 import { type EndCall, startHttpCall } from './calls';
 import { after } from './patch';
 
@@ -11,9 +11,6 @@ interface UndiciMessage {
   request: { origin: string | URL; method: string; path: string };
   response: { statusCode: number };
 }
-
-/** Those of gRPC's statuses that mean a 5xx. The others are answers. */
-const GRPC_FAILURES = ['2', '4', '12', '13', '14', '15'];
 
 const underWay = new WeakMap<object, { end: EndCall; status?: number }>();
 
@@ -34,7 +31,7 @@ function watchNodeRequests(): void {
     const host = String(request.getHeader('host') ?? request.host);
     const call = { end: start(`${request.protocol}//${host}`, request.method, request.path) };
     underWay.set(request, call);
-    request.once('close', () => call.end(underWay.get(request)?.status !== 101));
+    request.once('close', () => call.end(outcomeOf(underWay.get(request)?.status)));
   };
   for (const client of [http, https]) {
     after(client, 'request', watch);
@@ -45,11 +42,14 @@ function watchNodeRequests(): void {
     const call = underWay.get(request);
     if (!call) return;
     const headersAt = now();
-    const hasFailed = (call.status = response.statusCode ?? 0) >= 500;
+    call.status = response.statusCode;
     request.prependOnceListener('close', () => {
       // A body that nobody reads stays open until its socket closes, which is no part of the latency.
       const isUnread = response.readableFlowing === null && !response.readableDidRead;
-      call.end(hasFailed || !(isUnread || response.complete), isUnread ? headersAt : now());
+      call.end(
+        outcomeOf(isUnread || response.complete ? call.status : undefined),
+        isUnread ? headersAt : now(),
+      );
     });
   });
 }
@@ -67,9 +67,9 @@ function watchUndici(): void {
   });
   on('trailers', ({ request }) => {
     const call = underWay.get(request);
-    call?.end((call.status ?? 0) >= 500);
+    call?.end(outcomeOf(call.status));
   });
-  on('error', ({ request }) => underWay.get(request)?.end(true));
+  on('error', ({ request }) => underWay.get(request)?.end('no-answer'));
 }
 
 function watchSession(session: ClientHttp2Session, authority: string | URL): void {
@@ -82,17 +82,20 @@ function watchSession(session: ClientHttp2Session, authority: string | URL): voi
       String(headers[':method'] ?? 'GET'),
       String(headers[':path'] ?? '/'),
     );
-    let isAnswered = false;
-    let hasFailed = false;
+    let outcome: Outcome = 'no-answer';
     const read = (fields: Record<string, unknown>): void => {
-      isAnswered = true;
-      hasFailed ||= Number(fields[':status']) >= 500 || GRPC_FAILURES.includes(String(fields['grpc-status']));
+      const isError = Number(fields[':status']) >= 400 || Number(fields['grpc-status']) > 0;
+      outcome = isError || outcome === 'error' ? 'error' : 'success';
     };
     stream.on('response', read).on('trailers', read);
     stream.once('close', () =>
-      end(hasFailed || !isAnswered || stream.rstCode !== http2.constants.NGHTTP2_NO_ERROR),
+      end(stream.rstCode === http2.constants.NGHTTP2_NO_ERROR ? outcome : 'no-answer'),
     );
-    // Such a stream closes only once its reader has caught up, and a silent one may not close at all.
-    after(stream, 'close', () => isAnswered || end(true));
+    // A stream to a silent peer may never emit `close`.
+    after(stream, 'close', () => outcome === 'no-answer' && end(outcome));
   });
+}
+
+function outcomeOf(status: number | undefined): Outcome {
+  return status === undefined ? 'no-answer' : status < 400 ? 'success' : 'error';
 }

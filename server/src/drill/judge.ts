@@ -8,6 +8,7 @@ import { groupBy } from '../collections';
 import type { CodeService } from '../measurements/matching/code-services';
 import { CodeMap } from '../recording/code-map';
 import type { Reviewer } from '../reviewer';
+import { listedNameOf } from '../summary/coverage';
 import { callsSeen, hasNoLimit, pileOf, secondOf, type StatedHold, statedHoldOf } from './holds';
 import { modelOfCalls, modelOfStore } from './model';
 import { notesOn, summaryOf } from './notes';
@@ -108,7 +109,7 @@ export class Judge implements Pick<DrillPlan, 'patienceOf' | 'isDecided' | 'chec
       ),
       calls: callsSeen(drilled, routes, stated, seconds.before + seconds.during),
     };
-    return { ...report, notes: notesOn(report, routes, notes) };
+    return { ...report, notes: notesOn(report, routes, notes, this.neighboursIn(drilled)) };
   }
 
   private codeOf({ log }: Drilled): CodeMap {
@@ -126,6 +127,17 @@ export class Judge implements Pick<DrillPlan, 'patienceOf' | 'isDecided' | 'chec
     );
     const own = this.target.calls.filter((call) => seen.has(call));
     return own.length > 0 ? own : seen.size > 0 ? [...seen] : this.target.calls;
+  }
+
+  private neighboursIn({ log }: Drilled): string[] {
+    const { name, calls, clients } = this.target;
+    if (calls.length + clients.length === 0) return [];
+    const struck = log.calls.filter(({ isAimedAt, method }) => isAimedAt && method);
+    const names = struck.flatMap((call) => {
+      const all = this.code?.reviewedAs(call).map(listedNameOf) ?? [];
+      return all.includes(name) ? [] : all;
+    });
+    return [...new Set(names)].sort();
   }
 
   private statedHoldIn(drilled: Drilled): StatedHold {

@@ -19,7 +19,12 @@ export function summaryOf(name: string, fault: Fault, hasHeld: boolean): string 
 }
 
 /** What limits the result. `modelNotes` are given only where they may explain something. */
-export function notesOn(report: DrillReport, seen: SeenRoute[], modelNotes: string[]): string[] {
+export function notesOn(
+  report: DrillReport,
+  seen: SeenRoute[],
+  modelNotes: string[],
+  neighbours: string[],
+): string[] {
   const { held, dependency, routes, calls } = report;
   const outer = seen.filter(({ isInner }) => !isInner);
   const gaps = outer.flatMap(({ name }) => {
@@ -30,10 +35,10 @@ export function notesOn(report: DrillReport, seen: SeenRoute[], modelNotes: stri
     const gap = shareOf(during) - expected;
     const cause =
       gap > 0
-        ? 'Something that the review does not see protects it.'
+        ? 'Something that the review does not see may protect it.'
         : needsDependency
-          ? 'Something that the review counts on does not protect it.'
-          : 'It shares something that the review does not see; if that is a limit on requests, give it as "slots" in seawall.json.';
+          ? 'Something that the review counts on may not protect it.'
+          : 'It may share something that the review does not see, such as a limit on requests, which you can give as "slots" in seawall.json.';
     return Math.abs(gap) > GAP
       ? `${name} was predicted at ${formatShare(expected)} and measured at ${formatShare(shareOf(during))}. ${cause}`
       : [];
@@ -56,6 +61,8 @@ export function notesOn(report: DrillReport, seen: SeenRoute[], modelNotes: stri
     return streams.size === 0 && due >= TELLING_REQUESTS && (during?.arrived ?? 0) < due / 2;
   });
   return [
+    neighbours.length > 0 &&
+      `The fault also struck ${listed(neighbours.map((name) => ({ name })))}, at the same address.`,
     held &&
       !hasBystander &&
       `No traffic went to a route that does not need ${dependency}, so nothing shows that such routes are safe.`,

@@ -128,8 +128,8 @@ function addFault(
 ): void {
   const durations = routes.flatMap(({ before }) =>
     before.flatMap(({ calls }) =>
-      calls.flatMap(({ isAimedAt, at, endedAt, hasFailed }) =>
-        isAimedAt && endedAt && !hasFailed ? endedAt - at : [],
+      calls.flatMap(({ isAimedAt, at, endedAt, outcome }) =>
+        isAimedAt && endedAt && outcome !== 'no-answer' ? endedAt - at : [],
       ),
     ),
   );

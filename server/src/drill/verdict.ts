@@ -127,8 +127,8 @@ export function whyUnproved(
     return `no call to ${name} was made during the fault; send to a route that calls it each time`;
   const soonestMs = fault.kind === 'slow' ? fault.delayMs / 2 : Infinity;
   const escaped = calls.filter(
-    ({ method, at, endedAt = Infinity, hasFailed }) =>
-      method && !hasFailed && at > faultFrom + IN_TRANSIT_MS && endedAt - at < soonestMs,
+    ({ method, at, endedAt = Infinity, outcome }) =>
+      method && outcome !== 'no-answer' && at > faultFrom + IN_TRANSIT_MS && endedAt - at < soonestMs,
   );
   if (escaped.length > 0) {
     const hosts = listed(

@@ -83,6 +83,6 @@ function ofCall(code: CodeMap, call: SeenCall): Fields {
   if (!method) return { kind: 'wait', ...times };
   const [key, rival] = new Set(code.reviewedAs(call).map(({ expression }) => spanKey(expression)));
   const madeBy = rival ? undefined : (key ?? (isSurelyUnknown(code, call) ? UNKNOWN_CALL : undefined));
-  const hasFailed = call.hasFailed || endedAt === undefined;
+  const hasFailed = call.outcome !== 'success';
   return { kind: 'call', method, path, host: hostOf(call), madeBy, hasFailed, ...times };
 }
