@@ -62,7 +62,7 @@ export async function drill(plan: DrillPlan): Promise<Drilled> {
 
 async function runPhases(run: Run, relay: Relay, plan: DrillPlan): Promise<Drilled> {
   const { log } = run;
-  let patienceOf = (_: Stream): number => HEALTHY_PATIENCE_MS;
+  let patienceOf: (stream: Stream) => number = () => HEALTHY_PATIENCE_MS;
   const sender = new Sender((stream) => patienceOf(stream));
   const moments = { healthyFrom: Infinity, faultFrom: Infinity, faultTo: Infinity };
   const soFar = (): Drilled => ({

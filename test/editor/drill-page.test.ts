@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { DrilledRoute, DrillReport } from '../../server/src/drill/report';
 import { project } from '../support/project';
 import { openBrowser } from './support/browser';
@@ -72,17 +72,7 @@ async function opened(report: DrillReport, options = {}) {
   });
   const program = `const report = require('./report.json'); require('./html.cjs').drillAsHtml(report, [report.summary])`;
   write('drill.html', execFileSync(process.execPath, ['-p', program], { cwd: root }));
-  const page = await browser.page
-    .context()
-    .browser()!
-    .newPage({ viewport: { width: 900, height: 900 }, ...options });
-  const errors: string[] = [];
-  page.on('pageerror', ({ message }) => errors.push(message));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(errors).toEqual([]);
-  });
+  const page = await browser.strictPage({ viewport: { width: 900, height: 900 }, ...options });
   await page.goto(pathToFileURL(`${root}/drill.html`).href);
   return page;
 }

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { spawnSync } from 'node:child_process';
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { SEAWALL, seawall } from '../support/cli';
 import { project } from '../support/project';
 import { openBrowser } from './support/browser';
@@ -17,22 +17,11 @@ function shop() {
   return root;
 }
 
-/** A page that logs an error, as it does for a breach of its policy, fails the test. */
 async function exported(root: string, options = {}) {
   const { stdout: html, stderr } = seawall(root, 'risks', '--format', 'html');
   expect(html, stderr).toContain("default-src 'none'");
   expect(html).not.toContain(root);
-  const page = await browser.page
-    .context()
-    .browser()!
-    .newPage({ viewport: { width: 1280, height: 860 }, ...options });
-  const errors: string[] = [];
-  page.on('pageerror', ({ message }) => errors.push(message));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(errors).toEqual([]);
-  });
+  const page = await browser.strictPage({ viewport: { width: 1280, height: 860 }, ...options });
   await page.setContent(html);
   return page;
 }

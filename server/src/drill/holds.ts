@@ -1,7 +1,7 @@
 import type { Drilled } from '../../../runtime/drill';
 import type { SeenCall } from '../../../runtime/run-log';
 import type { OutboundCall } from '../analysis/inventory';
-import type { StoreClient } from '../analysis/store-client';
+import type { StoreClient, Wait } from '../analysis/store-client';
 import { groupBy } from '../collections';
 import { describeHold } from '../rules/hold-wording';
 import { duration } from '../rules/wording';
@@ -38,12 +38,13 @@ export function hasNoLimit({ text, ms = 0 }: StatedHold): boolean {
   return text === NO_LIMIT || ms > LONGEST_LIMIT_MS;
 }
 
+export function limitOf(wait: Wait | undefined): number | undefined {
+  return (wait && 'ms' in wait && wait.ms) || undefined;
+}
+
 function holdOfStore({ pileUp, waits }: StoreClient): StatedHold {
   if (pileUp.state === 'unbounded') return { text: NO_LIMIT };
-  const { connect, ...others } = waits;
-  const limitsIn = (all: (typeof connect)[]): number[] =>
-    all.flatMap((wait) => (wait && 'ms' in wait && wait.ms) || []);
-  const limits = limitsIn(Object.values(others));
+  const limits = [waits.pool, waits.offline, waits.command].flatMap((wait) => limitOf(wait) ?? []);
   if (limits.length === 0) return { text: 'unknown' };
   const ms = Math.max(...limits);
   const caveat = waits.command?.state === 'none' ? ' for a connection, and no limit for an answer' : '';

@@ -1,11 +1,12 @@
 import type { Call, Scenario } from '../../../simulation/scenario';
 import { routeKey } from '../../../simulation/topology';
 import type { OutboundCall } from '../analysis/inventory';
-import type { StoreClient, Wait } from '../analysis/store-client';
+import type { StoreClient } from '../analysis/store-client';
 import { cascadeOfCall } from '../cascade/cascade-of-call';
 import { pathNamesOf } from '../resources/path-name';
 import type { Reviewer } from '../reviewer';
 import { processOf } from '../workspace/processes';
+import { limitOf } from './holds';
 import type { SeenRoute } from './routes';
 
 /** The drilled routes as the code has them, before any measured number goes in. */
@@ -50,14 +51,13 @@ export function modelOfStore(
   { dependency, pool, waits }: StoreClient,
   routes: SeenRoute[],
 ): Model {
-  const msOf = (wait: Wait | undefined): number | undefined => (wait && 'ms' in wait && wait.ms) || undefined;
   const store = `${dependency.name} (remote)`;
   const size = pool && 'size' in pool ? pool.size : undefined;
   const query: Call = {
     to: routeKey(store, 'query'),
     sockets: size ? { id: store, limit: size } : undefined,
-    timeoutMs: msOf(waits.command),
-    deadlineMs: msOf(waits.pool) && (msOf(waits.pool) ?? 0) + (msOf(waits.command) ?? 0),
+    timeoutMs: limitOf(waits.command),
+    deadlineMs: limitOf(waits.pool) && (limitOf(waits.pool) ?? 0) + (limitOf(waits.command) ?? 0),
   };
   const services: Scenario['services'] = { [store]: { routes: { query: { workMs: 0, calls: [] } } } };
   for (const { service, entry, callsDependency, callees } of routes) {
