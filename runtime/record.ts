@@ -1,7 +1,7 @@
 import { LIMITS } from '../server/src/limits';
 import { now } from './events';
 import { Run } from './run';
-import { Sender } from './sender';
+import { Sender, type SentRequest } from './sender';
 import { type AskedStream, warmUp, whenListening } from './start-up';
 
 /** What `record` and `drill` are both given. */
@@ -15,6 +15,7 @@ export interface Recording {
   run: Run;
   /** Earlier requests only warmed the service up. */
   from: number;
+  sent: SentRequest[];
 }
 
 /** A recording has no fault, so this only ends requests that are stuck. */
@@ -39,7 +40,7 @@ export async function record({ command, streams, waitMs }: RunPlan, seconds = In
     if (isListening) await run.until(() => isFull(run), seconds * 1000);
     sender.stop();
     await run.until(() => sender.sent.every(({ endedAt }) => endedAt !== undefined), LAST_ANSWERS_MS);
-    return { run, from };
+    return { run, from, sent: sender.sent };
   } finally {
     sender.close();
     await run.close();

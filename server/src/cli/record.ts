@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { isFull, record, type RunPlan } from '../../../runtime/record';
 import { RunFailed } from '../../../runtime/run';
+import type { SentRequest } from '../../../runtime/sender';
 import { whyUnseen } from '../../../runtime/start-up';
+import { groupBy } from '../collections';
 import { limitPhrase } from '../limits';
 import { ImportRefused } from '../measurements/observation';
 import { servicesToMeasure } from '../measurements/services-to-measure';
@@ -44,6 +46,16 @@ export function addRecordCommand(program: Command): void {
   });
 }
 
+/** A request that lacks a header, or has a bad body, is turned away before it does what was to be measured. */
+function refusalsIn(sent: SentRequest[]): string[] {
+  return [...groupBy(sent, ({ stream }) => stream)].flatMap(([{ method, url }, own]) => {
+    const statuses = own.flatMap(({ status }) => status ?? []);
+    if (statuses.some((status) => status < 400)) return [];
+    const answers = statuses.length > 0 ? `only ${[...new Set(statuses)].join(' and ')}` : 'no answer';
+    return `${method} ${url.pathname} got ${answers}, so its figures may not be those of real requests.`;
+  });
+}
+
 async function runRecord(plan: RunPlan, { seconds, cache }: RecordFlags): Promise<void> {
   const reviewer = reviewOnlyProject('record', { cache });
   const services = servicesToMeasure(reviewer, normalisePath('.'));
@@ -52,7 +64,7 @@ async function runRecord(plan: RunPlan, { seconds, cache }: RecordFlags): Promis
     'the command will reach its usual dependencies, so use a development environment.',
     `recording ${length ? `for ${length} s` : 'until the command ends'}; Ctrl-C stops sooner and keeps what was seen.`,
   ]);
-  const { run, from } = await record(plan, length);
+  const { run, from, sent } = await record(plan, length);
   const { log, exit } = run;
   const unseen = whyUnseen(run);
   if (log.requests.length + log.calls.length === 0 && (unseen || exit?.isClean === false))
@@ -61,6 +73,7 @@ async function runRecord(plan: RunPlan, { seconds, cache }: RecordFlags): Promis
   // No other command pays for loading the histograms.
   const { measureRun } = await import('../recording/measure');
   print(recordingAsText(measureRun(reviewer, services, log, from)));
+  printNotes(refusalsIn(sent));
   if (isFull(run)) printNotes([`the recording stopped at ${limitPhrase('runEvents')}.`]);
   if (unseen) printNotes([`part of the command may be missing: ${unseen}.`]);
   if (exit?.isClean !== false) return;

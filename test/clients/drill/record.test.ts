@@ -201,6 +201,21 @@ const app = express();
 app.get('/menu', (request, response) => response.end());
 const server = app.listen(0, '127.0.0.1', () => console.log('port', server.address().port));`;
 
+test('traffic that the service turns away is pointed out', async () => {
+  const { seawall } = service({ 'app.js': SMALL });
+  const { stderr } = await seawall(
+    0,
+    'record',
+    '--seconds',
+    '1',
+    ...sending('GET /menu 5', 'GET /meun 5'),
+    '--',
+    'node',
+    'app.js',
+  );
+  expect(stderr.match(/GET .* got .*?,/g)).toEqual(['GET /meun got only 404,']);
+});
+
 test('Ctrl-C ends a recording and keeps what was seen', async () => {
   const { start, read, runFolders } = service({ 'app.js': SMALL });
   const { child, output, ended } = start('record', '--', 'node', 'app.js');
