@@ -1,3 +1,4 @@
+import type { CallSite } from './events';
 import type { Place } from './places';
 
 /** How a process knows the connections of the dependency that a drill is to fault. */
@@ -17,6 +18,11 @@ export interface Aim {
 export interface AimFile extends Aim {
   /** One for each address that the dependency may turn out to have. */
   relayPorts: number[];
+}
+
+/** A package may leave the work to others in a scope of its own name. */
+export function usesAnyOf(site: CallSite, packages: string[]): boolean {
+  return site.packages.some((used) => packages.some((name) => used === name || used.startsWith(`@${name}/`)));
 }
 
 /** A symbolic link to the address that a relay port stands for. Making one is atomic, so processes need not agree first. */

@@ -2,10 +2,11 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { limitPhrase, LIMITS } from '../server/src/limits';
 import type { Aim, AimFile } from './aim';
+import { watchForCrash } from './crashes';
 import { AIM_FILE, now } from './events';
 import { HEALTHY_PATIENCE_MS, isFull, type RunPlan } from './record';
 import { type Fault, Relay } from './relay';
-import { Run, RunFailed } from './run';
+import { type Exit, Run, RunFailed } from './run';
 import type { RunLog } from './run-log';
 import { Sender, type SentRequest, type Stream } from './sender';
 import { warmUp, whenListening, whyUnseen } from './start-up';
@@ -23,7 +24,8 @@ export interface Drilled {
   faultTo: number;
   /** The last moment of which anything is known. Later events come from stopping the service. */
   seenUntil: number;
-  exit?: Run['exit'];
+  /** Of the command or, in the fault, of a process that served. */
+  exit?: Exit;
   output: string;
 }
 
@@ -65,18 +67,20 @@ async function runPhases(run: Run, relay: Relay, plan: DrillPlan): Promise<Drill
   let patienceOf: (stream: Stream) => number = () => HEALTHY_PATIENCE_MS;
   const sender = new Sender((stream) => patienceOf(stream));
   const moments = { healthyFrom: Infinity, faultFrom: Infinity, faultTo: Infinity };
+  let crashOf = (): Exit | undefined => undefined;
+  const exitOf = (): Exit | undefined => crashOf() ?? run.exit;
   const soFar = (): Drilled => ({
     ...moments,
     log,
     sent: sender.sent,
-    seenUntil: run.exit?.at ?? now(),
-    exit: run.exit,
+    seenUntil: exitOf()?.at ?? now(),
+    exit: exitOf(),
     output: run.output,
   });
   const runStage = async (stage: Stage, mostMs: number, isOver = (): boolean => false): Promise<void> => {
     await run.until(() => {
       plan.onProgress(stage, soFar());
-      return isOver() || isFull(run);
+      return !!exitOf() || isOver() || isFull(run);
     }, mostMs);
     if (run.isInterrupted) throw new RunFailed('interrupted');
     if (isFull(run)) throw new RunFailed(`the run went past ${limitPhrase('runEvents')}`);
@@ -105,11 +109,13 @@ async function runPhases(run: Run, relay: Relay, plan: DrillPlan): Promise<Drill
     plan.checkHealthy(soFar());
 
     patienceOf = plan.patienceOf(soFar());
+    // A test runner ends its workers with a signal.
+    crashOf = watchForCrash(log, streams.length > 0);
     relay.strike(plan.fault);
     moments.faultFrom = now();
     await runStage('fault', plan.seconds.during * 1000);
     sender.stop();
-    moments.faultTo = Math.min(now(), run.exit?.at ?? Infinity);
+    moments.faultTo = Math.min(now(), exitOf()?.at ?? Infinity);
     await runStage('draining', Infinity, () => plan.isDecided(soFar()));
     return { ...soFar(), sent: sender.sent.map((each) => ({ ...each })) };
   } finally {

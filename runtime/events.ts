@@ -30,6 +30,7 @@ export type Outcome = 'success' | 'error' | 'no-answer';
 /** Ids count within one thread. A path has no query string, and an address is `host:port`. */
 export type RunEvent =
   | { type: 'loaded' }
+  | { type: 'exited'; at: number; status: number }
   /** `files` may tell whose server it is, the likeliest first. */
   | { type: 'listening'; port: number; files: string[] }
   | { type: 'request'; id: number; at: number; port: number; method: string; path: string; sent?: number }

@@ -4,12 +4,9 @@ import net from 'node:net';
 import path from 'node:path';
 import { type Address, LOOPBACK, parseAddress } from './addresses';
 import { claimName } from './aim';
+import { beginsLogin, isOnlyHandshake } from './openings';
 
 export type Fault = { kind: 'hang' | 'down' } | { kind: 'slow'; delayMs: number };
-
-/** A TLS record's type and major version: a handshake, and a change of cipher. */
-const HANDSHAKE_RECORDS = [0x1603, 0x1403];
-const RECORD_HEADER = 5;
 
 /** Stands between a service and one dependency from the start, since a connection that is open cannot be taken over. */
 export class Relay {
@@ -63,11 +60,13 @@ export class Relay {
     const upstream = net.connect({ ...to, allowHalfOpen: true, noDelay: true, autoSelectFamily: true });
     [client, upstream].forEach((socket) => track(this.links, socket));
     let isShakingHands = true;
+    let isLoggingIn = true;
     let isHeld = false;
 
     client.on('data', (bytes) => {
       // A server that hangs still shakes hands, and a handshake carries no request.
       isShakingHands &&= isOnlyHandshake(bytes);
+      isLoggingIn &&= beginsLogin(bytes);
       isHeld ||= this.fault?.kind === 'hang' && !isShakingHands;
       if (!isHeld) pass(bytes, client, upstream);
     });
@@ -90,19 +89,12 @@ export class Relay {
     upstream.on('data', (bytes) =>
       deliver(
         () => pass(bytes, upstream, client),
-        this.fault?.kind === 'slow' && !isShakingHands ? this.fault.delayMs : 0,
+        this.fault?.kind === 'slow' && !isShakingHands && !isLoggingIn ? this.fault.delayMs : 0,
       ),
     );
     upstream.on('end', () => deliver(() => client.end()));
     upstream.on('error', () => deliver(() => client.destroy()));
   }
-}
-
-function isOnlyHandshake(bytes: Buffer): boolean {
-  let at = 0;
-  while (at + RECORD_HEADER <= bytes.length && HANDSHAKE_RECORDS.includes(bytes.readUInt16BE(at)))
-    at += RECORD_HEADER + bytes.readUInt16BE(at + 3);
-  return at === bytes.length;
 }
 
 function pass(bytes: Buffer, from: net.Socket, to: net.Socket): void {

@@ -4,11 +4,14 @@ import { getOrCreate } from '../server/src/collections';
 import { type CallSite, EVENTS_SUFFIX, type Outcome, type RunEvent } from './events';
 
 export interface Listener {
+  pid: number;
   port: number;
   files: string[];
 }
 
 export interface SeenRequest {
+  /** Absent for one that never got in. */
+  pid?: number;
   port: number;
   method: string;
   path: string;
@@ -39,6 +42,7 @@ export interface SeenCall {
 }
 
 interface Thread {
+  pid: number;
   bytesRead: number;
   listeners: Listener[];
   requests: Map<number, SeenRequest>;
@@ -52,6 +56,8 @@ export class RunLog {
   readonly requests: SeenRequest[] = [];
   readonly calls: SeenCall[] = [];
   readonly relayed: { at: number; address: string }[] = [];
+  /** A process that is killed reports none. */
+  readonly exits = new Map<number, { at: number; status: number }>();
   isPreloadOverwritten = false;
   private readonly threads = new Map<string, Thread>();
 
@@ -59,8 +65,10 @@ export class RunLog {
 
   readNews(): void {
     for (const name of readdirSync(this.folder).filter((each) => each.endsWith(EVENTS_SUFFIX))) {
-      this.pids.add(parseInt(name, 10));
+      const pid = parseInt(name, 10);
+      this.pids.add(pid);
       const thread = getOrCreate(this.threads, name, () => ({
+        pid,
         bytesRead: 0,
         listeners: [],
         requests: new Map(),
@@ -75,13 +83,15 @@ export class RunLog {
     }
   }
 
-  private take(event: RunEvent, { listeners, requests, calls }: Thread): void {
+  private take(event: RunEvent, { pid, listeners, requests, calls }: Thread): void {
     switch (event.type) {
       case 'listening':
-        listeners.push(event);
-        return void this.listeners.push(event);
+        listeners.push({ ...event, pid });
+        return void this.listeners.push({ ...event, pid });
+      case 'exited':
+        return void this.exits.set(pid, event);
       case 'request': {
-        const request = { ...event, calls: [] };
+        const request = { ...event, pid, calls: [] };
         requests.set(event.id, request);
         return void this.requests.push(request);
       }

@@ -15,6 +15,13 @@ const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** Its input closes when Seawall ends, even by SIGKILL. It then ends the group that it was told of, and tidies up. */
 const WARDEN = 'read group; read _; [ -z "$group" ] || kill -s KILL -- "-$group"; rm -rf -- "$0"';
 
+export interface Exit {
+  at: number;
+  /** Such as "exited with status 1". */
+  how: string;
+  isClean: boolean;
+}
+
 /** Why a run showed nothing, for the user. */
 export class RunFailed extends Error {}
 
@@ -23,7 +30,7 @@ export class Run {
   readonly folder: string;
   readonly log: RunLog;
   /** Set once the command has ended by itself. */
-  exit: { at: number; how: string; isClean: boolean } | undefined;
+  exit: Exit | undefined;
   isInterrupted = false;
   /** The end of what the command printed, unless that is shown. */
   output = '';
@@ -115,6 +122,10 @@ export class Run {
   }
 }
 
+export function isAlive(pid: number): boolean {
+  return send(pid, 0);
+}
+
 /** Says whether there was a process to send it to. */
 function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
@@ -125,6 +136,5 @@ function send(pid: number, signal: NodeJS.Signals | 0): boolean {
 }
 
 async function whileAlive(pids: number[], mostMs: number): Promise<void> {
-  for (const deadline = now() + mostMs; now() < deadline && pids.some((pid) => send(pid, 0));)
-    await sleep(POLL_MS);
+  for (const deadline = now() + mostMs; now() < deadline && pids.some(isAlive);) await sleep(POLL_MS);
 }

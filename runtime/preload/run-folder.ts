@@ -1,7 +1,7 @@
 import { openSync, writeSync } from 'node:fs';
 import path from 'node:path';
-import { threadId } from 'node:worker_threads';
-import { EVENTS_SUFFIX, RUN_VARIABLE, type RunEvent } from '../events';
+import { isMainThread, threadId } from 'node:worker_threads';
+import { EVENTS_SUFFIX, now, RUN_VARIABLE, type RunEvent } from '../events';
 
 export const runFolder = process.env[RUN_VARIABLE] ?? '';
 
@@ -27,4 +27,8 @@ function flush(): void {
   unwritten = '';
 }
 
-process.on('exit', flush);
+process.on('exit', (status) => {
+  if (descriptor === undefined && unwritten === '') return;
+  if (isMainThread) report({ type: 'exited', at: now(), status });
+  flush();
+});

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { type Address, formatAddress, isLoopback, isSameHost, parseAddress } from '../addresses';
-import { type AimFile, claimName } from '../aim';
+import { type AimFile, claimName, usesAnyOf } from '../aim';
 import { AIM_FILE, type CallSite } from '../events';
 import { placesHolding } from '../places';
 import { after } from './patch';
@@ -71,7 +71,7 @@ function isItsCall(
   if (addressesIn(variables).some(isComplete) || isAmong(addressesIn(sparedVariables), to)) return false;
   const holding = placesHolding(site.frames, places);
   if (holding.length > 0) return holding.every((place) => place.isAimedAt);
-  return site.packages.some((name) => packages.includes(name));
+  return usesAnyOf(site, packages);
 }
 
 /** Read each time, since dotenv and its like set them after the start. */

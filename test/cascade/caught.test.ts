@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { cascadeOfCall } from '../../server/src/cascade/cascade-of-call';
+import { callsAt } from '../../simulation/study/cascade';
 import { applySwitches, editingOf } from '../../server/src/cascade/switches';
 import { simulate } from '../../simulation/simulate';
 import { summarizeRoute } from '../../simulation/results';
@@ -178,4 +180,16 @@ describe('with a catch that carries on', () => {
     const edits = 'files' in outcome ? outcome.files.flatMap((file) => file.edits) : [];
     expect(edits.map(({ text }) => text).join('')).toMatch(/^, \{ signal: AbortSignal.timeout\(500\) \}$/);
   });
+});
+
+test.each([
+  ['await new Promise((done) => setTimeout(done, 100));', { backoffMs: 100, factor: 1 }],
+  ['await sleep(PAUSE_MS);', { backoffMs: 250, factor: 1 }],
+  ['await sleep(100 * round);', { backoffMs: 500, factor: 2 }],
+  ['const ms = 100 * round; await sleep(ms);', { backoffMs: 500, factor: 2 }],
+])('a retry loop that has %s', (pause, expected) => {
+  const loop = `for (let round = 0; round < 3; round++) { try { return res.json(await ${GET}); } catch { ${pause} } } res.json([]);`;
+  const { reviewer, calls } = project(route(loop, 'const PAUSE_MS = 250;'));
+  const { cascade } = cascadeOfCall(reviewer, calls('app.ts')[0]!, { nameFile: String });
+  expect(callsAt(cascade.scenario, cascade.calls)[0]).toMatchObject({ isCaught: true, outerRetry: expected });
 });

@@ -295,6 +295,8 @@ export interface RetryGuard {
   /** The first attempt included. Absent where the cap cannot be read. */
   attempts?: number | 'endless';
   backoffMs?: number;
+  /** The backoff does not grow. */
+  isSteady?: true;
 }
 
 export interface FallbackGuard {

@@ -164,7 +164,9 @@ function retryFor(model: CallModel, layers: RetryGuard[], own?: OutboundCall['at
     isAssumed: !spaced && !known,
   });
   const afterTimeout = layers.length > 0 || own?.afterTimeout;
-  const growth = known && { factor: known.factor, maxBackoffMs: known.maxMs ?? DAY_MS };
+  const growth = spaced?.isSteady
+    ? { factor: 1 }
+    : known && { factor: known.factor, maxBackoffMs: known.maxMs ?? DAY_MS };
   return retryOf({ attempts: within(attempts, 1, 100), backoffMs, afterTimeout, ...growth });
 }
 

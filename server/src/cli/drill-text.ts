@@ -53,5 +53,5 @@ function describeHolds({ heldMs, stillHeld }: DrilledCalls): string {
     stillHeld &&
       `${counted(stillHeld.count, 'call')} had not ended after up to ${duration(stillHeld.longestMs)}`,
   ];
-  return parts.filter(Boolean).join('; ') || 'none reached it';
+  return parts.filter(Boolean).join('; ') || 'no call got a connection';
 }

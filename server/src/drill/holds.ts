@@ -13,6 +13,8 @@ import type { Arrival, SeenRoute } from './routes';
 const PAUSE = { ms: 1000, dueCalls: 5 };
 /** A request whose caller has left and whose last call ended this long ago is not going to try again. */
 const BETWEEN_ATTEMPTS_MS = 2000;
+/** A pool may send a waiting query as the request that gave the connection back, just before that one is answered. */
+const HANDOVER_MS = 20;
 const NO_LIMIT = 'no limit';
 /** A drill does not wait out a longer one, such as the five minutes of `fetch`. */
 const LONGEST_LIMIT_MS = 60_000;
@@ -54,7 +56,7 @@ function holdOfStore({ pileUp, waits }: StoreClient): StatedHold {
 /** A store's client may give a command up and keep its socket, which shows only in the request's answer. */
 export function endOf({ method, at, endedAt = Infinity, request }: SeenCall, seenUntil: number): number {
   const { answeredAt = Infinity } = request ?? {};
-  const end = Math.min(endedAt, !method && answeredAt >= at ? answeredAt : Infinity);
+  const end = Math.min(endedAt, !method && answeredAt > at + HANDOVER_MS ? answeredAt : Infinity);
   return end <= seenUntil ? end : Infinity;
 }
 
@@ -68,8 +70,8 @@ export function isWaiting({ answeredAt = Infinity, leftAt, calls }: Arrival, see
 }
 
 /** The requests that wait behind a call that has not given up. None where a limit turned the later ones away. */
-export function pileOf({ callsDependency, during }: SeenRoute, seenUntil: number): Arrival[] {
-  if (!callsDependency) return [];
+export function pileOf({ waitsForDependency, during }: SeenRoute, seenUntil: number): Arrival[] {
+  if (!waitsForDependency) return [];
   const first = during.find(({ calls }) => calls.some(({ isAimedAt }) => isAimedAt)) ?? during[0];
   const waits = (arrival: Arrival): boolean => isWaiting(arrival, seenUntil);
   return first && waits(first) && during.slice(during.length >> 1).some(waits) ? during.filter(waits) : [];
@@ -78,7 +80,7 @@ export function pileOf({ callsDependency, during }: SeenRoute, seenUntil: number
 export function callsSeen(
   drilled: Drilled,
   routes: SeenRoute[],
-  statedHold: StatedHold,
+  review: { statedHold: StatedHold; isRetried: boolean },
   seconds: number,
 ): DrilledCalls {
   const { log, healthyFrom, faultFrom, faultTo, seenUntil } = drilled;
@@ -86,8 +88,9 @@ export function callsSeen(
     .filter(({ isAimedAt, at }) => isAimedAt && at >= healthyFrom && at <= seenUntil)
     .sort((a, b) => a.at - b.at);
   const during = calls.filter(({ at }) => at >= faultFrom);
-  // The attempts of one request at one endpoint make one hold, as in the review.
-  const holds = [...groupBy(during, (call): object => call.request ?? call).values()]
+  // A client's own attempts make one hold, as in the review. A retry around it makes a call each time.
+  const { statedHold, isRetried } = review;
+  const holds = [...groupBy(during, (call): object => (isRetried && call.request) || call).values()]
     .flatMap((own) => [...groupBy(own, ({ method, path }) => `${method} ${path}`).values()])
     .map((attempts) => ({
       from: Math.min(...attempts.map(({ at }) => at)),

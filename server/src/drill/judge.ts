@@ -9,13 +9,13 @@ import type { CodeService } from '../measurements/matching/code-services';
 import { CodeMap } from '../recording/code-map';
 import type { Reviewer } from '../reviewer';
 import { listedNameOf } from '../summary/coverage';
-import { callsSeen, hasNoLimit, pileOf, secondOf, type StatedHold, statedHoldOf } from './holds';
+import { callsSeen, endOf, hasNoLimit, pileOf, secondOf, type StatedHold, statedHoldOf } from './holds';
 import { modelOfCalls, modelOfStore } from './model';
 import { notesOn, summaryOf } from './notes';
 import { predict } from './prediction';
 import type { Counts, DrilledRoute, DrillReport } from './report';
 import { routesSeen, type SeenRoute } from './routes';
-import type { Target } from './target';
+import { clientsSeen, type Target } from './target';
 import { countsOf, harmsIn, whyUnproved, whyUnready } from './verdict';
 
 /** How long the fault stays on after its time, for a call to give up: beyond the stated hold, and with none stated. */
@@ -69,7 +69,13 @@ export class Judge implements Pick<DrillPlan, 'patienceOf' | 'isDecided' | 'chec
     );
     if (isOpen || drilled.sent.some(({ endedAt, at }) => endedAt === undefined && at >= drilled.faultFrom))
       return false;
-    return sinceMs >= this.graceMs(drilled) || routes.every((route) => pileOf(route, seenUntil).length === 0);
+    // What a timeout does, such as to crash the service, is seen only once a call has met it.
+    const first = drilled.log.calls.find(({ isAimedAt, at }) => isAimedAt && at >= drilled.faultFrom);
+    const hasEnded = !first || endOf(first, seenUntil) + 2 * LAG_MS < seenUntil;
+    return (
+      sinceMs >= this.graceMs(drilled) ||
+      (hasEnded && routes.every((route) => pileOf(route, seenUntil).length === 0))
+    );
   };
 
   /** Throws `RunFailed` where nothing was proved. */
@@ -79,8 +85,7 @@ export class Judge implements Pick<DrillPlan, 'patienceOf' | 'isDecided' | 'chec
     const routes = this.routesIn(drilled);
     const stated = this.statedHoldIn(drilled);
     const reasons = harmsIn(name, fault, drilled, routes, stated);
-    const hasCrashed =
-      drilled.exit?.isClean === false && drilled.log.relayed.length > 0 && drilled.sent.length > 0;
+    const hasCrashed = drilled.exit?.isClean === false && drilled.log.relayed.length > 0;
     const problem = hasCrashed ? undefined : whyUnproved(name, fault, drilled, routes);
     if (problem) throw new RunFailed(problem, { cause: drilled.output });
 
@@ -107,9 +112,17 @@ export class Judge implements Pick<DrillPlan, 'patienceOf' | 'isDecided' | 'chec
       routes: Object.fromEntries(
         routes.map((route) => [route.name, asReported(route, drilled, seconds, predictions.get(route))]),
       ),
-      calls: callsSeen(drilled, routes, stated, seconds.before + seconds.during),
+      calls: callsSeen(
+        drilled,
+        routes,
+        {
+          statedHold: stated,
+          isRetried: this.reviewedCallsIn(drilled).some(({ attempts }) => attempts.count > 1),
+        },
+        seconds.before + seconds.during,
+      ),
     };
-    return { ...report, notes: notesOn(report, routes, notes, this.neighboursIn(drilled)) };
+    return { ...report, notes: hasCrashed ? [] : notesOn(report, routes, notes, this.neighboursIn(drilled)) };
   }
 
   private codeOf({ log }: Drilled): CodeMap {
@@ -141,7 +154,7 @@ export class Judge implements Pick<DrillPlan, 'patienceOf' | 'isDecided' | 'chec
   }
 
   private statedHoldIn(drilled: Drilled): StatedHold {
-    return statedHoldOf(this.reviewedCallsIn(drilled), this.target.clients);
+    return statedHoldOf(this.reviewedCallsIn(drilled), clientsSeen(this.target, drilled.log));
   }
 
   private graceMs(drilled: Drilled): number {
@@ -157,7 +170,7 @@ export class Judge implements Pick<DrillPlan, 'patienceOf' | 'isDecided' | 'chec
     routes: SeenRoute[],
     seconds: DrillReport['seconds'],
   ): { predictions: Map<SeenRoute, Counts[]>; notes: string[] } {
-    const [client] = this.target.clients;
+    const [client] = clientsSeen(this.target, drilled.log);
     const model = client
       ? modelOfStore(this.reviewer, client, routes)
       : modelOfCalls(this.reviewer, this.reviewedCallsIn(drilled), routes);

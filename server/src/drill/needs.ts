@@ -1,9 +1,12 @@
 import type { SeenCall, SeenRequest } from '../../../runtime/run-log';
-import type { EntryPoint } from '../analysis/inventory';
+import type { CallPath, EntryPoint, OutboundCall } from '../analysis/inventory';
 import type { CodeMap } from '../recording/code-map';
+import { percentile } from './percentile';
 
 /** So many of a route's requests must make a call that the review does not expect of it. */
 const UNEXPECTED_SHARE = 0.2;
+/** An answer that comes this long before its call ends did not wait for it. */
+const CLEAR_LEAD_MS = 200;
 
 interface Requests {
   entry?: EntryPoint;
@@ -29,12 +32,34 @@ export function waitsFor(
     requests.flatMap(({ calls, answeredAt = Infinity }) =>
       calls.filter((call) => call.at <= answeredAt && isMeant(call)),
     );
-  const isExpected = (call: SeenCall): boolean =>
-    code.reviewedAs(call).some(({ paths }) => paths.some((path) => entry && path.entry?.name === entry.name));
-  const healthy = callsOf(before);
+  const isExpected = (call: SeenCall): boolean => isReviewedAsWaiting(entry, code.reviewedAs(call));
+  if (isSeenNotToWait(before, callsOf(during))) return false;
+  const healthy = callsOf(before).filter(
+    (call) => isExpected(call) || pathsFrom(entry, code.reviewedAs(call)).length === 0,
+  );
   if (healthy.length === 0) return callsOf(during).some((call) => before.length === 0 || isExpected(call));
   const isOwn =
     healthy.length >= UNEXPECTED_SHARE * before.length ||
     healthy.some((call) => isExpected(call) || code.reviewedAs(call).length === 0);
   return isOwn && 2 * healthy.filter(isWaitedFor).length >= healthy.length;
+}
+
+/** It shows a need that no call does, as where requests share one call or its cached answer. */
+export function isReviewedAsWaiting(entry: EntryPoint | undefined, calls: OutboundCall[]): boolean {
+  return pathsFrom(entry, calls).some(({ isUnawaited }) => !isUnawaited);
+}
+
+function pathsFrom(entry: EntryPoint | undefined, calls: OutboundCall[]): CallPath[] {
+  return calls.flatMap(({ paths }) => paths.filter((path) => entry && path.entry?.name === entry.name));
+}
+
+/** A quick call ends before the answer whether or not anything waits for it. Only the fault tells them apart. */
+function isSeenNotToWait(before: SeenRequest[], faulted: SeenCall[]): boolean {
+  const durations = before.flatMap(({ at, answeredAt }) => (answeredAt === undefined ? [] : answeredAt - at));
+  const usualMs = 2 * (percentile(durations, 0.9) ?? 0);
+  const answeredAnyway = faulted.filter(({ method, endedAt = Infinity, request }) => {
+    const { at = 0, answeredAt = Infinity, status = 500 } = request ?? {};
+    return method && status < 500 && answeredAt - at <= usualMs && endedAt - answeredAt > CLEAR_LEAD_MS;
+  });
+  return answeredAnyway.length >= 2;
 }

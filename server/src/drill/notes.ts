@@ -8,6 +8,7 @@ import { isBroken, shareOf } from './verdict';
 /** A gap between prediction and measurement is pointed out from here on. */
 const GAP = 0.1;
 const TELLING_REQUESTS = 20;
+const TOO_MANY_REQUESTS = 429;
 
 export function describeFault(name: string, fault: Fault): string {
   if (fault.kind === 'slow') return `${name} took ${duration(fault.delayMs)} longer to answer`;
@@ -27,7 +28,9 @@ export function notesOn(
 ): string[] {
   const { held, dependency, routes, calls } = report;
   const outer = seen.filter(({ isInner }) => !isInner);
-  const gaps = outer.flatMap(({ name }) => {
+  // A route that sheds load with a 4xx is served and yet has failed, so its gap says nothing.
+  const comparable = outer.filter(({ during }) => !during.some(({ status }) => status === TOO_MANY_REQUESTS));
+  const gaps = comparable.flatMap(({ name }) => {
     const { during, predicted, needsDependency } = routes[name] ?? {};
     const expected = predicted?.during;
     if (!during || during.arrived < TELLING_REQUESTS || expected === undefined || expected === null)
@@ -37,7 +40,7 @@ export function notesOn(
       gap > 0
         ? 'Something that the review does not see may protect it.'
         : needsDependency
-          ? 'Something that the review counts on may not protect it.'
+          ? 'It may call more often in a fault, as once a cache runs out, or lack a protection that the review counts on.'
           : 'It may share something that the review does not see, such as a limit on requests, which you can give as "slots" in seawall.json.';
     return Math.abs(gap) > GAP
       ? `${name} was predicted at ${formatShare(expected)} and measured at ${formatShare(shareOf(during))}. ${cause}`
@@ -67,7 +70,9 @@ export function notesOn(
       !hasBystander &&
       `No traffic went to a route that does not need ${dependency}, so nothing shows that such routes are safe.`,
     held &&
+      report.fault !== 'slow' &&
       calls.stillHeld &&
+      calls.stillHeld.longestMs > 1.1 * (calls.statedHold.ms ?? 0) &&
       `${counted(calls.stillHeld.count, 'call')} had not ended after ${duration(calls.stillHeld.longestMs)}, though no requests piled up.`,
     broken.length > 0 && `Not judged, for failing before the fault: ${listed(broken)}.`,
     turnedAway.length > 0 &&

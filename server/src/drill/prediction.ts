@@ -37,7 +37,7 @@ export function predict(
     if (!calls || route.before.length === 0 || above.includes(route)) return false;
     const needed = [...route.callees].filter(({ needsDependency }) => needsDependency);
     return (
-      (!route.callsDependency || calls.some(isToDependency)) &&
+      (!route.waitsForDependency || (route.callsDependency && calls.some(isToDependency))) &&
       needed.every(
         (callee) => calls.some(({ to }) => to === keyOf(callee)) && isKnown(callee, [...above, route]),
       )
@@ -47,6 +47,11 @@ export function predict(
 
   scenario.durationMs = 1000 * (seconds.before + seconds.during);
   scenario.traffic = [];
+  // What runs here counts, and not what seawall.json says of production. Each worker of a cluster has its own pools.
+  for (const [name, service] of Object.entries(scenario.services)) {
+    const served = routes.flatMap((seen) => (seen.service === name ? seen.before : []));
+    service.instances = new Set(served.flatMap(({ pid }) => pid ?? [])).size || 1;
+  }
   for (const seen of known) {
     const { route, service, name } = nodes.get(keyOf(seen)) as ReturnType<typeof routesOf>[number];
     const callees = new Set([...seen.callees].filter((callee) => known.includes(callee)).map(keyOf));

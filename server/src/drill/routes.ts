@@ -10,7 +10,7 @@ import { LIMITS } from '../limits';
 import type { Asked, CodeMap } from '../recording/code-map';
 import { processOf } from '../workspace/processes';
 import type { Workspace } from '../workspace/workspace';
-import { waitsFor } from './needs';
+import { isReviewedAsWaiting, waitsFor } from './needs';
 import { percentile } from './percentile';
 
 const OTHER_ROUTES = '(other routes)';
@@ -29,7 +29,10 @@ export interface SeenRoute {
   /** The routes of the same command that it waits for. */
   callees: Set<SeenRoute>;
   isInner: boolean;
+  /** It was seen to wait for its own calls to the dependency. */
   callsDependency: boolean;
+  /** Or the review says that it waits for a call that was seen. */
+  waitsForDependency: boolean;
   needsDependency: boolean;
   patienceMs: number;
 }
@@ -65,6 +68,7 @@ export function routesSeen(
       callees: new Set(),
       isInner: false,
       callsDependency: false,
+      waitsForDependency: false,
       needsDependency: false,
       patienceMs: 0,
     }));
@@ -82,8 +86,14 @@ export function routesSeen(
     const port = code.ownPortOf(call);
     return port && method && path !== undefined ? routes.get(keyOf({ port, method, path }).key) : undefined;
   };
+  const seenCalls = [
+    ...new Set(drilled.log.calls.flatMap((call) => (call.isAimedAt ? code.reviewedAs(call) : []))),
+  ];
   for (const route of all) {
     route.callsDependency = waitsFor(code, route, (call) => !!call.isAimedAt);
+    const makesCalls = route.before.some(({ calls }) => calls.some(({ isAimedAt }) => isAimedAt));
+    route.waitsForDependency =
+      route.callsDependency || (!makesCalls && isReviewedAsWaiting(route.entry, seenCalls));
     const callees = new Map(
       [...route.before, ...route.during].flatMap(({ calls }) => calls.map((call) => [call, calleeOf(call)])),
     );
@@ -94,7 +104,7 @@ export function routesSeen(
     }
   }
   for (const route of all)
-    route.needsDependency = [...reachedFrom(route)].some((each) => each.callsDependency);
+    route.needsDependency = [...reachedFrom(route)].some((each) => each.waitsForDependency);
   for (const route of all.toSorted((a, b) => Number(a.isInner) - Number(b.isInner))) {
     if (route.isInner && route.patienceMs > 0) continue;
     const patienceMs = givenPatienceMs ?? patienceOf(workspace, route);

@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { parseAddress } from '../../../runtime/addresses';
-import type { Aim } from '../../../runtime/aim';
+import { type Aim, usesAnyOf } from '../../../runtime/aim';
+import type { RunLog } from '../../../runtime/run-log';
 import type { Dependency, OutboundCall } from '../analysis/inventory';
 import type { StoreClient } from '../analysis/store-client';
 import { storeById } from '../catalog/stores';
@@ -19,6 +20,8 @@ export interface Target {
   calls: OutboundCall[];
   clients: StoreClient[];
   aim: Aim;
+  /** All of the project's, of which an address may turn out to be one. */
+  allClients: StoreClient[];
 }
 
 /** Gives the reason, where the name is neither a dependency in the folder nor an address. */
@@ -71,7 +74,17 @@ export function targetNamed(reviewer: Reviewer, folder: string, asked: string): 
     packages: [...new Set(clients.flatMap(({ library }) => storeById(library)?.packages ?? []))],
     sparedVariables: others.filter((name) => !variables.includes(name)),
   };
-  return { name: named[0]?.name ?? asked, calls, clients, aim };
+  return { name: named[0]?.name ?? asked, calls, clients, aim, allClients };
+}
+
+/** For a bare address, those of the one store whose package was seen to connect there. */
+export function clientsSeen({ clients, allClients }: Target, { calls }: RunLog): StoreClient[] {
+  if (clients.length > 0) return clients;
+  const sites = calls.flatMap(({ isAimedAt, method, site }) => (isAimedAt && !method && site) || []);
+  const seen = allClients.filter(({ library }) =>
+    sites.some((site) => usesAnyOf(site, storeById(library)?.packages ?? [])),
+  );
+  return new Set(seen.map(({ dependency }) => dependency.name)).size === 1 ? seen : [];
 }
 
 function addressOf(

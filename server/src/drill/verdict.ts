@@ -37,8 +37,12 @@ export function harmsIn(
   const { exit, faultFrom, seenUntil } = drilled;
   const crash =
     exit && !exit.isClean
-      ? [`The command ${exit.how}, ${duration(exit.at - faultFrom)} into the fault.`]
+      ? [
+          `A process of the service ${exit.how}, ${duration(Math.max(0, exit.at - faultFrom))} into the fault.`,
+        ]
       : [];
+  // What a crash cut short says nothing more.
+  if (crash.length > 0) return crash;
   const suffering = routes.filter(hasSuffered);
   const outer = suffering.filter(({ isInner }) => !isInner);
   const bystanders = (outer.length > 0 ? outer : suffering).map(
@@ -50,7 +54,8 @@ export function harmsIn(
     },
   );
   const piles = routes.flatMap((route) => {
-    const pile = fault.kind === 'slow' ? waitedOut(route, fault.delayMs, stated) : pileOf(route, seenUntil);
+    const pile =
+      fault.kind === 'slow' ? waitedOut(route, seenUntil, fault.delayMs, stated) : pileOf(route, seenUntil);
     const [first] = pile;
     if (!first || (exit && seenUntil - first.at < route.patienceMs)) return [];
     const requests = `${counted(pile.length, 'request')} to ${route.name}`;
@@ -58,27 +63,46 @@ export function harmsIn(
       ? `${requests} waited longer than their callers did, behind a call that did not give up.`
       : `${requests} piled up behind a call that had not given up after ${duration(seenUntil - first.at)}.`;
   });
-  return [...crash, ...bystanders, ...piles];
+  return [...bystanders, ...routes.flatMap((route) => refusalsOf(name, route)), ...piles];
 }
 
 function hasSuffered(route: SeenRoute): boolean {
-  if (route.needsDependency || route.before.length === 0 || isBroken(route)) return false;
-  const during = countsOf(route.during, route.patienceMs);
-  const lost = shareOf(countsOf(route.before, route.patienceMs)) * during.arrived - during.ok;
-  return lost >= HARM.requests && lost > HARM.share * during.arrived;
+  return hasLost(route, (arrival) => isOk(arrival, route.patienceMs));
+}
+
+/** A 4xx counts as served, but a route that sheds load with a 429 has suffered all the same. */
+function refusalsOf(name: string, route: SeenRoute): string[] {
+  const isRefused = ({ status = 0 }: Arrival): boolean => status >= 400 && status < 500;
+  if (route.isInner || !hasLost(route, (arrival) => !isRefused(arrival))) return [];
+  const refused = route.during.filter(isRefused);
+  const statuses = [...new Set(refused.map(({ status }) => status))].join(' or ');
+  return [
+    `${route.name} does not need ${name}, and answered ${statuses} to ${formatShare(refused.length / route.during.length)} of its requests.`,
+  ];
+}
+
+function hasLost(route: SeenRoute, isGood: (arrival: Arrival) => boolean): boolean {
+  const { needsDependency, before, during } = route;
+  if (needsDependency || before.length === 0 || isBroken(route)) return false;
+  const share = before.filter(isGood).length / before.length;
+  const lost = share * during.length - during.filter(isGood).length;
+  // A route that fails now and then by itself needs a larger loss than chance would give.
+  const byChance = 3 * Math.sqrt(share * (1 - share) * during.length * (1 + during.length / before.length));
+  return lost >= HARM.requests && lost > Math.max(HARM.share * during.length, byChance);
 }
 
 /** A slow call ends in the end, so only the review can say that nothing would have ended it. */
 function waitedOut(
-  { callsDependency, during, patienceMs }: SeenRoute,
+  { waitsForDependency, during, patienceMs }: SeenRoute,
+  seenUntil: number,
   delayMs: number,
   stated: StatedHold,
 ): Arrival[] {
-  if (!callsDependency || !hasNoLimit(stated)) return [];
-  return during.filter(
-    ({ at, answeredAt = Infinity, calls }) =>
-      calls.some(({ isAimedAt }) => isAimedAt) && answeredAt - at > Math.max(patienceMs, delayMs),
+  if (!waitsForDependency || !hasNoLimit(stated)) return [];
+  const late = during.filter(
+    ({ at, answeredAt = seenUntil }) => answeredAt - at > Math.max(patienceMs, delayMs),
   );
+  return late.length >= HARM.requests ? late : [];
 }
 
 /** Why a fault would prove nothing, from the healthy phase alone. */

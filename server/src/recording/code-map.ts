@@ -129,7 +129,7 @@ export class CodeMap {
 
   private kindOf({ request, method, address, path = '' }: SeenCall): string {
     const route = request && (this.entryOf(request)?.name ?? `${request.method} ${withoutIds(request.path)}`);
-    return `${request?.port} ${route} ${method} ${address} ${this.vocabulary.shapeOfPath(path)}`;
+    return `${request && this.serviceOn(request.port)?.folder} ${route} ${method} ${address} ${this.vocabulary.shapeOfPath(path)}`;
   }
 
   private servicesNamedBy({ files }: Listener): CodeService[] {

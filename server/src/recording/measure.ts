@@ -1,3 +1,4 @@
+import { withoutIds } from '../../../runtime/paths';
 import type { RunLog, SeenCall, SeenRequest } from '../../../runtime/run-log';
 import { spanKey } from '../analysis/same-span';
 import { type Figures, figuresOf } from '../measurements/figures';
@@ -29,7 +30,10 @@ export function measureRun(reviewer: Reviewer, services: CodeService[], log: Run
     ({ port, at }) => at >= from && code.serviceOn(port) && !(hasOwnPort && strangers.has(port)),
   );
   const own = log.calls.filter((call) => code.serviceOf(call) && !isFromTest(reviewer, code, call));
-  const calls = own.filter(({ request }) => !request || request.at >= from);
+  const calls = withinPeriodOf(
+    requests,
+    own.filter(({ request }) => !request || request.at >= from),
+  );
   const httpCalls = calls.filter(({ method }) => method !== undefined);
   if (requests.length + httpCalls.length === 0)
     throw new ImportRefused('the command served no request and made no outbound call');
@@ -60,6 +64,18 @@ export function measureRun(reviewer: Reviewer, services: CodeService[], log: Run
     unknownCalls: unknownCallsAmong(reviewer, code, own, figures),
     written: store(workspace, figures.results),
   };
+}
+
+/** Rates are taken over the time of the requests, so a timer's calls while the service stood idle would swell its own. */
+function withinPeriodOf(requests: SeenRequest[], calls: SeenCall[]): SeenCall[] {
+  const first = requests.reduce((earliest, { at }) => Math.min(earliest, at), Infinity);
+  const last = requests.reduce((latest, { at }) => Math.max(latest, at), -Infinity);
+  const isWithin = ({ request, at }: SeenCall): boolean => !!request || (first <= at && at <= last);
+  const kindOf = ({ address, method, path = '' }: SeenCall): string =>
+    `${method} ${address} ${withoutIds(path)}`;
+  // The latency of one that was made only at other times is still worth having.
+  const seen = new Set(calls.filter(isWithin).map(kindOf));
+  return calls.filter((call) => isWithin(call) || !seen.has(kindOf(call)));
 }
 
 /** A test's own requests to the service are its traffic, and none of its calls. */

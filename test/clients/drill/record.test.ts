@@ -238,3 +238,17 @@ test.each([
   expect((await seawall(2, 'record', '--', ...command)).stderr).toMatch(message);
   expect(existsSync(`${cwd}/${STORED}`)).toBe(false);
 });
+
+test("a timer's calls while the service stands idle do not swell its rate", async () => {
+  const flags = await standIn(0);
+  const app = `${SMALL}
+    setInterval(async () => (await fetch(process.env.FLAGS_URL)).text(), 200);
+    setTimeout(async () => {
+      for (let count = 0; count < 20; count++, await new Promise((done) => setTimeout(done, 100)))
+        await (await fetch('http://127.0.0.1:' + server.address().port + '/menu')).text();
+      process.exit();
+    }, 3000);`;
+  const { seawall, read } = service({ 'app.js': app }, { FLAGS_URL: flags.url });
+  await seawall(0, 'record', '--', 'node', 'app.js');
+  expect(JSON.parse(read(STORED)).services['.'].dependencies.FLAGS_URL.perSecond).toBeCloseTo(5, -0.4);
+});

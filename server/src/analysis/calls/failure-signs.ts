@@ -97,9 +97,11 @@ function isResponder(node: ts.Node): boolean {
   if (!ts.isIdentifier(node) || !RESPONDER.test(node.text)) return false;
   const declaration = declarationOf(node);
   if (!declaration || !ts.isParameter(declaration)) return false;
-  // The `res` of `.then((res) => …)` is the dependency's.
+  // The `res` of `.then((res) => …)` is the dependency's, and that of `new Promise((res) => …)` resolves it.
   const taker = callTaking(declaration.parent)?.call;
-  return !taker || !/^(then|map|flatMap|filter|find|forEach|some|every)$/.test(calleeName(taker) ?? '');
+  return (
+    !taker || !/^(then|map|flatMap|filter|find|forEach|some|every|Promise)$/.test(calleeName(taker) ?? '')
+  );
 }
 
 /** Whether a handler does more with its error than log it, test it or read its message. Fastify answers one with a 500. */

@@ -6,6 +6,7 @@ import { alwaysRunsOneOf, loopAround } from '../../syntax/control-flow';
 import { contains, isAssignment, nodesWithin, spanOf } from '../../syntax/nodes';
 import { evaluate } from '../values/evaluate';
 import type { Invocation } from '../values/value';
+import { steadyPauseIn } from './loop-pause';
 import { mayRepeat, repeatsForEver } from './retry-fate';
 import { Aftermath, testOf, type Arrival } from './retry-flow';
 
@@ -30,7 +31,9 @@ export function retryLoopAround({ node, frame }: Invocation): RetryGuard | undef
   if (!fates.some(mayRepeat)) return undefined;
 
   const test = testOf(loop);
-  const guard: RetryGuard = { kind: 'retry', at: spanOf(loop), library: 'loop' };
+  const backoffMs = steadyPauseIn(loop, frame);
+  const pause = backoffMs === undefined ? {} : ({ backoffMs, isSteady: true } as const);
+  const guard: RetryGuard = { kind: 'retry', at: spanOf(loop), library: 'loop', ...pause };
   const hasNoEnd =
     !test ||
     test.kind === ts.SyntaxKind.TrueKeyword ||
