@@ -33,6 +33,8 @@ export function registerCascadePanel(context: vscode.ExtensionContext, server: R
       host ??
       adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Cascade', beside, { enableFindWidget: true }));
     current.open(found.cascade, found.target);
+    // It ticks the walkthrough's step. A lens runs its command under another id, so the command cannot.
+    await vscode.commands.executeCommand('setContext', 'seawall.hasSimulated', true);
   };
 
   context.subscriptions.push(

@@ -3,7 +3,7 @@ import { isRuleId, RULE_IDS } from '../../server/src/rules/all-rules';
 
 const OPEN_RULE = 'seawall.openRule';
 
-/** The rule pages ship with the extension, so they open offline and match its version. */
+/** The manual ships with the extension, so it opens offline and matches its version. */
 export function registerRulePages(context: vscode.ExtensionContext): void {
   const openRule = async (asked?: unknown): Promise<void> => {
     const rule =
@@ -14,7 +14,15 @@ export function registerRulePages(context: vscode.ExtensionContext): void {
     const page = vscode.Uri.joinPath(context.extensionUri, 'docs', 'rules', `${rule}.md`);
     await vscode.commands.executeCommand('markdown.showPreviewToSide', page);
   };
-  context.subscriptions.push(vscode.commands.registerCommand(OPEN_RULE, openRule));
+  const openManual = (): Thenable<unknown> =>
+    vscode.commands.executeCommand(
+      'markdown.showPreview',
+      vscode.Uri.joinPath(context.extensionUri, 'docs', 'README.md'),
+    );
+  context.subscriptions.push(
+    vscode.commands.registerCommand(OPEN_RULE, openRule),
+    vscode.commands.registerCommand('seawall.openManual', openManual),
+  );
 }
 
 /** The server links to the Markdown file, which would open as source. */

@@ -85,6 +85,22 @@ test('SARIF holds the same findings, and fits its schema', () => {
   expect(places).toEqual(check(root).findings.map(({ rule, file, line }) => [rule, file, line]));
 });
 
+test("SARIF has what GitHub's code scanning needs", () => {
+  const { root, write } = project({ 'a.ts': UNBOUNDED + UNBOUNDED.replace('load', 'save') });
+  const run = () => JSON.parse(seawall(root, 'check', '--format', 'sarif').stdout).runs[0];
+  const hashes = () =>
+    run().results.map(({ partialFingerprints }: any) => partialFingerprints.primaryLocationLineHash);
+  for (const { id, fullDescription, help } of run().tool.driver.rules) {
+    expect(fullDescription.text, id).toMatch(/^[^\n#]{40,1024}$/);
+    expect(help.text, id).toMatch(/## Wrong[^]*## Right/);
+    expect(help.markdown, id).not.toContain('.md');
+  }
+  const before = hashes();
+  expect(new Set(before).size).toBe(4);
+  write('a.ts', `// Moved down.\n\n${UNBOUNDED}${UNBOUNDED.replace('load', 'save')}`);
+  expect(hashes()).toEqual(before);
+});
+
 test('JSON lists each site of a blind spot, and the summary counts what is unknown', () => {
   const sdk = "import { sdk } from 'sunny';\n";
   const { root } = project({

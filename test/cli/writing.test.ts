@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { writeAll } from '../../server/src/cli/write-files';
-import { seawall, seawallOnFullDisk } from '../support/cli';
+import { SEAWALL, seawall, seawallOnFullDisk } from '../support/cli';
 import { project } from '../support/project';
 import { UNBOUNDED } from './support';
 
@@ -26,6 +27,25 @@ describe.runIf(process.platform !== 'win32')('the built command', () => {
       stderr: expect.stringMatching(/^seawall: cannot write \w+\.ts: file too large; nothing was changed\n$/),
     });
     expect(contents(root)).toEqual(files);
+  });
+
+  test.each([
+    ['check > /dev/full', '2'],
+    ['risks --format html > /dev/full', '2'],
+    ['check 2>&1', '1'],
+    ['fix --dry-run 2>&1', '0'],
+    ['calls --format json 2>&1', '0'],
+  ])('%s, with a reader that leaves early, exits with %s and no stack', (words, status) => {
+    const { root } = project({
+      'a.ts': MANY_CALLS.repeat(4).replaceAll(/load\d+/g, (name, at) => name + at),
+    });
+    const script = `{ "$0" "$1" ${words}; echo $? > status; } | head -1`;
+    const { stderr } = spawnSync('sh', ['-c', script, process.execPath, SEAWALL], {
+      cwd: root,
+      encoding: 'utf8',
+    });
+    expect(fs.readFileSync(`${root}/status`, 'utf8').trim()).toBe(status);
+    expect(stderr).toBe(status === '2' ? 'seawall: the output is incomplete: no space left on device\n' : '');
   });
 
   test('baseline on a full disk makes no file, and keeps the one that is there', () => {

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { app, configured, study } from '../cascade/study';
+import { project } from '../support/project';
 import { openBrowser } from './support/browser';
 
 const ROOT = path.resolve(__dirname, '../..');
@@ -74,6 +76,21 @@ test.each(['Slow', 'Down', 'Healthy'])('%s: the summary, the path and the table 
   await expect
     .poll(shares)
     .toEqual(expected.map((pair) => ({ summary: pair, path: pair, gateway: pair, booking: pair })));
+});
+
+test('the exported page runs from a file, with no error and no request', async () => {
+  const { root } = project({ 'cascade page.html': gatepass });
+  const page = await browser.strictPage({});
+  const requests: string[] = [];
+  page.on('request', (request) => requests.push(request.url()));
+  const address = pathToFileURL(`${root}/cascade page.html`).href;
+  await page.goto(address);
+  const summary = page.locator('.summary');
+  const slow = await summary.innerText();
+  await page.getByLabel('Down', { exact: true }).check({ force: true });
+  await expect.poll(() => summary.innerText()).not.toBe(slow);
+  expect(await page.locator('canvas').count()).toBeGreaterThan(0);
+  expect(requests).toEqual([address]);
 });
 
 test('typing a window leaves the minimum alone, and a field shows all its digits', async () => {

@@ -19,6 +19,11 @@ const servers = () =>
     .filter((line) => line.includes(path.dirname(editor.folder)) && line.includes('seawall.js lsp'))
     .map((line) => Number.parseInt(line));
 
+test('these tests run in Restricted Mode', async () => {
+  await editor.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
+  expect(await editor.page.locator('.activitybar [aria-label^="Seawall"]').count()).toBeGreaterThan(0);
+});
+
 test('an unbounded call is underlined, and its hover explains why', async () => {
   await editor.openFile(CLIENT, 10, 36);
   await expect.poll(warnings).toBe(1);
@@ -34,6 +39,8 @@ test("a finding links to its rule's page, offline", async () => {
   await editor.page.locator('.monaco-editor .monaco-hover:visible a', { hasText: 'missing-timeout' }).click();
   await editor.webview.locator('h1', { hasText: 'missing-timeout' }).waitFor();
   await editor.screenshot('rule-page');
+  await editor.webview.getByRole('link', { name: 'All rules' }).click();
+  await editor.webview.locator('h2', { hasText: 'Ignoring a finding' }).waitFor();
   await editor.runCommand('View: Close All Editors');
 });
 

@@ -1,10 +1,13 @@
 import ts from 'typescript';
-import type { FileComments, SettingsComment } from './comments';
+import type { CommentProblem, FileComments, IgnoreComment, SettingsComment } from './comments';
 import type { Span } from './inventory';
 import { spanOf } from '../syntax/nodes';
 import { perNode } from '../syntax/per-node';
 
-const DIRECTIVE = /(\/\/|\/\*+)[ \t]*(seawall-ignore-file|seawall-ignore|seawall:)(?<word>[\w-])?/g;
+const DIRECTIVE = /(\/\/|\/\*+)[ \t]*(seawall-(?:ignore|disable)(?:-[\w-]*)?(?!\w)|seawall:)/g;
+const KEYWORDS = ['seawall:', 'seawall-ignore', 'seawall-ignore-file', 'seawall-ignore-next-line'];
+/** What people put before a reason in place of `--`. */
+const BEFORE_REASON = /(?<=\w)(\s*:|,?\s+([-–#(]|\/\/))/;
 const SETTING = /([^\s,=]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s,]*))?/g;
 
 interface Directive {
@@ -21,18 +24,41 @@ export const commentsIn = perNode((source: ts.SourceFile): FileComments => {
   const found: FileComments = { ignores: [], settings: [], problems: [] };
   for (const match of text.includes('seawall') ? text.matchAll(DIRECTIVE) : []) {
     const [opening, , keyword] = match;
-    const isOtherWord = match.groups?.word !== undefined && keyword !== 'seawall:';
-    const place = isOtherWord ? undefined : placeOfComment(source, match.index);
+    const place = placeOfComment(source, match.index);
     if (!place || !keyword) continue;
-    const bodyStart = match.index + opening.indexOf(keyword) + keyword.length;
+    const bodyStart = match.index + opening.length;
+    if (!KEYWORDS.includes(keyword)) {
+      found.problems.push(
+        unknownKeyword(keyword, { file, start: bodyStart - keyword.length, end: bodyStart }),
+      );
+      continue;
+    }
     const [body = ''] = text.slice(bodyStart, place.end).split(/(?<![\w-])(?:--|—)|--\s|\*\/|[\r\n]/);
-    const covers = keyword === 'seawall-ignore-file' ? { file, start: 0, end: text.length } : place.covers;
+    const covers =
+      keyword === 'seawall-ignore-file'
+        ? { file, start: 0, end: text.length }
+        : keyword === 'seawall-ignore-next-line'
+          ? lineAfter(source, place.end)
+          : place.covers;
     const directive = { at: { file, start: match.index, end: place.end }, covers, body, bodyStart };
     if (keyword === 'seawall:') readSettings(directive, found);
     else readIgnore(directive, found);
   }
   return found;
 });
+
+/** Other linters spell it so. */
+function unknownKeyword(keyword: string, at: Span): CommentProblem {
+  const text = `seawall-ignore${/-(file|next-line)$/.exec(keyword)?.[0] ?? ''}`;
+  const message = `"${keyword}" silences nothing. Write ${text}.`;
+  return { at, message, correction: { title: `Change to ${text}`, at, text } };
+}
+
+function lineAfter(source: ts.SourceFile, offset: number): Span {
+  const { line } = source.getLineAndCharacterOfPosition(offset);
+  const [start = source.end, end = source.end] = source.getLineStarts().slice(line + 1, line + 3);
+  return { file: source.fileName, start, end };
+}
 
 /** Nothing for text that only looks like a comment, in a string or in another comment. */
 function placeOfComment(source: ts.SourceFile, start: number): { end: number; covers: Span } | undefined {
@@ -73,10 +99,16 @@ function spanIn({ at, bodyStart }: Directive, word: RegExpExecArray): Span {
 
 function readIgnore(directive: Directive, found: FileComments): void {
   const { at, covers, body } = directive;
-  const rules = Array.from(body.matchAll(/[^\s,:]+/g), (word) => ({
-    name: word[0],
-    at: spanIn(directive, word),
-  }));
+  const { index: reasonStart = Infinity, 0: separator = '' } = BEFORE_REASON.exec(body) ?? {};
+  const rules: IgnoreComment['rules'] = [];
+  for (const word of body.matchAll(/[^\s,:]+/g)) {
+    const rule = { name: word[0], at: spanIn(directive, word) };
+    if (word.index < reasonStart) rules.push(rule);
+    // A colon may also stand between two rules.
+    else if (separator.endsWith(':') && /^\w+-[\w-]+$/.test(rule.name))
+      rules.push({ ...rule, mayBeReason: true });
+    else break;
+  }
   if (rules.length > 0) found.ignores.push({ at, covers, rules });
   else found.problems.push({ at, message: 'This ignore names no rule, so it silences nothing.' });
 }
@@ -115,6 +147,7 @@ const SETTINGS = new Map<string, { example: string; read(text: string): Settings
 
 function readSettings(directive: Directive, found: FileComments): void {
   const comment: SettingsComment = { at: directive.at, covers: directive.covers };
+  let wasProse = false;
   for (const pair of directive.body.matchAll(SETTING)) {
     const [, key = '', text = ''] = pair;
     const setting = SETTINGS.get(key);
@@ -126,7 +159,10 @@ function readSettings(directive: Directive, found: FileComments): void {
     const message = setting
       ? `${key} needs a value such as ${key}=${setting.example}.`
       : `"${key}" is not a setting. Use ${[...SETTINGS.keys()].join(', ')}.`;
-    found.problems.push({ at: spanIn(directive, pair), message });
+    // Prose is one mistake, however long it is.
+    const isProse = !setting && !pair[0].includes('=');
+    if (!isProse || !wasProse) found.problems.push({ at: spanIn(directive, pair), message });
+    wasProse = isProse;
   }
   found.settings.push(comment);
 }

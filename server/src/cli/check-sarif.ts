@@ -7,6 +7,7 @@ import type { Severity } from '../severity';
 import type { Workspace } from '../workspace/workspace';
 import { jsonPlace } from './positions';
 import type { ReviewedFile } from './review-targets';
+import { ruleHelp } from './rule-help';
 
 const LEVELS: Record<Severity, string> = {
   error: 'error',
@@ -16,11 +17,16 @@ const LEVELS: Record<Severity, string> = {
 };
 
 export function checkAsSarif(files: ReviewedFile[]): object {
-  const rules = RULES.map(({ id, severity, summary }) => ({
-    id,
-    shortDescription: { text: summary },
-    defaultConfiguration: { level: LEVELS[severity] },
-  }));
+  const rules = RULES.map(({ id, severity, summary }) => {
+    const { why, markdown } = ruleHelp(id);
+    return {
+      id,
+      shortDescription: { text: summary },
+      fullDescription: { text: why },
+      help: { text: markdown, markdown },
+      defaultConfiguration: { level: LEVELS[severity] },
+    };
+  });
   const driver = { name: 'Seawall', version, rules };
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -30,7 +36,7 @@ export function checkAsSarif(files: ReviewedFile[]): object {
 }
 
 function resultsIn({ workspace, findings }: ReviewedFile): object[] {
-  // Alerts that were uploaded with the first kind alone are still matched by it.
+  // A reader that matches by the first kind can go on doing so.
   const version1 = numbered(findings.map((finding) => version1FingerprintOf(finding, workspace)));
   const version2 = numbered(
     findings.map((finding) => {
@@ -50,7 +56,12 @@ function resultsIn({ workspace, findings }: ReviewedFile): object[] {
         message: messageOf(place.message),
         ...locationOf(workspace, place.at),
       })),
-      partialFingerprints: { 'seawall/v1': version1[index], 'seawall/v2': version2[index] },
+      // GitHub reads only the first.
+      partialFingerprints: {
+        primaryLocationLineHash: version2[index],
+        'seawall/v1': version1[index],
+        'seawall/v2': version2[index],
+      },
     };
   });
 }

@@ -5,7 +5,7 @@ import type { Finding } from '../rules/finding';
 import { fallbackFixes } from './fallbacks/fallback-fixes';
 import type { Fix } from './fix';
 import { guardFixes } from './guards/guard-fixes';
-import { ignoreFix, removeIgnoreFix } from './ignore';
+import { correctCommentFixes, ignoreFix, removeIgnoreFix } from './ignore';
 import { mendSafely, releasedModulesIn } from './module/mend-all';
 import { policyAround } from './policy/extend-policy';
 import { lacksIsolation, policyFixes } from './policy/policy-fixes';
@@ -27,6 +27,7 @@ export function fixesFor(reviewer: Reviewer, finding: Finding): Fix[] {
   if (call && (rule === 'missing-breaker' || rule === 'missing-bulkhead')) return fixesOnCall(reviewer, call);
   if (!inventory) return [];
   if (rule === 'unbounded-client') return mending(clientFixes(inventory, finding));
+  if (rule === 'invalid-comment') return correctCommentFixes(inventory, finding);
   return rule === 'unused-ignore'
     ? [{ ...removeIgnoreFix(inventory, finding), isComment: true }]
     : mending(guardFixes(reviewer, inventory, finding));

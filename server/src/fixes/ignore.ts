@@ -3,6 +3,8 @@ import type { FileInventory, OutboundCall } from '../analysis/inventory';
 import { sameSpan } from '../analysis/same-span';
 import { isOwner } from '../syntax/nodes';
 import type { Reviewer } from '../reviewer';
+import { isRuleId, RULE_IDS } from '../rules/all-rules';
+import { mistakesIn } from '../rules/comment-mistakes';
 import type { Finding } from '../rules/finding';
 import type { Draft } from './edits/draft';
 import { indentOf, lineStartOf, startsLine } from './edits/style';
@@ -21,7 +23,7 @@ export function ignoreFix({ comments }: FileInventory, { rule, at }: Finding): F
       const start = statement.getStart();
       const last = comments.ignores
         .findLast(({ covers, at: comment }) => covers.start === start && comment.end <= start)
-        ?.rules.at(-1);
+        ?.rules.findLast(({ mayBeReason }) => !mayBeReason);
       if (last) return draft.edit(at.file, last.at.end, last.at.end, `, ${rule}`);
       const comment = `seawall-ignore ${rule} -- TODO: say why`;
       if (!startsLine(statement)) return draft.insertBefore(statement, `/* ${comment} */ `);
@@ -49,7 +51,8 @@ export function removeIgnoreFix({ comments }: FileInventory, { at }: Finding): F
         (each) => sameSpan(each.at, at) || each.rules.some((rule) => sameSpan(rule.at, at)),
       ) ?? withhold('the code has changed');
     const index = ignore.rules.findIndex((rule) => sameSpan(rule.at, at));
-    const [previous, next] = [ignore.rules[index - 1], ignore.rules[index + 1]];
+    const [previous, later] = [ignore.rules[index - 1], ignore.rules[index + 1]];
+    const next = later?.mayBeReason && !isRuleId(later.name) ? undefined : later;
     if (index >= 0 && next) return draft.edit(at.file, at.start, next.at.start, '');
     if (previous) return draft.edit(at.file, previous.at.end, at.end, '');
 
@@ -60,6 +63,20 @@ export function removeIgnoreFix({ comments }: FileInventory, { at }: Finding): F
     draft.edit(at.file, start - (before.length - before.trimEnd().length), end + (lineEnd?.length ?? 0), '');
   };
   return { title: 'Remove the unused ignore', isPreferred: true, write };
+}
+
+export function correctCommentFixes({ comments }: FileInventory, { at }: Finding): Fix[] {
+  const { correction } = mistakesIn(comments, RULE_IDS).find((each) => sameSpan(each.at, at)) ?? {};
+  if (!correction) return [];
+  const { title, at: place, text } = correction;
+  return [
+    {
+      title,
+      isPreferred: true,
+      isComment: true,
+      write: (draft) => draft.edit(place.file, place.start, place.end, text),
+    },
+  ];
 }
 
 /** Whether a comment in the call's file says that it is to stay as it is. */

@@ -4,6 +4,7 @@ import { URI } from 'vscode-uri';
 import type { Finding } from '../rules/finding';
 import type { Severity } from '../severity';
 import { CONFIG_NAME } from '../workspace/config/configs';
+import type { ConfigProblem } from '../workspace/config/parse-config';
 import { isSourcePath } from '../workspace/paths';
 import type { Session } from './session';
 
@@ -41,10 +42,15 @@ export function diagnosticsOf(session: Session, file: string): Diagnostic[] {
     return session.review(file).findings.map((finding) => toDiagnostic(session, finding));
   const { workspace } = session.reviewerOf(file);
   const settings = file.endsWith(`/${CONFIG_NAME}`) ? workspace.configFor(file) : workspace.baselineFor(file);
-  return (settings?.file === file ? settings.problems : []).map(({ start, end, message }) => ({
-    range: session.rangeOf({ file, start, end }),
-    severity: DiagnosticSeverity.Error,
-    source: SOURCE,
-    message: `${message.charAt(0).toUpperCase()}${message.slice(1)}`,
-  }));
+  // VS Code checks the syntax of an open JSON file by itself.
+  const isChecked = session.client?.initializationOptions?.cascadeView && session.openFiles().includes(file);
+  const problems: ConfigProblem[] = settings?.file === file ? settings.problems : [];
+  return problems
+    .filter(({ isInSyntax }) => !(isInSyntax && isChecked))
+    .map(({ start, end, message }) => ({
+      range: session.rangeOf({ file, start, end }),
+      severity: DiagnosticSeverity.Error,
+      source: SOURCE,
+      message: `${message.charAt(0).toUpperCase()}${message.slice(1)}`,
+    }));
 }

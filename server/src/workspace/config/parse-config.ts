@@ -15,6 +15,8 @@ export interface ConfigProblem {
   start: number;
   end: number;
   message: string;
+  /** Any checker of JSON reports it too. */
+  isInSyntax?: true;
 }
 
 export const DEFAULT_CONFIG: Config = configSchemaFor([]).parse({});
@@ -35,6 +37,7 @@ export function parseConfig(
       start: error.offset,
       end: error.offset + error.length,
       message: `not valid JSON: ${cause}`,
+      isInSyntax: true as const,
     };
     return { config: DEFAULT_CONFIG, problems: [problem] };
   }
@@ -58,7 +61,10 @@ function repeatedKeysIn(node: Node): ConfigProblem[] {
   return [
     ...keys
       .filter((key, index) => keys.findIndex(({ value }) => value === key.value) < index)
-      .map((key) => problemAt(key, `${JSON.stringify(key.value)} is set twice; keep one`)),
+      .map((key) => ({
+        ...problemAt(key, `${JSON.stringify(key.value)} is set twice; keep one`),
+        isInSyntax: true as const,
+      })),
     ...children.flatMap(repeatedKeysIn),
   ];
 }
