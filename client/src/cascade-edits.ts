@@ -24,7 +24,13 @@ async function applyProtections(
   const answer = await server.request('seawall/protect', { ...target, values });
   if ('withheld' in answer) return [`Not applied: ${answer.withheld}`];
   const refusal = await applyIfCurrent(answer.edit, server, { isRefactoring: true });
-  return refusal ? [`Not applied: ${refusal}`] : ['Applied to the code.', ...answer.notes];
+  if (refusal) return [`Not applied: ${refusal}`];
+  const edited = documentsIn(answer.edit).map(({ uri }) => uri.toString());
+  const unsaved = vscode.workspace.textDocuments
+    .filter(({ uri, isDirty }) => isDirty && edited.includes(uri.toString()))
+    .map(({ uri }) => vscode.workspace.asRelativePath(uri));
+  const reminder = unsaved.length > 0 ? [`Not saved yet: ${unsaved.join(', ')}.`] : [];
+  return ['Applied to the code.', ...reminder, ...answer.notes];
 }
 
 async function saveNumbers(edits: Edits, target: CascadeTarget, server: ReviewServer): Promise<string[]> {

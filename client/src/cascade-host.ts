@@ -48,7 +48,7 @@ export class CascadeHost {
   }
 
   private async receive(message: ToHost): Promise<void> {
-    if (message.kind === 'reveal') return revealBeside(this.panel, message.source);
+    if (message.kind === 'reveal') return revealBeside(message.source);
     if (message.kind === 'apply' || message.kind === 'save') return this.edit(message);
     if (message.kind === 'drill') return this.drill(message.fault);
     if (message.kind === 'choose-entry' && this.target)

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { type DependencyNode, type Site, showOptions, sitesOf, treeItemOf } from './dependency-items';
+import { type DependencyNode, type Site, selectionOf, sitesOf, treeItemOf } from './dependency-items';
+import { revealSource } from './reveal-source';
 import type { ReviewServer } from './review-server';
 import { showFixes } from './show-fixes';
 
@@ -29,9 +31,12 @@ export function registerDependenciesView(context: vscode.ExtensionContext, serve
         server.request('seawall/dependencies', {}, token),
       );
       if (token.isCancellationRequested) return;
-      dependencies = answer;
-      view.description = answer.length > 0 ? 'by risk' : undefined;
-      changed.fire();
+      // During a refresh VS Code forgets which row a button belongs to, so there is none without a change.
+      if (!isDeepStrictEqual(answer, dependencies)) {
+        dependencies = answer;
+        view.description = answer.length > 0 ? 'by risk' : undefined;
+        changed.fire();
+      }
       await vscode.commands.executeCommand('setContext', 'seawall.dependenciesListed', true);
     } catch (error) {
       if (!token.isCancellationRequested) server.log.error('The dependencies could not be listed.', error);
@@ -42,6 +47,14 @@ export function registerDependenciesView(context: vscode.ExtensionContext, serve
     clearTimeout(pause);
     pause = setTimeout(load, afterMs);
   };
+  const onWorstCall = (command: string, act: (call: Site) => Thenable<unknown>): vscode.Disposable =>
+    vscode.commands.registerCommand(command, async (row?: DependencyNode) => {
+      const node = row ?? (await pickFrom(dependencies));
+      const [call] = node ? sitesOf(node) : [];
+      if (!call) return;
+      await revealSource(vscode.Uri.parse(call.uri), selectionOf(call));
+      await act(call);
+    });
 
   context.subscriptions.push(
     view,
@@ -55,11 +68,11 @@ export function registerDependenciesView(context: vscode.ExtensionContext, serve
   );
 }
 
-function onWorstCall(command: string, act: (call: Site) => Thenable<unknown>): vscode.Disposable {
-  return vscode.commands.registerCommand(command, async (node: DependencyNode) => {
-    const [call] = sitesOf(node);
-    if (!call) return;
-    await vscode.window.showTextDocument(vscode.Uri.parse(call.uri), showOptions(call));
-    await act(call);
+/** For a command that came without its row: from a key, or from a click while the tree was being refreshed. */
+async function pickFrom(dependencies: DependencyNode[]): Promise<DependencyNode | undefined> {
+  const items = dependencies.map((node) => {
+    const { label, description } = treeItemOf(node);
+    return { label: String(label), description: String(description), node };
   });
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which dependency?' }))?.node;
 }

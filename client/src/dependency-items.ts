@@ -45,8 +45,8 @@ export function treeItemOf(node: DependencyNode): vscode.TreeItem {
   return item;
 }
 
-export function showOptions({ range: { start, end } }: Site): vscode.TextDocumentShowOptions {
-  return { selection: new vscode.Range(start.line, start.character, end.line, end.character) };
+export function selectionOf({ range: { start, end } }: Site): vscode.Range {
+  return new vscode.Range(start.line, start.character, end.line, end.character);
 }
 
 function plainItemOf(node: DependencyNode): vscode.TreeItem {
@@ -96,6 +96,10 @@ function siteItem(site: Site, summary: string, details: string[]): vscode.TreeIt
   const shortPlace = place.slice(place.lastIndexOf('/') + 1);
   item.description = summary ? `${summary} · ${shortPlace}` : shortPlace;
   item.tooltip = [`${site.callee} in ${place}`, ...details].join('\n');
-  item.command = { title: 'Open', command: 'vscode.open', arguments: [uri, showOptions(site)] };
+  item.command = {
+    title: 'Open',
+    command: 'vscode.open',
+    arguments: [uri, { selection: selectionOf(site) }],
+  };
   return item;
 }

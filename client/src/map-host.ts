@@ -33,7 +33,7 @@ export class MapHost {
       const position = { line: source.line - 1, character: source.column - 1 };
       return vscode.commands.executeCommand('seawall.simulateCascade', source.file, position, message.entry);
     }
-    await revealBeside(this.panel, source);
+    await revealBeside(source);
     if (kind === 'fix') await showFixes();
   }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Source } from '../../simulation/study/cascade';
+import { revealSource } from './reveal-source';
 import type { ReviewServer } from './review-server';
 
 const TYPING_PAUSE_MS = 400;
@@ -43,16 +44,8 @@ export function followEdits(panel: vscode.WebviewPanel, server: ReviewServer, re
 }
 
 /** Opens the source where it does not cover the page. */
-export async function revealBeside(
-  panel: vscode.WebviewPanel,
-  { file, line, column }: Source,
-): Promise<void> {
+export async function revealBeside({ file, line, column }: Source): Promise<void> {
   const uri = vscode.Uri.parse(file);
-  if (uri.scheme !== 'file') return;
-  const other = vscode.window.visibleTextEditors.find(({ viewColumn }) => viewColumn !== panel.viewColumn);
-  const selection = new vscode.Range(line - 1, column - 1, line - 1, column - 1);
-  await vscode.window.showTextDocument(uri, {
-    viewColumn: other?.viewColumn ?? vscode.ViewColumn.Beside,
-    selection,
-  });
+  if (uri.scheme === 'file')
+    await revealSource(uri, new vscode.Range(line - 1, column - 1, line - 1, column - 1));
 }

@@ -70,7 +70,7 @@ test('fix-all adds every timeout when asked, and only configured ones on save', 
 });
 
 test('an action that is worked out when chosen is refused once the code has changed', async () => {
-  const { request, uri, type } = await editor();
+  const { request, uri, type, connection } = await editor();
   const title = 'Protect all calls to pay';
   const action = {
     title,
@@ -78,7 +78,11 @@ test('an action that is worked out when chosen is refused once the code has chan
   };
   expect((await request('codeAction/resolve', action)).edit.documentChanges).not.toEqual([]);
   await type('a.ts', `${CODE}\n`);
-  await expect(request('codeAction/resolve', action)).rejects.toThrow('the code has changed');
+  const { edit, command } = await request('codeAction/resolve', action);
+  expect(edit).toBeUndefined();
+  const shown = new Promise((resolve) => connection.onNotification('window/showMessage', resolve));
+  await request('workspace/executeCommand', command);
+  expect(await shown).toEqual({ type: 2, message: 'Not applied: the code has changed.' });
 });
 
 test('seawall/protect writes the chosen values, or says why not', async () => {

@@ -13,6 +13,13 @@ const CAPABILITIES = {
   },
   window: { workDoneProgress: true },
   textDocument: {
+    hover: { contentFormat: ['markdown'] },
+    publishDiagnostics: {
+      codeDescriptionSupport: true,
+      relatedInformation: true,
+      tagSupport: { valueSet: [1] },
+      versionSupport: true,
+    },
     codeAction: {
       isPreferredSupport: true,
       disabledSupport: true,

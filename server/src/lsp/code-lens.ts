@@ -1,5 +1,6 @@
 import { CodeLensRefreshRequest, DidChangeConfigurationNotification } from 'vscode-languageserver';
 import { uniqueBy } from '../collections';
+import { supportOf } from './client-support';
 import type { Session } from './session';
 
 export function registerCodeLens(session: Session): void {
@@ -20,7 +21,7 @@ export function registerCodeLens(session: Session): void {
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
     const file = session.fileOf(uri);
     // Only Seawall's own extension has the page that a lens opens.
-    if (file === undefined || !session.client?.initializationOptions?.cascadeView) return [];
+    if (file === undefined || !supportOf(session).ownMessages) return [];
     const isOn: unknown = supports().configuration
       ? await connection.workspace.getConfiguration({ scopeUri: uri, section: 'seawall.codeLens' })
       : true;

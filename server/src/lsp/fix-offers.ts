@@ -1,4 +1,6 @@
 import type { Range } from 'vscode-languageserver';
+import type { OutboundCall } from '../analysis/inventory';
+import { spanKey } from '../analysis/same-span';
 import { getOrCreate, uniqueBy } from '../collections';
 import { TooSlow, type Fix } from '../fixes/fix';
 import { fixesFor, fixesOnCall, ignoreFixesFor } from '../fixes/fixes-for';
@@ -7,7 +9,7 @@ import { workOut, type Outcome } from '../fixes/work-out';
 import { hasManyCallers, libraryCallBehind } from '../plan/root';
 import type { Reviewer } from '../reviewer';
 import type { Finding } from '../rules/finding';
-import { isBefore } from './positions';
+import { findingsAt, timeoutFindingsBehind } from './findings-at';
 import type { Session } from './session';
 
 /** Up to this many files, a review of them all is quick enough to run while the cursor moves. */
@@ -27,14 +29,15 @@ export function offersAt(session: Session, uri: string, range: Range): Offer[] {
   const file = session.fileOf(uri) ?? '';
   const reviewer = session.reviewerOf(file);
   const call = session.callAt({ uri, position: range.start });
-  const findings = session.review(file).findings.filter(({ at }) => {
-    const { start, end } = session.rangeOf(at);
-    return !isBefore(end, range.start) && !isBefore(range.end, start);
-  });
-  const first = findings.filter(({ at }) => at.start === findings[0]?.at.start);
-  const offers = [fixesFor, ignoreFixesFor].flatMap((list) =>
-    first.flatMap((finding) => list(reviewer, finding).map((fix) => ({ fix, finding }))),
-  );
+  const findings = findingsAt(session, file, range);
+  const { accepted } = session.review(file);
+  const offers = [
+    ...findings.flatMap((finding) => fixesFor(reviewer, finding).map((fix) => ({ fix, finding }))),
+    ...(call ? fixesInWrapper(session, call) : []),
+    ...findings
+      .filter((finding) => !accepted.includes(finding))
+      .flatMap((finding) => ignoreFixesFor(reviewer, finding).map((fix) => ({ fix, finding }))),
+  ];
   const offset = session.documents.get(uri)?.offsetAt(range.start) ?? 0;
   const others = [...(call ? fixesOnCall(reviewer, call) : []), ...moduleFixes(reviewer, file, offset)].map(
     (fix) => ({ fix, finding: undefined }),
@@ -44,9 +47,19 @@ export function offersAt(session: Session, uri: string, range: Range): Offer[] {
     .map(({ fix, finding }) => ({
       fix,
       findings: offers.filter((each) => each.fix.title === fix.title).map((each) => each.finding),
-      outcome: (mayDefer) =>
-        outcomeOf(reviewer, fix, file, `${(finding ?? call)?.at.end ?? `at ${offset}`}`, mayDefer),
+      outcome(mayDefer) {
+        const { at } = finding ?? call ?? {};
+        return outcomeOf(reviewer, fix, file, at ? spanKey(at) : `at ${offset}`, mayDefer);
+      },
     }));
+}
+
+function fixesInWrapper(session: Session, call: OutboundCall): { fix: Fix; finding: Finding }[] {
+  return timeoutFindingsBehind(session, call).flatMap((finding) =>
+    fixesFor(session.reviewerOf(call.at.file), finding)
+      .filter(({ mends }) => mends)
+      .map((fix) => ({ fix: { ...fix, title: `In ${call.wrapper?.name}: ${fix.title}` }, finding })),
+  );
 }
 
 function outcomeOf(
@@ -63,7 +76,7 @@ function outcomeOf(
   outcomes.set(reviewer, { revision, known });
   const place = `${file} ${spot}`;
   const isQuick = mayDefer && workspace.sourceFiles().length > MAX_FILES_AT_ONCE;
-  // A fix that was refused once it was chosen shows its reason from then on.
+  // What a full check has found is shown from then on.
   const full = known.get(`${place} false ${fix.title}`);
   if (full) return full;
   const calls = reviewer.review(file).inventory?.calls ?? [];

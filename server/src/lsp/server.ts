@@ -5,7 +5,8 @@ import type { CacheFolder } from '../workspace/cache-folder';
 import { registerCascade } from './cascade-requests';
 import { registerCodeLens } from './code-lens';
 import { registerDiagnostics } from './diagnostics';
-import { registerFixes } from './fix-actions';
+import { codeActionProviderOf, registerFixes } from './fix-actions';
+import type { WriteFiles } from './fix-delivery';
 import { registerHover } from './hover';
 import { registerImport } from './import-request';
 import { registerOverview } from './overview';
@@ -13,14 +14,14 @@ import { registerRiskMap } from './risk-map-request';
 import { Session } from './session';
 import { registerSynchronisation } from './synchronise';
 
-export function startServer(cache: CacheFolder | undefined): void {
+export function startServer(cache: CacheFolder | undefined, write: WriteFiles): void {
   // Each edit leaves garbage, and on a large machine V8 would let the heap grow fourfold before collecting it.
   setFlagsFromString('--heap-growing-percent=20');
   const connection = createConnection(ProposedFeatures.all, process.stdin, process.stdout);
   const session = new Session(connection, cache);
   registerSynchronisation(session);
   registerDiagnostics(session);
-  registerFixes(session);
+  registerFixes(session, write);
   registerHover(session);
   registerCodeLens(session);
   registerOverview(session);
@@ -36,7 +37,11 @@ export function startServer(cache: CacheFolder | undefined): void {
     } as const;
     return {
       serverInfo: { name: 'Seawall', version },
-      capabilities: { textDocumentSync, ...session.capabilities },
+      capabilities: {
+        textDocumentSync,
+        ...session.capabilities,
+        codeActionProvider: codeActionProviderOf(session),
+      },
     };
   });
   connection.onShutdown(() => session.saveCaches());

@@ -6,6 +6,7 @@ import type { Severity } from '../severity';
 import { CONFIG_NAME } from '../workspace/config/configs';
 import type { ConfigProblem } from '../workspace/config/parse-config';
 import { isSourcePath } from '../workspace/paths';
+import { supportOf } from './client-support';
 import type { Session } from './session';
 
 const SOURCE = 'seawall';
@@ -20,19 +21,21 @@ export function toDiagnostic(
   session: Session,
   { rule, severity, message, at, related }: Finding,
 ): Diagnostic {
+  const { codeDescription, diagnosticTags, relatedInformation } = supportOf(session);
+  // The pages ship beside the bundle, so they open offline.
+  const href = URI.file(path.join(__dirname, '../docs/rules', `${rule}.md`)).toString();
+  const isFaded = rule === 'unused-ignore' && diagnosticTags.includes(DiagnosticTag.Unnecessary);
   return {
     range: session.rangeOf(at),
     severity: SEVERITIES[severity],
     source: SOURCE,
     code: rule,
-    // The pages ship beside the bundle, so they open offline.
-    codeDescription: { href: URI.file(path.join(__dirname, '../docs/rules', `${rule}.md`)).toString() },
+    codeDescription: codeDescription ? { href } : undefined,
     message,
-    tags: rule === 'unused-ignore' ? [DiagnosticTag.Unnecessary] : undefined,
-    relatedInformation: related.map((place) => ({
-      location: session.locationOf(place.at),
-      message: place.message,
-    })),
+    tags: isFaded ? [DiagnosticTag.Unnecessary] : undefined,
+    relatedInformation: relatedInformation
+      ? related.map((place) => ({ location: session.locationOf(place.at), message: place.message }))
+      : undefined,
   };
 }
 

@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 
-const INSTALLED_BY_CI = path.resolve('.cache/code-server/bin');
+const installedByCi = (name: string) => path.resolve('.cache', name, 'bin');
 
 function find(names: string[], folders: string[] = []): string | undefined {
-  return [...(process.env.PATH ?? '').split(path.delimiter), ...folders]
+  return [...folders, ...(process.env.PATH ?? '').split(path.delimiter)]
     .flatMap((folder) => names.map((name) => path.join(folder, name)))
     .find((file) => existsSync(file));
 }
 
-export const codeServer = process.env.CODE_SERVER ?? find(['code-server'], [INSTALLED_BY_CI]);
+export const codeServer = process.env.CODE_SERVER ?? find(['code-server'], [installedByCi('code-server')]);
+export const neovim = process.env.NEOVIM ?? find(['nvim'], [installedByCi('nvim')]);
 export const browser = process.env.CHROMIUM ?? find(['chromium', 'chromium-browser', 'google-chrome']);
 
 export function required(program: string | undefined, name: string, variable: string): string {
