@@ -23,6 +23,7 @@ test('Fix leaves the cascade page in view, and opens no second copy of the file'
   await clickOnRow('Fix…');
   await menu().waitFor();
   await editor.screenshot('fix-beside-page');
+  expect(await menu().locator('.monaco-list-row.action').first().innerText()).toContain('Add a timeout');
   expect(await tabs('shop.ts').count()).toBe(1);
   expect(await tabs('Cascade').getAttribute('aria-selected')).toBe('true');
 });

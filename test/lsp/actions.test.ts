@@ -68,7 +68,7 @@ test('a call that the baseline accepts keeps its fixes, and needs no ignoring', 
   const { published, actions } = await open('a.ts', 'fetch');
   expect(published.diagnostics).toEqual([]);
   const offered = await actions();
-  expect(offered[0]).toMatchObject({ title: 'Add a timeout', isPreferred: true, diagnostics: [] });
+  expect(offered[0]).toMatchObject({ title: 'Add a timeout', isPreferred: true });
   expect(JSON.stringify(offered[0].edit)).toContain('AbortSignal.timeout');
   expect(offered.filter(({ title }) => title.startsWith('Ignore'))).toEqual([]);
 });

@@ -106,11 +106,11 @@ async function actionsFor(
     const data: Deferred = { ...place, version, title };
     const command = { title, command: APPLY_FIX, arguments: [data] };
     if (!support.actionLiterals) return command;
-    const shown = findings.filter((finding) => session.review(file).findings.includes(finding));
     const action = {
       title,
       kind,
-      diagnostics: shown.map((finding) => toDiagnostic(session, finding)),
+      // Also those that are not shown here, as VS Code puts an action without any at the end of its menu.
+      diagnostics: findings.map((finding) => toDiagnostic(session, finding)),
       isPreferred: (support.preferredActions && choice === preferred) || undefined,
     };
     if (!result) return { ...action, title: choice.isCertain ? title : `${title} (not checked yet)`, data };

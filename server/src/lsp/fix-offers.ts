@@ -58,7 +58,10 @@ function fixesInWrapper(session: Session, call: OutboundCall): { fix: Fix; findi
   return timeoutFindingsBehind(session, call).flatMap((finding) =>
     fixesFor(session.reviewerOf(call.at.file), finding)
       .filter(({ mends }) => mends)
-      .map((fix) => ({ fix: { ...fix, title: `In ${call.wrapper?.name}: ${fix.title}` }, finding })),
+      .map((fix) => ({
+        fix: { ...fix, title: `In ${call.wrapper?.name}: ${fix.title}` },
+        finding: { ...finding, at: call.at },
+      })),
   );
 }
 
