@@ -5,6 +5,7 @@ import { inTurn } from './in-turn';
 import { DID_REVIEW, REVIEW_WORKSPACE } from './protocol';
 import { onCommand } from './requests';
 import type { Session } from './session';
+import { supportOf } from './client-support';
 import { diagnosticsOf } from './to-diagnostics';
 
 /** Long enough to merge the events of one action, such as the edits of a fix. */
@@ -110,6 +111,7 @@ class Publisher {
     if (diagnostics.length > 0) this.shown.set(file, text);
     else this.shown.delete(file);
     const uri = this.session.uriOf(file);
-    void connection.sendDiagnostics({ uri, version: documents.get(uri)?.version, diagnostics });
+    const version = supportOf(this.session).diagnosticVersion ? documents.get(uri)?.version : undefined;
+    void connection.sendDiagnostics({ uri, version, diagnostics });
   }
 }
