@@ -53,6 +53,9 @@ test('Fix without its row asks for the dependency', async () => {
   await editor.page.locator('.monaco-editor.focused[data-uri$="keybindings.json"]').waitFor();
   await editor.page.keyboard.press('ControlOrMeta+a');
   await editor.page.keyboard.insertText(JSON.stringify(keys));
+  // The editor has closed the brackets a second time.
+  await editor.page.keyboard.press('Shift+End');
+  await editor.page.keyboard.press('Delete');
   await editor.page.keyboard.press('ControlOrMeta+s');
   const choice = editor.page.locator('.quick-input-list .label-name', { hasText: 'books' });
   await editor.pressUntil('Control+Alt+f', choice);
