@@ -7,6 +7,7 @@ import { registerImportTraces } from './import-traces';
 import { ReviewServer } from './review-server';
 import { registerRulePages } from './rule-pages';
 import { registerStatusItem } from './status-item';
+import { registerWorkspaceReview } from './workspace-review';
 
 let running: ReviewServer | undefined;
 
@@ -20,6 +21,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   );
   registerRulePages(context);
   registerStatusItem(context, server);
+  registerWorkspaceReview(context, server);
   registerDependenciesView(context, server);
   registerCascadePanel(context, server);
   registerMapPanel(context, server);

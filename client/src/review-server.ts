@@ -1,6 +1,13 @@
 import * as vscode from 'vscode';
-import { LanguageClient, State, TransportKind, type WorkspaceEdit } from 'vscode-languageclient/node';
-import { DID_REVIEW, REVIEW_WORKSPACE, type Requests } from '../../server/src/lsp/protocol';
+import {
+  LanguageClient,
+  State,
+  TransportKind,
+  WorkDoneProgress,
+  type WorkDoneProgressReport,
+  type WorkspaceEdit,
+} from 'vscode-languageclient/node';
+import { DID_REVIEW, type Requests } from '../../server/src/lsp/protocol';
 import { linkRulePage } from './rule-pages';
 
 export const SOURCE_DOCUMENTS = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'].map(
@@ -14,6 +21,12 @@ export class ReviewServer {
   private readonly reviewed = new vscode.EventEmitter<void>();
   /** Fires when the server has caught up with a change, and when it starts or stops. */
   readonly onDidReview = this.reviewed.event;
+  private readonly started = new vscode.EventEmitter<void>();
+  /** Fires for each new server process, after a crash too. */
+  readonly onDidStart = this.started.event;
+  private readonly ownCommands = new Map<string, () => Promise<void>>();
+  /** True from a request to stop until the next start, which tells a stop from a crash. */
+  wasStopped = false;
 
   constructor(context: vscode.ExtensionContext) {
     const run = {
@@ -29,21 +42,22 @@ export class ReviewServer {
       {
         // Fixes edit package.json too, so the server must see its unsaved text.
         documentSelector: [...SOURCE_DOCUMENTS, { scheme: 'file', pattern: '**/{seawall,package}.json' }],
-        initializationOptions: { cascadeView: true },
+        // A new document is untitled here, so one that has a path and no file was deleted.
+        initializationOptions: { cascadeView: true, opensFromDisk: true },
         outputChannel: this.log,
         middleware: {
           handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkRulePage)),
-          executeCommand: async (command, args, next) => {
-            const result: unknown = await next(command, args);
-            if (command === REVIEW_WORKSPACE)
-              await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
-            return result;
-          },
+          executeCommand: (command, args, next) => this.ownCommands.get(command)?.() ?? next(command, args),
         },
       },
     );
     this.client.onNotification(DID_REVIEW, () => this.reviewed.fire());
-    this.client.onDidChangeState(() => this.reviewed.fire());
+    this.client.onDidChangeState(({ newState }) => {
+      this.reviewed.fire();
+      if (newState !== State.Running) return;
+      this.wasStopped = false;
+      this.started.fire();
+    });
   }
 
   get state(): 'starting' | 'running' | 'stopped' {
@@ -59,6 +73,17 @@ export class ReviewServer {
     return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
 
+  /** The language client registers the server's commands, so the extension cannot register one of them itself. */
+  takeOverCommand(command: string, run: () => Promise<void>): void {
+    this.ownCommands.set(command, run);
+  }
+
+  onProgress(token: string, report: (progress: WorkDoneProgressReport) => void): vscode.Disposable {
+    return this.client.onProgress(WorkDoneProgress.type, token, (progress) => {
+      if (progress.kind === 'report') report(progress);
+    });
+  }
+
   asEditorEdit(edit: WorkspaceEdit): Promise<vscode.WorkspaceEdit> {
     return this.client.protocol2CodeConverter.asWorkspaceEdit(edit);
   }
@@ -70,6 +95,7 @@ export class ReviewServer {
   }
 
   async stop(): Promise<void> {
+    this.wasStopped = true;
     // A server that does not answer in time is killed by the language client.
     if (this.client.isRunning())
       await this.client.stop().catch((error: Error) => this.log.warn(error.message));

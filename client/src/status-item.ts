@@ -48,10 +48,12 @@ async function currentLook(server: ReviewServer): Promise<Look | undefined> {
   return status ? fileLook(status) : undefined;
 }
 
-function fileLook({ role, calls, stores, findings, blindSpots, notes }: FileStatus): Look {
+function fileLook(status: FileStatus): Look {
+  const { role, isDeleted, calls, stores, findings, accepted, blindSpots, notes } = status;
   const command = notes.length > 0 ? 'seawall.showLog' : 'seawall.dependencies.focus';
   if (role !== 'server') {
-    const tooltip = [`This file is not reviewed: ${SKIPPED_KINDS[role].because}.`, ...notes].join('\n');
+    const because = isDeleted ? 'it was moved or deleted' : SKIPPED_KINDS[role].because;
+    const tooltip = [`This file is not reviewed: ${because}.`, ...notes].join('\n');
     return { text: '$(circle-slash) Seawall: skipped', tooltip, command };
   }
   const gaps = [
@@ -60,9 +62,14 @@ function fileLook({ role, calls, stores, findings, blindSpots, notes }: FileStat
   ];
   const clients = stores > 0 ? ` Clients of stores, queues and sockets: ${stores}.` : '';
   const count = findings > 0 ? `: ${findings}` : '';
+  const baselined = accepted > 0 ? ` (${accepted} in baseline)` : '';
+  const hidden = accepted > 0 ? ` Accepted by the baseline, and not underlined: ${accepted}.` : '';
   return {
-    text: `${gaps.length > 0 ? '$(question)' : '$(shield)'} Seawall${count}`,
-    tooltip: [`Outbound calls in this file: ${calls}.${clients} Findings: ${findings}.`, ...gaps].join('\n'),
+    text: `${gaps.length > 0 ? '$(question)' : '$(shield)'} Seawall${count}${baselined}`,
+    tooltip: [
+      `Outbound calls in this file: ${calls}.${clients} Findings: ${findings}.${hidden}`,
+      ...gaps,
+    ].join('\n'),
     command,
   };
 }

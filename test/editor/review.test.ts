@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -13,11 +12,6 @@ afterAll(() => editor?.close());
 
 const warnings = () => editor.page.locator('.squiggly-warning').count();
 const status = () => editor.page.locator('.statusbar-item[id*="seawall.status"]').innerText();
-const servers = () =>
-  execFileSync('ps', ['-eo', 'pid,args'], { encoding: 'utf8' })
-    .split('\n')
-    .filter((line) => line.includes(path.dirname(editor.folder)) && line.includes('seawall.js lsp'))
-    .map((line) => Number.parseInt(line));
 
 test('these tests run in Restricted Mode', async () => {
   await editor.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
@@ -79,7 +73,7 @@ test('the side bar lists the dependencies, worst first, and leads to a fix even 
   ]);
   const bank = editor.page.locator('.sidebar .monaco-list-row', { hasText: 'bank' }).first();
   await bank.click();
-  const [server] = servers();
+  const [server] = editor.servers();
   process.kill(server, 'SIGSTOP');
   try {
     await bank.getByRole('button', { name: 'Fix…' }).click();
@@ -94,9 +88,9 @@ test('the side bar lists the dependencies, worst first, and leads to a fix even 
 });
 
 test('a killed server comes back', async () => {
-  const [killed] = servers();
+  const [killed] = editor.servers();
   process.kill(killed, 'SIGKILL');
-  await expect.poll(() => servers().filter((pid) => pid !== killed)).toHaveLength(1);
+  await expect.poll(() => editor.servers().filter((pid) => pid !== killed)).toHaveLength(1);
   await editor.openFile('gateway/server.ts');
   await expect.poll(warnings).toBe(2);
 });

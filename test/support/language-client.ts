@@ -8,6 +8,7 @@ const CAPABILITIES = {
   workspace: {
     workspaceFolders: true,
     configuration: true,
+    didChangeWatchedFiles: { dynamicRegistration: true },
     applyEdit: true,
     workspaceEdit: { documentChanges: true, resourceOperations: ['create'] },
   },
@@ -40,13 +41,17 @@ export async function languageClient(folders: string | string[], settings: Recor
   const uri = (name: string) => pathToFileURL(name.startsWith('/') ? name : `${roots[0]}/${name}`).href;
   const published = new Map<string, Diagnostic[]>();
   const versions = new Map<string, number>();
+  /** Warnings and errors. */
   const log: string[] = [];
+  const infoLog: string[] = [];
   const progress: any[] = [];
   let waiting: (() => void)[] = [];
   connection.onNotification('textDocument/publishDiagnostics', (params: any) => {
     published.set(decodeURIComponent(params.uri), params.diagnostics);
   });
-  connection.onNotification('window/logMessage', ({ message }: any) => void log.push(message));
+  connection.onNotification('window/logMessage', ({ type, message }: any) => {
+    (type > 2 ? infoLog : log).push(message);
+  });
   connection.onNotification('seawall/didReview', () => {
     waiting.forEach((wake) => wake());
     waiting = [];
@@ -77,6 +82,7 @@ export async function languageClient(folders: string | string[], settings: Recor
     connection,
     capabilities,
     log,
+    infoLog,
     progress,
     uri,
     request,

@@ -1,9 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { CancellationToken, WorkDoneProgressReporter } from 'vscode-languageserver';
 import { isSourcePath } from '../workspace/paths';
 import { inTurn } from './in-turn';
-import { DID_REVIEW, REVIEW_WORKSPACE } from './protocol';
-import { onCommand } from './requests';
+import { DID_REVIEW } from './protocol';
 import type { Session } from './session';
 import { supportOf } from './client-support';
 import { diagnosticsOf } from './to-diagnostics';
@@ -14,32 +12,38 @@ const SETTLE_MS = 1;
 const TYPING_PAUSE_MS = 1000;
 const UNNOTICED_MS = 50;
 
-/** Publishes findings for the open files and, once it has been asked to, for the whole workspace. */
-export function registerDiagnostics(session: Session): void {
-  const publisher = new Publisher(session);
-  const { connection } = session;
-  session.onDidChange(({ edited }) => {
-    publisher.catchUp(edited).catch((error: Error) => connection.console.error(String(error.stack)));
-  });
-  onCommand(session, REVIEW_WORKSPACE, async (_, token) => {
-    const progress = await connection.window.createWorkDoneProgress();
-    const isCancelled = (): boolean =>
-      [token, progress.token].some((each: CancellationToken) => each.isCancellationRequested);
-    await publisher.reviewWorkspace(progress, isCancelled).finally(() => progress.done());
-  });
-}
-
-class Publisher {
+/** Keeps the findings of the open files up to date, and of those that a review of the workspace has covered. */
+export class Publisher {
   private generation = 0;
-  private coversWorkspace = false;
+  /** A review that is under way, or was cancelled, covers the files that it reached. */
+  private covered: Set<string> | 'workspace' = new Set();
   private otherOpenFilesMs = 0;
-  /** What the client now shows for each file that has any diagnostics. */
-  private readonly shown = new Map<string, string>();
+  /** What the client now shows for each file that has any diagnostics, and under which URI. */
+  private readonly shown = new Map<string, { uri: string; text: string }>();
   private readonly logged = new Set<string>();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Session) {
+    session.onDidChange(({ edited }) => this.refresh(edited));
+  }
 
-  async catchUp(edited: string | undefined): Promise<void> {
+  get coversWorkspace(): boolean {
+    return this.covered === 'workspace';
+  }
+
+  cover(file: string): void {
+    if (this.covered !== 'workspace') this.covered.add(file);
+    this.publish(file);
+  }
+
+  coverWorkspace(): void {
+    this.covered = 'workspace';
+  }
+
+  refresh(edited?: string): void {
+    this.catchUp(edited).catch((error: Error) => this.session.connection.console.error(String(error.stack)));
+  }
+
+  private async catchUp(edited: string | undefined): Promise<void> {
     const generation = ++this.generation;
     const isStale = (): boolean => generation !== this.generation;
     await pause(SETTLE_MS);
@@ -58,30 +62,22 @@ class Publisher {
     if (!isDone || isStale()) return;
     const settings = this.settingsFiles();
     settings.forEach((file) => this.publish(file));
-    const others = [...this.shown.keys()].filter((file) => !open.includes(file) && !settings.includes(file));
-    if (this.coversWorkspace) {
+    if (this.covered === 'workspace' || this.covered.size > 0) {
       void this.session.connection.sendNotification(DID_REVIEW);
       await pause(TYPING_PAUSE_MS);
       if (isStale()) return;
-      const files = new Set([...others, ...this.session.workspaceFiles()]);
-      if (!(await inTurn([...files], isStale, (file) => this.publish(file)))) return;
-    } else others.forEach((file) => this.send(file, []));
-    await this.session.connection.sendNotification(DID_REVIEW);
+    }
+    const covered = this.coveredFiles();
+    const kept = new Set([...open, ...settings, ...covered]);
+    [...this.shown.keys()].filter((file) => !kept.has(file)).forEach((file) => this.send(file, []));
+    if (await inTurn(covered, isStale, (file) => this.publish(file)))
+      await this.session.connection.sendNotification(DID_REVIEW);
   }
 
-  async reviewWorkspace(progress: WorkDoneProgressReporter, isCancelled: () => boolean): Promise<void> {
-    progress.begin('Seawall', 0, 'Reviewing the workspace', true);
-    const files = this.session.workspaceFiles();
-    const step = Math.ceil(files.length / 50);
-    this.coversWorkspace = true;
-    this.coversWorkspace = await inTurn(files, isCancelled, (file, index) => {
-      if (index % step === 0)
-        progress.report(Math.round((100 * index) / files.length), `${index} of ${files.length} files`);
-      this.publish(file);
-    });
-    this.session.releaseMemory();
-    await this.session.connection.sendNotification(DID_REVIEW);
-    this.session.saveCaches();
+  private coveredFiles(): string[] {
+    const { covered, session } = this;
+    if (covered === 'workspace') return session.workspaceFiles();
+    return covered.size > 0 ? session.workspaceFiles().filter((file) => covered.has(file)) : [];
   }
 
   private settingsFiles(): string[] {
@@ -107,10 +103,14 @@ class Publisher {
   private send(file: string, diagnostics: ReturnType<typeof diagnosticsOf>, always = false): void {
     const { connection, documents } = this.session;
     const text = JSON.stringify(diagnostics);
-    if (!always && text === (this.shown.get(file) ?? '[]')) return;
-    if (diagnostics.length > 0) this.shown.set(file, text);
-    else this.shown.delete(file);
+    const shown = this.shown.get(file);
+    if (!always && !shown && diagnostics.length === 0) return;
     const uri = this.session.uriOf(file);
+    if (!always && shown?.text === text && shown.uri === uri) return;
+    // A file's URI changes when the link or the document that it was known by is closed.
+    if (shown && shown.uri !== uri) void connection.sendDiagnostics({ uri: shown.uri, diagnostics: [] });
+    if (diagnostics.length > 0) this.shown.set(file, { uri, text });
+    else this.shown.delete(file);
     const version = supportOf(this.session).diagnosticVersion ? documents.get(uri)?.version : undefined;
     void connection.sendDiagnostics({ uri, version, diagnostics });
   }

@@ -28,12 +28,14 @@ export function registerOverview(session: Session): void {
   onRequest(session, 'seawall/fileStatus', ({ uri }) => {
     const file = session.fileOf(uri);
     if (file === undefined) return null;
-    const { findings, inventory, notes } = session.review(file);
+    const { findings, accepted, inventory, notes } = session.review(file);
     return {
       role: session.reviewerOf(file).workspace.role(file),
+      isDeleted: session.isDeleted(file),
       calls: inventory?.calls.length ?? 0,
       stores: inventory?.stores.length ?? 0,
       findings: findings.length,
+      accepted: accepted.length,
       blindSpots: inventory?.blindSpots.flatMap(({ module, limit }) => (limit ? [] : module)) ?? [],
       notes: notes.map((note) => `${note.file} ${note.message}`),
     };

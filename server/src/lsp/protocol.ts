@@ -34,6 +34,7 @@ export interface Requests {
   /** The URI of the file's project, or of its workspace folder where that lies inside the project. */
   'seawall/projectFolder': { params: { uri: string }; result: string | null };
   'seawall/fileStatus': { params: { uri: string }; result: FileStatus | null };
+  'seawall/reviewWorkspace': { params: { progressToken: string }; result: ReviewOutcome };
 }
 
 /** Sent each time the server has caught up with a change. */
@@ -95,11 +96,21 @@ export interface ClientOverview {
   facts: string[];
 }
 
+export interface ReviewOutcome {
+  summary: string;
+  /** It was cancelled, and no other review has covered the remaining files. */
+  isPartial: boolean;
+  hasWarnings: boolean;
+}
+
 export interface FileStatus {
   role: FileRole;
+  isDeleted: boolean;
   calls: number;
   stores: number;
   findings: number;
+  /** The findings that the baseline hides. */
+  accepted: number;
   /** Imports that could not be followed and may reach the network. */
   blindSpots: string[];
   notes: string[];

@@ -4,7 +4,7 @@ import { version } from '../../../package.json';
 import type { CacheFolder } from '../workspace/cache-folder';
 import { registerCascade } from './cascade-requests';
 import { registerCodeLens } from './code-lens';
-import { registerDiagnostics } from './diagnostics';
+import { Publisher } from './diagnostics';
 import { codeActionProviderOf, registerFixes } from './fix-actions';
 import type { WriteFiles } from './fix-delivery';
 import { registerHover } from './hover';
@@ -13,6 +13,7 @@ import { registerOverview } from './overview';
 import { registerRiskMap } from './risk-map-request';
 import { Session } from './session';
 import { registerSynchronisation } from './synchronise';
+import { registerWorkspaceReview } from './workspace-review';
 
 export function startServer(cache: CacheFolder | undefined, write: WriteFiles): void {
   // Each edit leaves garbage, and on a large machine V8 would let the heap grow fourfold before collecting it.
@@ -20,7 +21,7 @@ export function startServer(cache: CacheFolder | undefined, write: WriteFiles): 
   const connection = createConnection(ProposedFeatures.all, process.stdin, process.stdout);
   const session = new Session(connection, cache);
   registerSynchronisation(session);
-  registerDiagnostics(session);
+  registerWorkspaceReview(session, new Publisher(session));
   registerFixes(session, write);
   registerHover(session);
   registerCodeLens(session);
@@ -43,6 +44,10 @@ export function startServer(cache: CacheFolder | undefined, write: WriteFiles): 
         codeActionProvider: codeActionProviderOf(session),
       },
     };
+  });
+  session.onInitialised(() => {
+    const place = session.folders.length > 0 ? `in ${session.folders.join(', ')}` : 'without a folder';
+    connection.console.info(`Seawall ${version} started on Node ${process.versions.node} ${place}.`);
   });
   connection.onShutdown(() => session.saveCaches());
   connection.listen();

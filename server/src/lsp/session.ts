@@ -17,6 +17,7 @@ import { kindOnDisk } from '../workspace/disk';
 import { findRoots, openWorkspace } from '../open-workspace';
 import { folderOf, isWithin, normalisePath } from '../workspace/paths';
 import { mayMoveRoots, type Scope } from '../workspace/project-root';
+import { OpenFile } from './open-file';
 import { isBefore } from './positions';
 import type { Cursor } from './protocol';
 
@@ -26,12 +27,13 @@ export class Session {
   /** Each feature adds its own before the client initialises. */
   readonly capabilities: ServerCapabilities = {};
   client: InitializeParams | undefined;
-  private folders: string[] = [];
+  /** The workspace's folders, the innermost first. */
+  folders: readonly string[] = [];
   /** Each of the folders that the client knows by another path, through a link. */
   private readonly links = new Map<string, string>();
   private roots = findRoots();
   private readonly reviewers = new Map<string, Reviewer>();
-  private readonly openUris = new Map<string, string>();
+  private readonly open = new Map<string, OpenFile>();
   private readonly reviews = new Map<string, FileReview>();
   private readonly initialised = new Emitter<void>();
   private readonly changed = new Emitter<{ edited?: string }>();
@@ -55,11 +57,16 @@ export class Session {
   /** As the client spells it, if the file is open. */
   uriOf(file: string): string {
     const [folder = '', link = ''] = [...this.links].find(([listed]) => isWithin(listed, file)) ?? [];
-    return this.openUris.get(file) ?? URI.file(link + file.slice(folder.length)).toString();
+    return this.open.get(file)?.uri ?? URI.file(link + file.slice(folder.length)).toString();
   }
 
   openFiles(): string[] {
-    return [...this.openUris.keys()];
+    return [...this.open.keys()];
+  }
+
+  /** Whether all that is left of the file is an open document without changes. */
+  isDeleted(file: string): boolean {
+    return this.open.get(file)?.isDeleted ?? false;
   }
 
   /** The innermost of the workspace's folders that holds the file. */
@@ -85,7 +92,7 @@ export class Session {
     let reviewer = this.reviewers.get(root);
     if (!reviewer) {
       const workspace = openWorkspace(root, this.cache);
-      this.openUris.forEach((uri, open) => workspace.setUnsaved(open, this.documents.get(uri)?.getText()));
+      this.open.forEach(({ textToReview }, file) => workspace.setUnsaved(file, textToReview));
       this.reviewers.set(root, (reviewer = new Reviewer(workspace, true, this.cache)));
     }
     return reviewer;
@@ -161,18 +168,29 @@ export class Session {
   setText(uri: string, text: string | undefined): void {
     const file = this.fileOf(uri);
     if (file === undefined) return;
-    if (text === undefined) this.openUris.delete(file);
-    else this.openUris.set(file, uri);
-    this.change((reviewer) => reviewer.workspace.setUnsaved(file, text));
+    const known = this.open.get(file);
+    const wasSaved = this.client?.initializationOptions?.opensFromDisk === true;
+    if (text === undefined) this.open.delete(file);
+    else if (known?.uri === uri) known.edit(text);
+    else this.open.set(file, new OpenFile(file, uri, text, wasSaved));
+    this.change(({ workspace }) => workspace.setUnsaved(file, this.open.get(file)?.textToReview));
     this.changed.fire({ edited: file });
   }
 
   changedOnDisk(uris: string[]): void {
-    const files = uris.flatMap((uri) => this.fileOf(uri) ?? []);
+    this.filesChanged(uris.flatMap((uri) => this.fileOf(uri) ?? []));
+  }
+
+  filesChanged(paths: string[]): void {
     const reviewersInUse = (): Reviewer[] => this.openFiles().map((file) => this.reviewerOf(file));
     const before = reviewersInUse();
-    if (files.some(mayMoveRoots)) this.roots = findRoots();
-    const hasChanged = this.change((reviewer) => reviewer.workspace.changedOnDisk(files));
+    if (paths.some(mayMoveRoots)) this.roots = findRoots();
+    const touched = [...this.open].filter(([file]) => paths.some((path) => isWithin(path, file)));
+    touched.forEach(([, open]) => open.lookAtDisk());
+    const hasChanged = this.change(({ workspace }) => {
+      touched.forEach(([file, { textToReview }]) => workspace.setUnsaved(file, textToReview));
+      workspace.changedOnDisk(paths);
+    });
     if (hasChanged || reviewersInUse().some((each, index) => each !== before[index])) this.announce({});
   }
 

@@ -1,9 +1,12 @@
 import { DidChangeWatchedFilesNotification } from 'vscode-languageserver';
+import { watchDiskReads } from '../workspace/disk';
 import type { Session } from './session';
+import { pollUnwatchedFiles } from './unwatched-files';
 
 /** Keeps the session in step with the client's folders, documents and files. */
 export function registerSynchronisation(session: Session): void {
   const { connection, documents } = session;
+  const watch = watchDiskReads();
   session.capabilities.workspace = { workspaceFolders: { supported: true, changeNotifications: true } };
   documents.onDidChangeContent(({ document }) => session.setText(document.uri, document.getText()));
   documents.onDidClose(({ document }) => session.setText(document.uri, undefined));
@@ -24,7 +27,9 @@ export function registerSynchronisation(session: Session): void {
         session.setFolders(folders);
       });
     }
-    if (capabilities?.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
+    const clientWatches = capabilities?.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
+    pollUnwatchedFiles(session, watch, clientWatches);
+    if (clientWatches) {
       // A folder that is renamed or deleted is reported once, by its own name, so every name is watched.
       void connection.client.register(DidChangeWatchedFilesNotification.type, {
         watchers: [{ globPattern: '**/*' }],

@@ -70,7 +70,7 @@ export function isStillOnDisk({ stamps, listings, names, realPaths }: DiskState)
 }
 
 /** No program can set the change time back, as `touch` and `rsync` do the modification time. */
-function stampOf(stats: Stats | undefined): string {
+export function stampOf(stats: Stats | undefined): string {
   return stats?.isFile()
     ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
     : String(kindOf(stats));

@@ -186,10 +186,17 @@ export class DiskWorkspace implements Workspace {
 
   /** Logs, images and git's own files change often and alter no answer. */
   private mayMatter(path: string): boolean {
-    if (/\/\.git\/|\/node_modules\/(?!.*package\.json$)/.test(path.slice(this.root.length))) return false;
-    const isFolder = this.layout.folders.wasRead(path) || kindOnDisk(path) === 'folder';
-    const isSettings = SETTINGS_FILE.test(path) || LOCK_FILE_NAMES.includes(posix.basename(path));
-    return isFolder || isSourcePath(path) || isSettings || this.versions.has(path);
+    // Whatever was read matters, such as a tsconfig's base in node_modules.
+    if (this.versions.has(path)) return true;
+    if (/(^|\/)(\.git\/|node_modules\/(?!.*package\.json$))/.test(relativePath(this.root, path)))
+      return false;
+    const { folders } = this.layout;
+    const name = posix.basename(path);
+    const isInput = isSourcePath(path) || SETTINGS_FILE.test(path) || LOCK_FILE_NAMES.includes(name);
+    // Nothing is listed outside the root, so a neighbour that comes or goes changes nothing.
+    if (!isWithin(this.root, path))
+      return isInput ? folders.wasRead(folderOf(path)) : folders.wasReadWithin(path);
+    return isInput || folders.wasRead(path) || kindOnDisk(path) === 'folder';
   }
 
   private forget(files: readonly string[], changesLayout: boolean): void {

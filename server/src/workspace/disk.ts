@@ -2,14 +2,21 @@ import { realpathSync, type Stats } from 'node:fs';
 import ts from 'typescript';
 import { limitPhrase, LIMITS } from '../limits';
 import { DiskLog } from './disk-log';
+import { DiskWatch } from './disk-watch';
 import { kindOf, readFolder, statOf, type EntryKind } from './entries';
-import { folderOf, foldersUpFrom, inFolder, normalisePath } from './paths';
+import { folderOf, foldersUpFrom, inFolder, isWithin, normalisePath } from './paths';
 
 let log: DiskLog | undefined;
+let watch: DiskWatch | undefined;
 
 /** Notes every read from now on. They all pass through this file. */
 export function logDiskReads(): DiskLog {
   return (log = new DiskLog());
+}
+
+/** The same for a process that goes on, and must learn of later changes. */
+export function watchDiskReads(): DiskWatch {
+  return (watch = new DiskWatch());
 }
 
 export type Contents = { text: string } | { text?: undefined; problem?: string };
@@ -60,6 +67,7 @@ export function realPathOf(path: string): string {
 function lookAt(path: string): Stats | undefined {
   const stats = statOf(path);
   log?.sawPath(path, stats);
+  watch?.sawPath(path, stats);
   return stats;
 }
 
@@ -73,6 +81,7 @@ export class Folders {
   entries(folder: string): ReadonlyMap<string, EntryKind> {
     const entries = this.read(folder);
     log?.sawListing(folder, entries);
+    watch?.sawListing(folder);
     return entries;
   }
 
@@ -84,6 +93,10 @@ export class Folders {
     return this.listings.has(folder);
   }
 
+  wasReadWithin(folder: string): boolean {
+    return [...this.listings.keys()].some((each) => isWithin(folder, each));
+  }
+
   has(folder: string, name: string): boolean {
     return this.kindIn(folder, name) !== undefined;
   }
@@ -91,6 +104,7 @@ export class Folders {
   private kindIn(folder: string, name: string): EntryKind | undefined {
     const entries = this.read(folder);
     log?.sawName(folder, name, entries);
+    watch?.sawName(folder, name);
     return entries.get(name);
   }
 
@@ -98,6 +112,7 @@ export class Folders {
     const known = this.listings.get(folder);
     if (known) return known;
     const entries = readFolder(folder);
+    watch?.sawFolder(folder, new Map(entries));
     for (const file of this.unsaved.filter((each) => folderOf(each) === folder)) {
       entries.set(file.slice(file.lastIndexOf('/') + 1), 'file');
     }

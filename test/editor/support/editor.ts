@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -103,6 +104,14 @@ export class Editor {
       .sort((a, b) => a.top - b.top)
       .map(({ text }) => text.replaceAll('\u00a0', ' '))
       .join('\n');
+  }
+
+  /** The process ids of this editor's language servers. */
+  servers() {
+    return execFileSync('ps', ['-eo', 'pid,args'], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => line.includes(path.dirname(this.folder)) && line.includes('seawall.js lsp'))
+      .map((line) => Number.parseInt(line));
   }
 
   /** Writes .cache/screenshots/NAME.png, for people to look at. */
