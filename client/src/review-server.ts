@@ -96,8 +96,13 @@ export class ReviewServer {
 
   async stop(): Promise<void> {
     this.wasStopped = true;
-    // A server that does not answer in time is killed by the language client.
-    if (this.client.isRunning())
-      await this.client.stop().catch((error: Error) => this.log.warn(error.message));
+    if (!this.client.isRunning()) return;
+    const { serverProcess } = this.client;
+    const closed = new Promise((resolve) => serverProcess?.once('close', resolve));
+    await this.client.stop().catch(async (error: Error) => {
+      this.log.warn(error.message);
+      // The language client would kill it later, and take that for a crash of the next server.
+      if (serverProcess?.kill('SIGKILL')) await closed;
+    });
   }
 }

@@ -94,3 +94,18 @@ test('a killed server comes back', async () => {
   await editor.openFile('gateway/server.ts');
   await expect.poll(warnings).toBe(2);
 });
+
+test('restarting a server that does not answer starts one other, and no more', async () => {
+  const [stuck] = editor.servers();
+  process.kill(stuck, 'SIGSTOP');
+  await editor.runCommand('Seawall: Restart Server');
+  const seen = new Set<number>();
+  const running = () => editor.servers().map((pid) => (seen.add(pid), pid));
+  await expect.poll(running).not.toContain(stuck);
+  await expect.poll(() => running().length).toBe(1);
+  await expect.poll(warnings).toBe(2);
+  // The end of the old process must not be taken for a crash of the new one.
+  for (let round = 0; round < 10; round++, running()) await editor.page.waitForTimeout(300);
+  expect([...seen].filter((pid) => pid !== stuck)).toHaveLength(1);
+  expect(await editor.page.locator('.notification-toast .codicon-error').count()).toBe(0);
+});
