@@ -25,6 +25,7 @@ export class ReviewServer {
   /** Fires for each new server process, after a crash too. */
   readonly onDidStart = this.started.event;
   private readonly ownCommands = new Map<string, () => Promise<void>>();
+  private readonly unanswered = new Set<(error: Error) => void>();
   /** True from a request to stop until the next start, which tells a stop from a crash. */
   wasStopped = false;
 
@@ -70,7 +71,16 @@ export class ReviewServer {
     params: Requests[Method]['params'],
     token?: vscode.CancellationToken,
   ): Promise<Requests[Method]['result']> {
-    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+    type Result = Requests[Method]['result'];
+    return new Promise<Result>((resolve, reject) => {
+      this.unanswered.add(reject);
+      (token
+        ? this.client.sendRequest<Result>(method, params, token)
+        : this.client.sendRequest<Result>(method, params)
+      )
+        .then(resolve, reject)
+        .finally(() => this.unanswered.delete(reject));
+    });
   }
 
   /** The language client registers the server's commands, so the extension cannot register one of them itself. */
@@ -103,6 +113,9 @@ export class ReviewServer {
       this.log.warn(error.message);
       // The language client would kill it later, and take that for a crash of the next server.
       if (serverProcess?.kill('SIGKILL')) await closed;
+      // Nor does it end the requests that the server had yet to answer.
+      this.unanswered.forEach((reject) => reject(error));
+      this.unanswered.clear();
     });
   }
 }

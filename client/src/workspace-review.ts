@@ -48,7 +48,6 @@ class WorkspaceReview {
       )
       .finally(() => {
         this.running = undefined;
-        this.isAsked = false;
       }));
   }
 
@@ -57,13 +56,17 @@ class WorkspaceReview {
     if (isPartial) void offer('warning', summary, [this.again]);
     else if (this.isAsked)
       void offer('information', summary, [SHOW_DEPENDENCIES, ...(hasWarnings ? [SHOW_LOG] : [])]);
-    if (this.isAsked) await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
+    if (!this.isAsked) return;
+    this.isAsked = false;
+    await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
   }
 
   private failed(error: Error): void {
     // A review that brought the server down would bring down the next one too.
     this.comesBack = this.server.wasStopped;
+    // One that a restart cut short is still owed its summary.
     if (this.comesBack) return;
+    this.isAsked = false;
     this.server.log.error('The review of the workspace failed.', error);
     const message = "Seawall's review did not finish, so Problems may lack files that are not open.";
     void offer('warning', message, [this.again, SHOW_LOG]);

@@ -55,6 +55,17 @@ test.each([
   await expect.poll(problems).toBe(reviewed);
 });
 
+test('a review that a restart cuts short is repeated, and summed up', async () => {
+  await editor.runCommand('Notifications: Clear All Notifications');
+  process.kill(editor.servers()[0], 'SIGSTOP');
+  await editor.runCommand('Seawall: Review Workspace');
+  await toast('reviewing the workspace').waitFor();
+  await restart();
+  await toast(/Seawall reviewed \d+ files/).waitFor();
+  await expect.poll(problems).toBe(reviewed);
+  await editor.runCommand('Notifications: Clear All Notifications');
+});
+
 test('the tab of a moved file does not count, after a restart either', async () => {
   writeFileSync(inProject('before.ts'), UNBOUNDED);
   await expect.poll(problems).toBe(reviewed + 3);

@@ -23,6 +23,21 @@ test.each([
   '// seawall-ignore missing-timeout // a long poll',
 ])('%s silences the call', (comment) => expect(rulesIn(under(comment))).toEqual([]));
 
+test.each([
+  '// Seawall: this is fine',
+  '// seawall ignores this',
+  '// seawall ignore this',
+  '// seawall-ignored missing-timeout',
+])('%s is prose', (comment) => expect(rulesIn(under(comment))).toEqual(['missing-timeout']));
+
+test('a misspelt setting is corrected', () => {
+  const { reviewer, findings } = project({ 'a.ts': under('// seawall: p99=1s dependancy=tax') });
+  const [fix] = fixesFor(reviewer, findings('a.ts')[0]!);
+  expect(textAfter((workOut(reviewer, fix!) as Changes).files[0]!)).toBe(
+    under('// seawall: p99=1s dependency=tax'),
+  );
+});
+
 test('a colon may still stand between two rules', () => {
   const ignore = '// seawall-ignore missing-breaker: missing-timeout';
   expect(rulesIn(under(ignore))).not.toContain('missing-timeout');
@@ -45,6 +60,17 @@ test.each([
   ],
   ['// seawall-disable-next-line missing-timeout', '// seawall-ignore-next-line missing-timeout'],
   ['// seawall-disable missing-timeout', '// seawall-ignore missing-timeout'],
+  ['// seawall-ignore-nextline missing-timeout', '// seawall-ignore-next-line missing-timeout'],
+  ...[
+    '// seawall-ignore[missing-timeout]',
+    '// seawall-ignore(missing-timeout)',
+    '// seawall-ignore seawall/missing-timeout',
+    '// @seawall-ignore missing-timeout',
+    '// Seawall-Ignore missing-timeout',
+    '// seawall ignore missing-timeout',
+    '// seawall: ignore missing-timeout',
+    '// seawal-ignore missing-timeout',
+  ].map((comment) => [comment, '// seawall-ignore missing-timeout']),
   ['// seawall-ignore because it is fine', undefined],
   ['// seawall: this one is fine', undefined],
 ])('%s is one mistake, corrected to %s', (comment, corrected) => {

@@ -1,10 +1,13 @@
+import { closest, distance } from 'fastest-levenshtein';
 import ts from 'typescript';
 import type { CommentProblem, FileComments, IgnoreComment, SettingsComment } from './comments';
 import type { Span } from './inventory';
 import { spanOf } from '../syntax/nodes';
 import { perNode } from '../syntax/per-node';
 
-const DIRECTIVE = /(\/\/|\/\*+)[ \t]*(seawall-(?:ignore|disable)(?:-[\w-]*)?(?!\w)|seawall:)/g;
+/** It takes near misses too, so that none is passed over in silence. Prose has no rule's id after its first two words. */
+const DIRECTIVE =
+  /(\/\/|\/\*+)[ \t]*(@?seaw\w{2,4}(?:[-_](?:ignore|disable)(?:[-_][\w-]*)?(?!\w)|:? ?(?:ignore|disable)(?= \w+-\w))|seawall:)/gi;
 const KEYWORDS = ['seawall:', 'seawall-ignore', 'seawall-ignore-file', 'seawall-ignore-next-line'];
 /** What people put before a reason in place of `--`. */
 const BEFORE_REASON = /(?<=\w)(\s*:|,?\s+([-–#(]|\/\/))/;
@@ -22,10 +25,11 @@ interface Directive {
 export const commentsIn = perNode((source: ts.SourceFile): FileComments => {
   const { text, fileName: file } = source;
   const found: FileComments = { ignores: [], settings: [], problems: [] };
-  for (const match of text.includes('seawall') ? text.matchAll(DIRECTIVE) : []) {
+  for (const match of /seaw/i.test(text) ? text.matchAll(DIRECTIVE) : []) {
     const [opening, , keyword] = match;
     const place = placeOfComment(source, match.index);
-    if (!place || !keyword) continue;
+    // "Seawall: …" begins a sentence.
+    if (!place || !keyword || (keyword.endsWith(':') && keyword !== 'seawall:')) continue;
     const bodyStart = match.index + opening.length;
     if (!KEYWORDS.includes(keyword)) {
       found.problems.push(
@@ -47,9 +51,8 @@ export const commentsIn = perNode((source: ts.SourceFile): FileComments => {
   return found;
 });
 
-/** Other linters spell it so. */
 function unknownKeyword(keyword: string, at: Span): CommentProblem {
-  const text = `seawall-ignore${/-(file|next-line)$/.exec(keyword)?.[0] ?? ''}`;
+  const text = `seawall-ignore${/file$/i.test(keyword) ? '-file' : /next/i.test(keyword) ? '-next-line' : ''}`;
   const message = `"${keyword}" silences nothing. Write ${text}.`;
   return { at, message, correction: { title: `Change to ${text}`, at, text } };
 }
@@ -161,7 +164,13 @@ function readSettings(directive: Directive, found: FileComments): void {
       : `"${key}" is not a setting. Use ${[...SETTINGS.keys()].join(', ')}.`;
     // Prose is one mistake, however long it is.
     const isProse = !setting && !pair[0].includes('=');
-    if (!isProse || !wasProse) found.problems.push({ at: spanIn(directive, pair), message });
+    const at = spanIn(directive, pair);
+    const meant = closest(key, [...SETTINGS.keys()]);
+    const isTypo = !setting && !isProse && distance(key, meant) <= meant.length / 3;
+    const correction = isTypo
+      ? { title: `Change to ${meant}`, at: { ...at, end: at.start + key.length }, text: meant }
+      : undefined;
+    if (!isProse || !wasProse) found.problems.push({ at, message, correction });
     wasProse = isProse;
   }
   found.settings.push(comment);

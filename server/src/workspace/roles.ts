@@ -38,7 +38,9 @@ function isCompiled(root: string, path: string, folders: Folders): boolean {
 const GENERATED_HEADER =
   /^\s*(\/\/|\/?\*).*(@generated|do not (edit|modify)|(auto-?|automatically |code |file (is|was) )generated)/im;
 const BUNDLER_RUNTIME = /^(\/\*+\/)?\s*(var __commonJS\s*=|(var|function) __webpack_(require|modules)__)/m;
-const CLIENT_DIRECTIVE = /^\s*['"]use client['"]/m;
+/** It counts only before any code. Further down it is text, as in a template that a server hands out. */
+const CLIENT_DIRECTIVE =
+  /^(\s|(\/\/|#!).*[\r\n]|\/\*([^*]|\*(?!\/))*\*\/|['"]use [\w ]+['"];?)*['"]use client['"]/;
 const BROWSER_IMPORT = new RegExp(`from ['"](${BROWSER_IMPORTS.source})['"/]`);
 const BROWSER_CODE =
   /use(State|Effect|Callback)[(<]|window\.(location|addEventListener)\b|document\.(getElementById|querySelector|createElement|addEventListener)\b|localStorage\.[gs]etItem|\bimportScripts\(/g;
