@@ -37,12 +37,7 @@ test('a client that declares nothing is sent only the base protocol', async () =
 
   expect(await request('textDocument/codeLens', { textDocument: { uri: uri('a.ts') } })).toEqual([]);
   await request('workspace/executeCommand', { command: 'seawall.reviewWorkspace' });
-  const base = [
-    'textDocument/publishDiagnostics',
-    'window/logMessage',
-    'window/showMessage',
-    'seawall/didReview',
-  ];
+  const base = ['textDocument/publishDiagnostics', 'window/logMessage', 'window/showMessage'];
   expect(received.filter(({ method }) => !base.includes(method))).toEqual([]);
 });
 

@@ -16,7 +16,6 @@ export interface ClientSupport {
   codeDescription: boolean;
   relatedInformation: boolean;
   diagnosticTags: readonly number[];
-  diagnosticVersion: boolean;
   /** It is Seawall's extension, which alone knows the `seawall/…` messages. */
   ownMessages: boolean;
 }
@@ -41,7 +40,6 @@ export function supportOf({ client }: Session): ClientSupport {
     codeDescription: Boolean(publishDiagnostics?.codeDescriptionSupport),
     relatedInformation: Boolean(publishDiagnostics?.relatedInformation),
     diagnosticTags: publishDiagnostics?.tagSupport?.valueSet ?? [],
-    diagnosticVersion: Boolean(publishDiagnostics?.versionSupport),
     ownMessages: Boolean(client?.initializationOptions?.cascadeView),
   };
 }

@@ -3,7 +3,7 @@ import { isSourcePath } from '../workspace/paths';
 import { inTurn } from './in-turn';
 import { DID_REVIEW } from './protocol';
 import type { Session } from './session';
-import { supportOf } from './client-support';
+
 import { diagnosticsOf } from './to-diagnostics';
 
 /** Long enough to merge the events of one action, such as the edits of a fix. */
@@ -111,7 +111,8 @@ export class Publisher {
     if (shown && shown.uri !== uri) void connection.sendDiagnostics({ uri: shown.uri, diagnostics: [] });
     if (diagnostics.length > 0) this.shown.set(file, { uri, text });
     else this.shown.delete(file);
-    const version = supportOf(this.session).diagnosticVersion ? documents.get(uri)?.version : undefined;
+    // Any client may be sent it, and some wait for it without saying so.
+    const version = documents.get(uri)?.version;
     void connection.sendDiagnostics({ uri, version, diagnostics });
   }
 }
