@@ -37,7 +37,12 @@ test('a client that declares nothing is sent only the base protocol', async () =
 
   expect(await request('textDocument/codeLens', { textDocument: { uri: uri('a.ts') } })).toEqual([]);
   await request('workspace/executeCommand', { command: 'seawall.reviewWorkspace' });
-  const base = ['textDocument/publishDiagnostics', 'window/logMessage', 'window/showMessage'];
+  const base = [
+    'textDocument/publishDiagnostics',
+    'window/logMessage',
+    'window/showMessage',
+    'seawall/didReview',
+  ];
   expect(received.filter(({ method }) => !base.includes(method))).toEqual([]);
 });
 
