@@ -12,6 +12,7 @@ import { Sender, type SentRequest, type Stream } from './sender';
 import { warmUp, whenListening, whyUnseen } from './start-up';
 
 const FIRST_REQUEST_MS = 600_000;
+const FIRST_LOOK_MS = 1000;
 
 export type Stage = 'starting' | 'waiting' | 'healthy' | 'fault' | 'draining';
 
@@ -105,7 +106,10 @@ async function runPhases(run: Run, relay: Relay, plan: DrillPlan): Promise<Drill
 
     moments.healthyFrom = now();
     sender.start(streams);
-    await runStage('healthy', plan.seconds.before * 1000);
+    await runStage('healthy', FIRST_LOOK_MS);
+    // The first look at the events is slow, and stalls the traffic. Just before the fault, that would make a burst.
+    plan.patienceOf(soFar());
+    await runStage('healthy', moments.healthyFrom + plan.seconds.before * 1000 - now());
     plan.checkHealthy(soFar());
 
     patienceOf = plan.patienceOf(soFar());
