@@ -18,7 +18,7 @@ test('a client that declares nothing is sent only the base protocol', async () =
   expect(published.diagnostics.map(({ code }) => code)).toEqual(
     expect.arrayContaining(['missing-timeout', 'unused-ignore']),
   );
-  expect(Object.keys(published).sort()).toEqual(['diagnostics', 'uri']);
+  expect(Object.keys(published).sort()).toEqual(['diagnostics', 'uri', 'version']);
   for (const diagnostic of published.diagnostics)
     expect(Object.keys(diagnostic).sort()).toEqual(['code', 'message', 'range', 'severity', 'source']);
 
