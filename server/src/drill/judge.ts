@@ -135,11 +135,9 @@ export class Judge implements Pick<DrillPlan, 'patienceOf' | 'isDecided' | 'chec
 
   /** Those of the dependency's calls that were seen, or else all. */
   private reviewedCallsIn(drilled: Drilled): OutboundCall[] {
-    const seen = new Set(
-      drilled.log.calls.flatMap((call) => (call.isAimedAt ? this.codeOf(drilled).reviewedAs(call) : [])),
-    );
-    const own = this.target.calls.filter((call) => seen.has(call));
-    return own.length > 0 ? own : seen.size > 0 ? [...seen] : this.target.calls;
+    const seen = this.codeOf(drilled).reviewedAimedCalls();
+    const own = this.target.calls.filter((call) => seen.includes(call));
+    return own.length > 0 ? own : seen.length > 0 ? seen : this.target.calls;
   }
 
   private neighboursIn({ log }: Drilled): string[] {

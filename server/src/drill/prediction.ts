@@ -19,7 +19,7 @@ const WITHOUT_CALL = ' without the call';
 
 /**
  * What the simulation expects of each route that it knows, second by second. The protections and limits are the
- * code's, and the rates and latencies are the healthy phase's. Nothing that happened in the fault goes in.
+ * code's, and the rates and latencies are the healthy phase's. The fault only tells which calls are waited for.
  */
 export function predict(
   model: Model,

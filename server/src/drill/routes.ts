@@ -86,9 +86,7 @@ export function routesSeen(
     const port = code.ownPortOf(call);
     return port && method && path !== undefined ? routes.get(keyOf({ port, method, path }).key) : undefined;
   };
-  const seenCalls = [
-    ...new Set(drilled.log.calls.flatMap((call) => (call.isAimedAt ? code.reviewedAs(call) : []))),
-  ];
+  const seenCalls = code.reviewedAimedCalls();
   for (const route of all) {
     route.callsDependency = waitsFor(code, route, (call) => !!call.isAimedAt);
     const makesCalls = route.before.some(({ calls }) => calls.some(({ isAimedAt }) => isAimedAt));

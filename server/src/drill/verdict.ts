@@ -35,14 +35,11 @@ export function harmsIn(
   stated: StatedHold,
 ): string[] {
   const { exit, faultFrom, seenUntil } = drilled;
-  const crash =
-    exit && !exit.isClean
-      ? [
-          `A process of the service ${exit.how}, ${duration(Math.max(0, exit.at - faultFrom))} into the fault.`,
-        ]
-      : [];
   // What a crash cut short says nothing more.
-  if (crash.length > 0) return crash;
+  if (exit && !exit.isClean)
+    return [
+      `A process of the service ${exit.how}, ${duration(Math.max(0, exit.at - faultFrom))} into the fault.`,
+    ];
   const suffering = routes.filter(hasSuffered);
   const outer = suffering.filter(({ isInner }) => !isInner);
   const bystanders = (outer.length > 0 ? outer : suffering).map(

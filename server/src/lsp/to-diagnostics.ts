@@ -46,7 +46,7 @@ export function diagnosticsOf(session: Session, file: string): Diagnostic[] {
   const { workspace } = session.reviewerOf(file);
   const settings = file.endsWith(`/${CONFIG_NAME}`) ? workspace.configFor(file) : workspace.baselineFor(file);
   // VS Code checks the syntax of an open JSON file by itself.
-  const isChecked = session.client?.initializationOptions?.cascadeView && session.openFiles().includes(file);
+  const isChecked = supportOf(session).ownMessages && session.openFiles().includes(file);
   const problems: ConfigProblem[] = settings?.file === file ? settings.problems : [];
   return problems
     .filter(({ isInSyntax }) => !(isInSyntax && isChecked))

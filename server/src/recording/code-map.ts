@@ -100,6 +100,11 @@ export class CodeMap {
     return site ? this.callsAt(site) : [];
   }
 
+  /** The review's calls that were seen to go to a drill's dependency. */
+  reviewedAimedCalls(): OutboundCall[] {
+    return [...new Set(this.log.calls.flatMap((call) => (call.isAimedAt ? this.reviewedAs(call) : [])))];
+  }
+
   /** The source file of a frame, if it is one of the project's. */
   fileOf(frame: Pick<Frame, 'file'>): string | undefined {
     return getOrCreate(this.files, frame.file, () => {
